@@ -1,0 +1,5 @@
+"""`python -m evolution` is the `evopoker` command."""
+
+from evolution.cli import main
+
+main()

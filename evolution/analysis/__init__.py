@@ -1,0 +1,1 @@
+"""Instruments that judge players and runs from outside. They know no poker."""

@@ -1,0 +1,1 @@
+"""What the public functions of `evolution` and the commands do."""

@@ -1,0 +1,67 @@
+"""Scoring a player against given opponents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from evolution.challenge import score
+from evolution.dealer import Dealer
+from evolution.errors import InputError, validated
+from evolution.players import Opposition
+from evolution.seeds import Seed
+from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
+from evolution.storage.config import ConfigSource
+from evolution.storage.roster import Cast, PlayerSource, assemble
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`figures` has the keys of the command's JSON; `str()` says the same for people."""
+
+    figures: dict[str, float]
+    lines: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+
+class Sample(Settings):
+    tournaments: Count = Field(le=MAX_GAMES)
+    seed: SeedNumber
+
+
+def match_up(
+    player: PlayerSource, against: str | Sequence[PlayerSource], game: str | None, config: ConfigSource
+) -> tuple[Cast, Opposition]:
+    if not against:
+        raise InputError("There is nobody to play. Name an opponent with --against.")
+    cast = assemble([player, *([against] if isinstance(against, str) else against)], game=game, config=config)
+    return cast, Opposition.joined(cast.sides[1:])
+
+
+def evaluate(
+    player: PlayerSource,
+    *,
+    against: str | Sequence[PlayerSource],
+    tournaments: int | None = None,
+    seed: int = 0,
+    game: str | None = None,
+    config: ConfigSource = None,
+    jobs: int | None = None,
+) -> Evaluation:
+    """Play `player` among `against`, who fill the other seats in rotation, on deals that no run uses."""
+    cast, opposition = match_up(player, against, game, config)
+    arena, dealer = cast.arena, Dealer(cast.arena, jobs)
+    games = arena.games_to_score if tournaments is None else tournaments
+    validated(Sample, {"tournaments": games, "seed": seed}, "The flags")
+    score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
+    result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
+    basis = "exact" if arena.is_exact else f"95% interval, {result.games:,} {arena.game_name}s"
+    lines = (
+        cast.setting,
+        f"{cast.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
+        f"[{basis}]. Par is {arena.show(arena.par)}.",
+        *arena.remarks(result),
+    )
+    return Evaluation(arena.figures(result) | {"seconds": result.seconds}, lines)

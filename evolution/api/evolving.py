@@ -1,0 +1,177 @@
+"""Launching and resuming runs."""
+
+import itertools
+from collections.abc import Sequence
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from evolution.api.session import Listener, Session, is_over
+from evolution.errors import InputError, choose
+from evolution.players import Opposition
+from evolution.registry import MAIN_GAME
+from evolution.storage.config import Config, ConfigSource, Tables, read_config, resolve
+from evolution.storage.exports import from_document, to_document
+from evolution.storage.roster import PlayerSource, as_text, assemble, find
+from evolution.storage.run_folder import Display, Manifest, Run
+
+IMAGE_FORMATS = ("png", "svg")
+_PACKAGES = ("evopoker", "numpy", "numba", "deap", "scipy", "joblib")
+_MOST_GENES_PLOTTED = 48
+
+
+def evolve(
+    game: str | None = None,
+    *,
+    config: ConfigSource = None,
+    preset: str | None = None,
+    method: str | None = None,
+    genome: str | None = None,
+    against: str | Sequence[PlayerSource] = (),
+    start_from: PlayerSource | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | Path | None = None,
+    plots: str | None = "png",
+    progress: Listener | None = None,
+) -> Run:
+    """Run evolution in a new folder, by default under `runs/`, and return it when finished.
+
+    `config` is a TOML file or a mapping of the same shape. The other arguments override it, and it overrides
+    `preset`. `plots` is "png", "svg" or None.
+    """
+    _check_image_format(plots)
+    tables, place = read_config(config)
+    origin = None if start_from is None else as_text(start_from)
+    opponents = [as_text(source) for source in ([against] if isinstance(against, str) else against)]
+    typed = [*filter(None, [origin]), *opponents]
+    if typed:
+        cast = assemble(typed, game=game, config=config)
+        game = cast.arena.name
+        if tables.game is None and preset is None:
+            tables = tables.model_copy(update={"game": cast.arena.settings.model_dump()})
+    flags = {
+        "method": method,
+        "genome": genome,
+        "against": opponents,
+        "from": origin,
+        "population": population,
+    }
+    flags |= {"generations": generations, "budget": budget, "seed": seed}
+    settings = resolve(game or MAIN_GAME, tables, place=place, preset=preset, flags=flags)
+
+    # A path typed as a flag starts from here; one in a file starts from that file.
+    beside = Path(config).parent if isinstance(config, str | Path) else Path()
+    named = [*filter(None, [settings.plan.origin]), *settings.plan.against, *settings.awareness.against]
+    sides = {text: find(settings.arena, text, folder=Path() if text in typed else beside) for text in named}
+    session = Session.prepare(settings, sides, jobs)
+    run = Run(_new_folder(settings) if out is None else out)
+    with run.writing(new=True) as writer:
+        writer.describe(_manifest(settings, sides))
+        session.carry_out(writer, None, progress)
+        return _with_plots(run, plots)
+
+
+def resume(
+    run: str | Path | Run,
+    *,
+    generations: int | None = None,
+    budget: int | None = None,
+    jobs: int | None = None,
+    plots: str | None = "png",
+    progress: Listener | None = None,
+) -> Run:
+    """Finish a stopped run, or extend one to a new total of `generations` or `budget`."""
+    _check_image_format(plots)
+    run = Run(Path(run))
+    manifest = run.manifest
+    tables, _ = read_config(manifest.config)
+    if generations is not None or budget is not None:
+        kept = {
+            key: value for key, value in tables.evolution.items() if key not in ("generations", "budget", "patience")
+        }
+        tables = tables.model_copy(update={"evolution": kept})
+    flags = {"generations": generations, "budget": budget}
+    settings = resolve(manifest.game, tables, place=f"{run.path / 'run.json'}, ", flags=flags)
+    if manifest.rules_version != settings.arena.rules_version:
+        raise InputError(
+            f"{run.path} was played under version {manifest.rules_version} of the rules, and this evopoker has "
+            f"version {settings.arena.rules_version}. Resume it with evopoker {manifest.versions.get('evopoker')}."
+        )
+    session = Session.prepare(settings, stored_sides(run), jobs)
+    with run.writing() as writer:
+        checkpoint = run.checkpoint()
+        if checkpoint and generations is not None and generations < checkpoint.generation:
+            raise InputError(
+                f"{run.path} already has {checkpoint.generation} generations. "
+                "--generations is the new total, so give a larger number."
+            )
+        if checkpoint and not is_over(settings.plan, checkpoint):
+            writer.rewind(checkpoint.generation)  # first, so that no kill leaves an old result under a new plan
+        writer.describe(manifest.model_copy(update={"config": settings.tables()}))
+        session.carry_out(writer, checkpoint, progress)
+        return _with_plots(run, plots)
+
+
+def stored_config(run: Run) -> Config:
+    return resolve(run.manifest.game, Tables(**run.manifest.config), place=f"{run.path / 'run.json'}, ")
+
+
+def stored_sides(run: Run) -> dict[str, Opposition]:
+    place = str(run.path / "run.json")
+    return {
+        text: Opposition(text, tuple(from_document(each, name=text, place=place)[1] for each in documents))
+        for text, documents in run.manifest.players.items()
+    }
+
+
+def plot(run: str | Path | Run, *, image_format: str = "png") -> list[Path]:
+    """Draw a run's figures into its `plots` folder, finished or not, and return their paths."""
+    from evolution.plots import drawing, run_figures  # matplotlib is slow to import
+
+    _check_image_format(image_format)
+    run = Run(Path(run))
+    return drawing.save(run_figures.run_figures(run), run.path / "plots", image_format)
+
+
+def _check_image_format(image_format: str | None) -> None:
+    if image_format is not None:
+        choose("image format", image_format, IMAGE_FORMATS)
+
+
+def _with_plots(run: Run, image_format: str | None) -> Run:
+    if image_format is not None:
+        plot(run, image_format=image_format)
+    return run
+
+
+def _new_folder(settings: Config) -> Path:
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{settings.arena.name}-{settings.plan.method}"
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(path for name in names if not (path := Path("runs", name)).exists())
+
+
+def _manifest(settings: Config, sides: dict[str, Opposition]) -> Manifest:
+    arena = settings.arena
+    spaces = [role.space for role in arena.roles for _ in range(role.space.size)]
+    plotted = slice(None if arena.size <= _MOST_GENES_PLOTTED else 0)
+    return Manifest(
+        game=arena.name,
+        rules_version=arena.rules_version,
+        versions={package: version(package) for package in _PACKAGES},
+        config=settings.tables(),
+        players={text: [to_document(arena, player) for player in side.players] for text, side in sides.items()},
+        display=Display(
+            payoff_name=arena.payoff_name,
+            game_name=arena.game_name,
+            is_share=arena.is_share,
+            par=arena.par,
+            gene_labels=arena.labels[plotted],
+            gene_lows=[space.low for space in spaces[plotted]],
+            gene_highs=[space.high for space in spaces[plotted]],
+            awareness=list(settings.awareness.against),
+        ),
+    )

@@ -1,0 +1,164 @@
+"""The protocol between evolution and a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol, runtime_checkable
+
+import numpy as np
+from pydantic import BaseModel
+
+from evolution.arrays import Array
+from evolution.content import Section, Table
+from evolution.errors import InputError
+from evolution.intervals import Estimate
+from evolution.players import Entrant, Mixture, Player, Script
+from evolution.settings import Settings
+from evolution.spaces import Role
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    """`games` games at each table. Game `i` at table `t` takes its randomness from `seeds[t] + i` alone."""
+
+    entrants: Sequence[Entrant]
+    tables: Array  # (tables, seats): indices into `entrants`
+    seeds: Array  # (tables,)
+    games: int
+    wanted: str = ""  # the name of an optional total, such as "uses"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """Sums over each table's games."""
+
+    payoffs: Array  # (tables, seats)
+    squares: Array  # (tables, seats): the payoffs' squares, for intervals
+    counts: dict[str, Array] = field(default_factory=dict)  # (tables,) or (tables, seats), such as hands
+    totals: dict[str, Array] = field(default_factory=dict)  # over the whole batch, for seat 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """One player's mean payoff against an opposition."""
+
+    payoff: Estimate
+    games: int
+    counts: dict[str, int]  # the outcome's counts, for the player's own seat
+    seconds: float = 0.0
+
+
+class Arena(ABC):
+    """A game, as evolution sees it. Only `name`, `roles`, `seats` and `play` are required."""
+
+    name: ClassVar[str]
+    rules_version: ClassVar[int] = 1
+    settings_model: ClassVar[type[BaseModel]] = Settings  # validates the [game] table
+    presets: ClassVar[Mapping[str, Mapping[str, Mapping[str, Any]]]] = {}
+
+    roles: Sequence[Role]
+    seats: Sequence[int]  # the role of each seat
+    genome = "genes"
+    par = 0.0  # the payoff of one among equals
+    payoff_name = "payoff"
+    game_name = "game"
+    is_share = False  # payoffs lie in [0, 1] and are shown as percentages
+    is_exact = False  # one game gives the expected payoff
+    games_per_task = 4096  # fixed, so that sums do not depend on the workers
+    games_to_score = 20_000
+
+    def __init__(self, settings: Any = None) -> None:
+        self.settings = self.settings_model() if settings is None else settings
+
+    @abstractmethod
+    def play(self, batch: Batch) -> Outcome: ...
+
+    def genome_kinds(self) -> Mapping[str, type["Arena"]]:
+        """The arenas of this game, by the name of the genome that each evolves."""
+        return {self.genome: type(self)}
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        """Settings that suit this game. With no method, `method` and the `awareness` table."""
+        return {}
+
+    def built_in(self) -> Mapping[str, str]:
+        """Each built-in player's name and description."""
+        return {}
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        raise KeyError(name)
+
+    def read_script(self, document: dict[str, Any], place: str) -> Player:
+        raise InputError(f"{place}: {self.name} has no rule files. Name a built-in player, a run or an export.")
+
+    def adopt(self, player: Player) -> Array | None:
+        """A genome of this arena that plays like `player`, if there is one."""
+        genes = player.genes
+        return genes if genes is not None and len(genes) == self.size else None
+
+    def figures(self, score: Score) -> dict[str, float]:
+        """A score's keys in JSON."""
+        return {**score.payoff.as_json(), "games": score.games}
+
+    def remarks(self, score: Score) -> list[str]:
+        """What else a reader should know about a score."""
+        return []
+
+    def portrait(self, player: Player) -> Section:
+        """A player in words and pictures."""
+        genes = player.genes
+        assert genes is not None
+        rows = [[label, f"{gene:.4g}"] for label, gene in zip(self.labels, genes, strict=True)]
+        return Section(tables=[Table(columns=["Gene", "Value"], rows=rows)])
+
+    def export_extras(self, player: Player) -> dict[str, Any]:
+        return {}
+
+    def export_ranges(self, player: Player) -> str:
+        raise InputError(f"A {self.name} player has no ranges. Export it as json or csv.")
+
+    @property
+    def size(self) -> int:
+        return sum(role.space.size for role in self.roles)
+
+    @property
+    def labels(self) -> list[str]:
+        return [
+            label
+            for role in self.roles
+            for label in role.space.labels or (f"{role.name} {gene + 1}" for gene in range(role.space.size))
+        ]
+
+    def split(self, genomes: Array) -> list[Array]:
+        """Joined genomes, by role."""
+        return np.split(genomes, np.cumsum([role.space.size for role in self.roles])[:-1], axis=-1)
+
+    def entrant(self, player: Player, role: int) -> Entrant:
+        if isinstance(player.strategy, Script) or len(self.roles) == 1:
+            return player.strategy
+        return Mixture(self.split(player.strategy.genomes)[role], player.strategy.weights)
+
+    def show(self, payoff: float) -> str:
+        return f"{payoff:.2%}" if self.is_share else f"{payoff + 0.0:+.4f}"
+
+    def show_estimate(self, estimate: Estimate) -> str:
+        if estimate.low == estimate.high:
+            return self.show(estimate.mean)
+        return f"{self.show(estimate.mean)} ({self.show(estimate.low)} to {self.show(estimate.high)})"
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self.settings) or "no settings"
+
+
+@runtime_checkable
+class Solvable(Protocol):
+    """An arena that can judge a player exactly."""
+
+    def exploitability(self, player: Player) -> float: ...
+
+
+@runtime_checkable
+class Mergeable(Protocol):
+    """An arena in which one genome can play exactly as a mixture of joined genomes does."""
+
+    def merge(self, mixture: Mixture) -> Array: ...

@@ -1,0 +1,20 @@
+"""The `evopoker` command: parse, call, print. Commands import what they need when they run."""
+
+import typer
+
+from evolution.cli import judging, runs
+from evolution.cli.failures import run_guarded
+
+app = typer.Typer(
+    help="Evolve and co-evolve poker strategies, then prove how good they are.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(runs.commands)
+app.add_typer(judging.commands)
+
+
+def main() -> None:
+    run_guarded(app)

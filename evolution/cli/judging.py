@@ -1,0 +1,44 @@
+"""Commands that measure players."""
+
+from typer import Typer
+
+import evolution
+from evolution.cli import options
+from evolution.cli.output import answer
+
+commands = Typer()
+
+
+@commands.command()
+def evaluate(
+    player: options.Player,
+    against: options.Against = None,
+    tournaments: options.Tournaments = None,
+    seed: options.Seed = 0,
+    game: options.Game = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a player against given opponents, with a 95% interval."""
+    result = evolution.evaluate(
+        player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
+    )
+    answer(as_json, result.figures | {"notes": list(result.lines)}, result.lines)
+
+
+@commands.command()
+def players(game: options.Game = None, config: options.Config = None, as_json: options.Json = False) -> None:
+    """List the built-in players."""
+    from evolution.content import Table
+    from evolution.registry import game_names, make_arena
+    from evolution.storage.config import read_config
+
+    read_config(config)
+    rows = [
+        [name, player, about]
+        for name in ([game] if game else game_names())
+        for player, about in make_arena(name).built_in().items()
+    ]
+    document = {"players": [dict(zip(("game", "name", "about"), row, strict=True)) for row in rows]}
+    answer(as_json, document, [Table(columns=["Game", "Player", "About"], rows=rows)])

@@ -1,0 +1,25 @@
+"""Arguments and flags that several commands share, so that each has one name and one meaning."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+PLAYER_HELP = "A built-in name, a run folder, an export, a rule file, or genes with commas."
+
+Player = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
+Against = Annotated[
+    list[str] | None,
+    Option("--against", metavar="PLAYER", help="An opponent. Repeat it to fill seats in rotation."),
+]
+Game = Annotated[str | None, Option("--game", help="The game, where no player tells it.")]
+Config = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings, as TOML.")]
+Genome = Annotated[str | None, Option("--genome", help="For Hold'em: genes or chart.")]
+Seed = Annotated[int, Option("--seed", min=0, max=2**63 - 1, help="One seed, one result.")]
+Jobs = Annotated[int | None, Option("--jobs", help="Workers. By default, one a core.")]
+Budget = Annotated[int | None, Option("--budget", metavar="GAMES", help="The games that may feed selection.")]
+Tournaments = Annotated[int | None, Option("--tournaments", "--games", help="Tournaments, or games, to play.")]
+ImageFormat = Annotated[str, Option("--format", help="The pictures' format: png or svg.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+OutFolder = Annotated[Path | None, Option("--out", metavar="DIR", help="Where to write. By default, under runs/.")]

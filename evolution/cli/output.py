@@ -1,0 +1,55 @@
+"""Printing. Users' text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from evolution.text import printable
+
+if TYPE_CHECKING:
+    from evolution.content import Section, Table
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def note(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def answer(as_json: bool, document: Any, parts: "Iterable[str | Table | Section]") -> None:
+    """The document for a program, or the parts for a person."""
+    if as_json:
+        print(json.dumps(document, allow_nan=False))
+    else:
+        show(parts)
+
+
+def show(parts: "Iterable[str | Table | Section]") -> None:
+    from evolution.content import Section
+
+    for part in parts:
+        if isinstance(part, str):
+            say(part)
+        elif isinstance(part, Section):
+            show([*filter(None, [part.title]), *part.text, *part.tables])
+        else:
+            _show_table(part)
+
+
+def _show_table(table: "Table") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
+    shown = RichTable(title=Text(printable(table.title)) or None, title_justify="left", box=box.SIMPLE_HEAD)
+    for column in table.columns:
+        shown.add_column(Text(printable(column)), overflow="fold")
+    for row in table.rows:
+        shown.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(shown)

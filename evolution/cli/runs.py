@@ -1,0 +1,112 @@
+"""Commands that make runs and read them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+import evolution
+from evolution.cli import options
+from evolution.cli.output import answer, note, say
+
+if TYPE_CHECKING:
+    from evolution import Run
+
+commands = Typer()
+
+
+@commands.command()
+def evolve(
+    game: Annotated[str | None, Argument(help="holdem (the default), kuhn, newman, sum, or an installed game.")] = None,
+    config: options.Config = None,
+    preset: Annotated[str | None, Option(help="Settings by name: paper.")] = None,
+    method: Annotated[str | None, Option(help="sampling, fixed, hall-of-fame, nash-memory, league or pareto.")] = None,
+    genome: options.Genome = None,
+    against: options.Against = None,
+    start_from: Annotated[str | None, Option("--from", metavar="PLAYER", help="Seed the population.")] = None,
+    population: Annotated[int | None, Option(help="Genomes in each role.")] = None,
+    generations: Annotated[int | None, Option(help="Stop after so many.")] = None,
+    budget: options.Budget = None,
+    seed: Annotated[int | None, Option(help="One seed, one result. The default is 0.")] = None,
+    jobs: options.Jobs = None,
+    out: options.OutFolder = None,
+    image_format: options.ImageFormat = "png",
+    as_json: options.Json = False,
+) -> None:
+    """Evolve a player, and leave its history, plots and champion in a run folder."""
+    from evolution.cli.progress import metered
+
+    with metered() as meter:
+        run = evolution.evolve(
+            game,
+            config=config,
+            preset=preset,
+            method=method,
+            genome=genome,
+            against=against or (),
+            start_from=start_from,
+            population=population,
+            generations=generations,
+            budget=budget,
+            seed=seed,
+            jobs=jobs,
+            out=out,
+            plots=image_format,
+            progress=meter.follow_run,
+        )
+    _show_result(run, as_json)
+
+
+@commands.command()
+def resume(
+    run: options.RunFolder,
+    generations: Annotated[int | None, Option(metavar="TOTAL", help="Extend the run to this many.")] = None,
+    budget: options.Budget = None,
+    jobs: options.Jobs = None,
+    image_format: options.ImageFormat = "png",
+    as_json: options.Json = False,
+) -> None:
+    """Finish a stopped run, or extend a finished one."""
+    from evolution.cli.progress import metered
+
+    with metered() as meter:
+        finished = evolution.resume(
+            run,
+            generations=generations,
+            budget=budget,
+            jobs=jobs,
+            plots=image_format,
+            progress=meter.follow_run,
+        )
+    _show_result(finished, as_json)
+
+
+def _show_result(run: "Run", as_json: bool) -> None:
+    from evolution.plots.run_summary import result_section
+
+    document = {"run": str(run.path), **run.result.model_dump(mode="json", exclude={"portrait"})}
+    files = f"The champion is in {run.path / 'champion.json'}, and the pictures are in {run.path / 'plots'}."
+    answer(as_json, document, [result_section(run), files])
+
+
+@commands.command()
+def plot(run: options.RunFolder, image_format: options.ImageFormat = "png") -> None:
+    """Draw a run's pictures again."""
+    say(*map(str, evolution.plot(run, image_format=image_format)))
+
+
+@commands.command()
+def export(
+    player: options.Player,
+    export_format: Annotated[str | None, Option("--format", help="json (the default), csv or ranges.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write here instead of printing.")] = None,
+    game: options.Game = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a player out. JSON and CSV load again as a PLAYER."""
+    text = evolution.export(player, format="json" if as_json else export_format, out=out, game=game, config=config)
+    if out is None or as_json:
+        print(text, end="")
+    else:
+        note(f"Wrote {out}")

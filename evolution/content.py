@@ -1,0 +1,91 @@
+"""Figures, tables and pages as plain data. `evolution.plots` draws them; a run folder stores them."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _as_lists(values: Any) -> Any:
+    return np.asarray(values, float).tolist()  # a missing value becomes NaN, which JSON stores as null
+
+
+Numbers = Annotated[Any, BeforeValidator(_as_lists)]
+
+
+class _Content(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Series(_Content):
+    label: str = ""
+    x: Numbers
+    y: Numbers
+    low: Numbers = Field(default_factory=list)
+    high: Numbers = Field(default_factory=list)
+    style: Literal["line", "dashed", "dots", "marked", "bars", "arrows"] = "line"
+    colour: int | None = None  # an index into the palette, to tie series together
+    weights: Numbers = Field(default_factory=list)  # dots: relative areas; arrows: the x of each tip
+
+
+class Chart(_Content):
+    kind: Literal["chart"] = "chart"
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    series: list[Series]
+    levels: dict[str, float] = Field(default_factory=dict)  # labelled horizontal lines
+    percent: Literal["", "x", "y", "xy"] = ""
+    log: Literal["", "x", "y", "xy"] = ""
+    x_names: list[str] = Field(default_factory=list)  # for categories at 0, 1, 2...
+
+
+class Heatmap(_Content):
+    kind: Literal["heatmap"] = "heatmap"
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    scale_label: str = ""
+    values: Numbers
+    rows: list[str]
+    columns: list[str]
+    centre: float | None = None  # colours diverge from here
+    limits: tuple[float, float] | None = None
+    cell_format: str = ""  # print each value, as `format` would
+
+
+class Grid(_Content):
+    """A square of named cells, shaded from 0 to 1."""
+
+    kind: Literal["grid"] = "grid"
+    title: str = ""
+    names: list[str]
+    values: Numbers
+
+
+Panel = Annotated[Chart | Heatmap | Grid, Field(discriminator="kind")]
+
+
+class Figure(_Content):
+    name: str = Field(pattern=r"^[a-z0-9-]+$")  # becomes a file's name
+    caption: str
+    panels: list[Panel]
+    columns: int = Field(default=1, ge=1)
+
+
+class Table(_Content):
+    title: str = ""
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class Section(_Content):
+    title: str = ""
+    text: list[str] = Field(default_factory=list)
+    tables: list[Table] = Field(default_factory=list)
+    figures: list[Figure] = Field(default_factory=list)
+
+
+class Page(_Content):
+    title: str
+    sections: list[Section]

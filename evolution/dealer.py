@@ -1,0 +1,71 @@
+"""Spreading a batch over joblib's workers, with a result that does not depend on them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from evolution.arena import Arena, Batch, Outcome
+from evolution.arrays import Array
+from evolution.errors import InputError
+
+MAX_JOBS = 1024
+
+
+@dataclass
+class Dealer:
+    """Plays batches and counts their games. Threads are the default; `joblib.parallel_config` overrides it."""
+
+    arena: Arena
+    jobs: int | None = None  # every core
+    games_played: int = 0
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not (self.jobs == -1 or 1 <= self.jobs <= MAX_JOBS):
+            raise InputError(f"jobs is {self.jobs}. Ask for 1 to {MAX_JOBS}, or leave it out to use every core.")
+
+    def games(self, wanted: int) -> int:
+        """The games that a table needs: one, where one is exact."""
+        return 1 if self.arena.is_exact else max(wanted, 1)
+
+    def play(self, batch: Batch) -> Outcome:
+        count = len(batch.tables)
+        self.games_played += count * batch.games
+        if count * batch.games <= self.arena.games_per_task:
+            return self.arena.play(batch)
+        workers = Parallel(n_jobs=self.jobs or -1, prefer="threads", return_as="generator", batch_size=1)
+        tasks = (delayed(self.arena.play)(_part(batch, *cut)) for cut in self._cuts(batch))
+        by_table: dict[str, Array] = {}
+        totals: dict[str, Array] = {}
+        for outcome, (rows, _, _) in zip(workers(tasks), self._cuts(batch), strict=True):
+            for name, values in {
+                "payoffs": outcome.payoffs,
+                "squares": outcome.squares,
+                **outcome.counts,
+            }.items():
+                if name not in by_table:
+                    by_table[name] = np.zeros((count, *values.shape[1:]), values.dtype)
+                by_table[name][rows] += values
+            for name, values in outcome.totals.items():
+                totals[name] = totals.get(name, 0) + values
+        return Outcome(payoffs=by_table.pop("payoffs"), squares=by_table.pop("squares"), counts=by_table, totals=totals)
+
+    def _cuts(self, batch: Batch) -> Iterator[tuple[slice, int, int]]:
+        """Each task's tables, first game and number of games."""
+        size = self.arena.games_per_task
+        tables_per_task = max(size // batch.games, 1)
+        for table in range(0, len(batch.tables), tables_per_task):
+            for first in range(0, batch.games, size):
+                yield slice(table, table + tables_per_task), first, min(size, batch.games - first)
+
+
+def _part(batch: Batch, rows: slice, first: int, games: int) -> Batch:
+    seated, tables = np.unique(batch.tables[rows], return_inverse=True)
+    return replace(
+        batch,
+        entrants=[batch.entrants[index] for index in seated],
+        tables=tables.reshape(-1, batch.tables.shape[1]),
+        seeds=batch.seeds[rows] + np.uint64(first),
+        games=games,
+    )

@@ -1,0 +1,144 @@
+"""Turning what users type for a PLAYER into players, and finding the game that they play."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from evolution.arena import Arena
+from evolution.errors import InputError, shorten, suggestion
+from evolution.players import Opposition, Player, Script
+from evolution.registry import MAIN_GAME, game_names, make_arena
+from evolution.storage.config import ConfigSource, read_config
+from evolution.storage.exports import checked_genes, from_document, own_arena, sheet_document
+from evolution.storage.files import read_json, read_toml
+from evolution.storage.run_folder import Run
+from evolution.storage.sheets import read_rows
+
+PlayerSource = str | os.PathLike[str] | Sequence[float]
+_TYPED_GENES = re.compile(r"[\[(]?\s*[-+.\d][^,]*(,.*)?", re.DOTALL)
+_NUMBER = re.compile(r"[-+]?(\d{1,20}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?|\d{1,20}/0*[1-9]\d{0,20}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A command's players, in the arena where they meet."""
+
+    arena: Arena
+    sides: list[Opposition]
+    origin: str  # where the game's settings came from
+
+    @property
+    def hero(self) -> Player:
+        return lone_player(self.sides[0])
+
+    @property
+    def setting(self) -> str:
+        return f"Game: {self.arena.name} ({self.arena}), from {self.origin}."
+
+
+def lone_player(side: Opposition) -> Player:
+    if len(side.players) > 1:
+        raise InputError(f"{side.name} is a whole table. Name one player, such as {side.players[0].name}.")
+    return side.players[0]
+
+
+def as_text(source: PlayerSource) -> str:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else ",".join(map(str, source))
+
+
+def assemble(sources: Sequence[PlayerSource], *, game: str | None = None, config: ConfigSource = None) -> Cast:
+    """The game's settings are the configuration's, else the first stored player's, else the defaults."""
+    texts = [as_text(source) for source in sources]
+    stored = {text: found for text in texts if (found := _stored(text))}
+    game = game or next((arena.name for arena, _ in stored.values()), None) or _game_of_names(texts)
+    tables, place = read_config(config)
+    owner = next((text for text, (arena, _) in stored.items() if arena.name == game), None)
+    if tables.game is not None:
+        arena, origin = (
+            make_arena(game, tables.game, place=f"{place}[game]"),
+            place[:-2] or "the given settings",
+        )
+    elif owner is not None:
+        arena, origin = make_arena(game, stored[owner][0].settings.model_dump()), owner
+    else:
+        arena, origin = make_arena(game), "the paper's defaults"
+    sides = [fit(arena, *stored[text]) if text in stored else find(arena, text) for text in texts]
+    return Cast(arena, sides, origin)
+
+
+def find(arena: Arena, text: str, *, folder: Path = Path()) -> Opposition:
+    """The player or table that `text` names in this arena. Relative paths start from `folder`."""
+    if name := _built_in_name(arena, text):
+        return Opposition(name, tuple(arena.built_in_players(name)))
+    path = folder / text
+    if stored := _stored(text, folder):
+        return fit(arena, *stored)
+    if os.path.isfile(path):  # noqa: PTH113 - Path's version raises on overlong names
+        document = read_toml(path)
+        return Opposition.of(arena.read_script({"name": path.stem} | document, str(path)))
+    if _TYPED_GENES.fullmatch(text.strip()) and not Path(text).suffix[1:].isalpha():
+        return Opposition.of(_typed(arena, text))
+    if "/" in text or Path(text).suffix:
+        raise InputError(f"There is no file or run folder {shorten(text, 300)}. Check the path.")
+    raise InputError(
+        f"There is no {arena.name} player {shorten(text)!r}. {suggestion(text, arena.built_in())} "
+        "A run folder, an export, a rule file or genes with commas will also do."
+    )
+
+
+def fit(arena: Arena, home: Arena, player: Player) -> Opposition:
+    """A stored player in this arena, whose settings may differ from those that it was bred for."""
+    if home.name != arena.name:
+        raise InputError(f"{player.name} plays {home.name}, not {arena.name}. Use players of one game.")
+    if not isinstance(player.strategy, Script):
+        here = own_arena(arena, player)
+        if here.roles != home.roles:
+            raise InputError(f"{player.name} was made for {home}, and does not fit {arena}. Use its own settings.")
+    return Opposition.of(player)
+
+
+def _stored(text: str, folder: Path = Path()) -> tuple[Arena, Player] | None:
+    path = folder / text
+    if os.path.isfile(path / "run.json") or (os.path.isdir(path) and os.sep in text):  # noqa: PTH112, PTH113
+        return from_document(Run(path).result.player, name=text, place=str(path / "result.json"))
+    if not os.path.isfile(path) or path.suffix.lower() == ".toml":  # noqa: PTH113
+        return None
+    is_sheet = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    document = sheet_document(read_rows(path), str(path)) if is_sheet else read_json(path)
+    return from_document(document, name=text, place=str(path))
+
+
+def _built_in_name(arena: Arena, text: str) -> str | None:
+    def plain(name: str) -> str:
+        return re.sub(r"[-_\s]", "", name.casefold())
+
+    return next((name for name in arena.built_in() if plain(name) == plain(text)), None)
+
+
+def _game_of_names(texts: list[str]) -> str:
+    """The first game that knows most of the names or, for a misspelling, one nearest to it."""
+    names = [text for text in texts if re.fullmatch(r"[^\W\d][\w\s-]*", text)]
+    best, most = MAIN_GAME, 0.0
+    for game in game_names():
+        arena = make_arena(game)
+        known = sum(
+            1 if _built_in_name(arena, name) else 0.5 * suggestion(name, arena.built_in()).startswith("Did")
+            for name in names
+        )
+        if known == len(names):
+            return game
+        if known > most:
+            best, most = game, known
+    return best
+
+
+def _typed(arena: Arena, text: str) -> Player:
+    cells = re.split(r"\s*[,;]\s*|\s+", text.strip().strip("[]()").strip().rstrip(","))
+    place = f"The player {shorten(text, 60)}"
+    for number, cell in enumerate(cells, 1):
+        if not _NUMBER.fullmatch(cell):
+            raise InputError(f"{place}: gene {number} is {shorten(cell)!r}. Type numbers with commas between them.")
+    return Player.of_genes(shorten(text, 60), checked_genes(arena, [float(Fraction(cell)) for cell in cells], place))

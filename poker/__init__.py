@@ -1,0 +1,1 @@
+"""Rules, scripted players and exact solvers. Nothing here evolves, writes files or prints."""

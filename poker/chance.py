@@ -1,0 +1,58 @@
+"""Counter-based random numbers for kernels: word `i` of a stream needs no earlier word."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
+
+from poker.jit import inline, signed
+
+Word = np.uint64
+
+
+def _full_product(_: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide, narrow = ir.IntType(128), ir.IntType(64)
+        product = builder.mul(*(builder.zext(argument, wide) for argument in arguments))
+        halves = [builder.trunc(half, narrow) for half in (builder.lshr(product, wide(64)), product)]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), emit
+
+
+_multiply: Callable[[Word, Word], tuple[Word, Word]] = intrinsic(_full_product)
+
+
+@inline
+def skip(source: Word, words: int) -> Word:
+    return source + Word(words) * Word(0x9E3779B97F4A7C15)
+
+
+@inline
+def word(source: Word, index: int) -> Word:
+    """64 random bits, by SplitMix64."""
+    mixed = skip(source, index)
+    mixed = (mixed ^ (mixed >> Word(30))) * Word(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> Word(27))) * Word(0x94D049BB133111EB)
+    return mixed ^ (mixed >> Word(31))
+
+
+@inline
+def stream(seed: Word, purpose: int) -> Word:
+    """An independent stream for each seed and purpose. Neighbouring seeds are fine."""
+    return word(word(Word(0), seed), purpose + 1)  # type: ignore[arg-type]
+
+
+@inline
+def below(bits: Word, bound: int) -> tuple[int, Word]:
+    """A draw from `range(bound)`, and the unused bits. The bias is the bounds' product over 2^64."""
+    high, low = _multiply(bits, Word(bound))
+    return signed(high), low
+
+
+@inline
+def uniform(bits: Word) -> float:
+    return signed(bits >> Word(11)) * 2.0**-53

@@ -1,0 +1,41 @@
+"""Playing tournaments from Python."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from poker.arrays import Ints, Seeds
+from poker.errors import RulesError
+from poker.holdem.field import Player, compile_field
+from poker.holdem.structure import Structure
+from poker.holdem.tournament import Tally, Unwatched, play_tables
+
+
+def play(
+    structure: Structure,
+    players: Sequence[Player],
+    tables: Ints,
+    seeds: Seeds,
+    *,
+    tournaments: int,
+    notes: tuple[object, ...] = Unwatched(),
+) -> Tally:
+    """Play `tournaments` at each table, without the GIL.
+
+    `tables` is (tables, seats) of indices into `players`, and `seeds` is (tables,). Seats are drawn afresh
+    for each tournament; the tally's columns follow `tables`. `notes` are filled in by their watcher.
+    """
+    tables, seeds = np.array(tables, np.int64), np.array(seeds, np.uint64)
+    if tables.shape != (len(seeds), structure.seats) or not ((tables >= 0) & (tables < len(players))).all():
+        raise RulesError(f"Each table needs a seed and {structure.seats} indices into the players.")
+    by_seat, by_table = tables.shape, len(tables)
+    tally = Tally(
+        prizes=np.zeros(by_seat),
+        squares=np.zeros(by_seat),
+        wins=np.zeros(by_seat, np.int64),
+        hands=np.zeros(by_table, np.int64),
+        stalls=np.zeros(by_table, np.int64),
+    )
+    field = compile_field(players, structure)
+    play_tables(field, structure.schedule(), tables, seeds, tournaments, tally, notes)
+    return tally

@@ -1,0 +1,84 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from poker.arrays import Ints
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so reference counting (`_nrt`) would be pure cost: several times the play itself.
+OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+INLINE_OPTIONS = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def inline(function: Function) -> Function:
+    """Compile a part of a kernel. Only other kernels can call it."""
+    return cast(Function, numba.njit(**INLINE_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point, cached on disk until any file of its game changes."""
+    # numba watches only the function's own file, but it names the cache after the function.
+    function.__qualname__ += "_" + _fingerprint(Path(inspect.getfile(function)).parent)
+    try:
+        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
+    except RuntimeError:  # nowhere to write a cache
+        return cast(Function, numba.njit(**OPTIONS)(function))
+
+
+@cache
+def _fingerprint(game: Path) -> str:
+    sources = [*Path(__file__).parent.glob("*.py"), *game.glob("*.py"), *game.glob("data/*.npz")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
+
+
+def _reserve(_: Any, size: Any, dtype: Any) -> Any:
+    if not isinstance(size, types.IntegerLiteral):
+        return None
+    array = types.Array(dtype.dtype, 1, "C")
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        item = context.get_data_type(array.dtype)
+        width = context.get_abi_sizeof(item)
+        with builder.goto_entry_block():
+            data = builder.alloca(item, size=size.literal_value)
+            data.align = 64
+        made = context.make_array(array)(context, builder)
+        context.populate_array(
+            made,
+            data=data,
+            shape=[cgutils.intp_t(size.literal_value)],
+            strides=[cgutils.intp_t(width)],
+            itemsize=width,
+            meminfo=None,
+        )
+        return made._getvalue()
+
+    return array(size, dtype), emit
+
+
+def _trailing_zeros(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.int64), emit
+
+
+scratch: Callable[[int, type], Ints] = intrinsic(prefer_literal=True)(_reserve)
+"""`scratch(size, dtype)`: an uninitialised array on the stack. It dies with the function that made it."""
+
+lowest_bit: Callable[[int], int] = intrinsic(_trailing_zeros)
+"""The index of the lowest set bit, of which there must be one."""
+
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""For table entries. numba's `int` leaves an unsigned value unsigned, and then a difference wraps round."""
