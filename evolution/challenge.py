@@ -139,7 +139,7 @@ def race(
     running, totals = np.arange(len(candidates)), np.zeros(len(candidates))
     rounds = math.ceil(math.log2(len(candidates)))
     for heat in range(rounds):
-        entrants = [candidates[index] for index in running]
+        entrants = [candidates[index] for index in running.tolist()]
         result = challenge(
             dealer, entrants, opposition, role=role, games=games // rounds // len(running), seed=seed / heat
         )

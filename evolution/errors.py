@@ -60,7 +60,7 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
 def _keys(model: type[BaseModel], path: tuple[str | int, ...]) -> list[str]:
     for part in path:
         if isinstance(part, str):
-            annotation = model.model_fields[part].annotation
+            annotation: Any = model.model_fields[part].annotation
             inner = (kind for kind in (annotation, *get_args(annotation)) if hasattr(kind, "model_fields"))
             model = next(inner, model)
     return [field.alias or name for name, field in model.model_fields.items()]

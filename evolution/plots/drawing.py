@@ -83,7 +83,7 @@ def draw(panel: Chart | Heatmap | Grid, axes: Axes) -> None:
 
 
 def _label(text: str) -> str:
-    return shorten(printable(text), 48)
+    return shorten(printable(text), 60)
 
 
 def _draw_chart(chart: Chart, axes: Axes) -> None:
@@ -191,7 +191,7 @@ def _lettering(names: tuple[str, ...]) -> list[Outline]:
     side, outlines = math.isqrt(len(names)), []
     for cell, name in enumerate(names):
         outline = TextPath((0, 0), name, size=0.4)
-        centre = (outline.vertices.min(axis=0) + outline.vertices.max(axis=0)) / 2  # type: ignore[union-attr]
+        centre = (outline.vertices.min(axis=0) + outline.vertices.max(axis=0)) / 2
         outlines.append(
             outline.transformed(
                 Affine2D().translate(-centre[0], -0.15).scale(1, -1).translate(cell % side, cell // side)

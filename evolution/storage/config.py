@@ -128,7 +128,9 @@ def _own_keys(model: type[Settings], table: Mapping[str, Any]) -> dict[str, Any]
 
 def _check_keys(table: Mapping[str, Any], place: str) -> None:
     """One file may serve several methods, so a key is wrong only if no method has it."""
-    models = [Plan, *(method_class(name).settings_model for name in method_names())] if table else []
+    models: list[type[Settings]] = (
+        [Plan, *(method_class(name).settings_model for name in method_names())] if table else []
+    )
     known = dict.fromkeys(key for model in models for key in _keys(model))
     if faults := [f"{place}: has no setting {key!r}. {suggestion(key, known)}" for key in table if key not in known]:
         raise InputError("\n".join(faults))

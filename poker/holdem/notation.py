@@ -45,7 +45,7 @@ def parse_holdings(text: str) -> Floats:
             cards = sorted(CARD_NAMES.index(name.capitalize()) for name in exact.groups())
             if cards[0] == cards[1]:
                 raise RulesError(f"{entry!r} holds the same card twice. Name two different cards.")
-            weights[(cards == HOLDINGS).all(axis=1)] = weight
+            weights[np.equal(HOLDINGS, cards).all(axis=1)] = weight
         else:
             weights[np.isin(HAND_OF_HOLDING, _hands(entry, body))] = weight
     return weights

@@ -1,0 +1,53 @@
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from evolution.cli import app
+from evolution.cli.failures import run_guarded
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Answer:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def refuses(self, *words):
+        return self.code == 2 and all(word in self.err for word in words)
+
+
+@pytest.fixture
+def evopoker(tmp_path, monkeypatch):
+    """The command, run in this process in an empty folder. Text is split on spaces; other arguments are not."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(words, *more):
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                run_guarded(lambda: app([*words.split(), *map(str, more)], prog_name="evopoker"))
+            except SystemExit as stop:
+                code = stop.code
+        return Answer(code, out.getvalue(), err.getvalue())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).parent / "samples"

@@ -1,0 +1,89 @@
+import tomllib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from poker.errors import RulesError
+from poker.holdem.cards import HAND_NAMES, HOLDINGS_PER_HAND
+from poker.holdem.notation import format_range, parse_holdings, parse_range
+from poker.holdem.rules import RuleBook, script
+from poker.holdem.spot import Spot, push_chances
+from poker.holdem.structure import Structure
+
+PAPER = Structure()
+
+
+def named(chances):
+    return {name: chance for name, chance in zip(HAND_NAMES, chances, strict=True) if chance}
+
+
+@pytest.mark.parametrize(
+    ("text", "hands"),
+    [
+        ("AK", "AKs AKo"),
+        ("QQ+", "QQ KK AA"),
+        ("AJs+", "AJs AQs AKs"),
+        ("K8o-KTo", "KTo K9o K8o"),
+        ("88-66", "88 77 66"),
+        ("T9s-87s", "T9s 98s 87s"),
+        ("T9s+", "T9s"),
+        ("a10S;  1010\tka", "ATs TT AKs AKo"),
+        ("66 \N{EN DASH} 77, KK +", "66 77 KK AA"),
+        ("AA:1,22", "AA 22"),
+    ],
+)
+def test_range_notation(text, hands):
+    assert named(parse_range(text)) == dict.fromkeys(hands.split(), 1)
+
+
+def test_weights_and_exact_cards():
+    assert named(parse_range("KK+, AA:0.5 QQ:25%")) == {"AA": 0.5, "KK": 1, "QQ": 0.25}
+    assert parse_holdings("AhKd, QQ:0.5").sum() == 4
+
+
+@pytest.mark.parametrize(
+    "text", ["AX", "AAs", "AKs-QJo", "AKs-T2s", "AK:2", "AK:", "AK:0,5", "AK:0,25", "AhKd", "A", "+"]
+)
+def test_bad_ranges_name_the_entry(text):
+    with pytest.raises(RulesError, match=text.replace("+", r"\+")):
+        parse_range(f"22, {text}")
+
+
+@given(st.lists(st.sampled_from([0, 0, 1, 1, 1, 0.25]), min_size=169, max_size=169))
+def test_written_ranges_read_back(chances):
+    assert parse_range(format_range(np.array(chances))).tolist() == chances
+
+
+def holdings(player, stacks, after=(), level=1):
+    return push_chances(player, PAPER, Spot(level, stacks, after)) @ HOLDINGS_PER_HAND
+
+
+def test_sklansky_basic():
+    assert holdings(script("sklansky-basic"), [1000] * 3) == 174
+    assert holdings(script("sklansky-basic"), [1000] * 3, [True]) == 16
+
+
+def test_sklansky_improved_changes_range_exactly_at_each_key():
+    keys, counts = [400, 200, 150, 100, 80, 60, 40, 20], [6, 12, 34, 78, 198, 402, 522, 666, 1326]
+    for key, (at, below) in zip(keys, zip(counts, counts[1:], strict=False), strict=True):
+        stack = key * 30 // 5  # five to act at 10/20
+        assert [holdings(script("sklansky-improved"), [s] + [1000] * 5) for s in (stack, stack - 1)] == [at, below]
+
+
+@pytest.mark.parametrize(("m", "groups"), [(31, (2, 2, 1)), (30, (3, 5, 2)), (10, (5, 7, 3)), (4, (7, 8, 5))])
+def test_kill_phil_follows_its_table(m, groups):
+    sizes = np.cumsum([0, 12, 22, 18, 34, 68, 80, 92, 128])
+    spots = [([30 * m] * 6, ()), ([30 * m] * 5, ()), ([30 * m] * 6, [True])]
+    assert [holdings(script("kill-phil"), *spot) for spot in spots] == sizes[list(groups)].tolist()
+
+
+def test_the_first_rule_that_fits_decides(samples):
+    book = RuleBook(**tomllib.loads((samples / "my-rules.toml").read_text()))
+    assert named(push_chances(book, PAPER, Spot(1, [240, 500, 500])))["Q9s"] == 0.5
+    assert format_range(push_chances(book, PAPER, Spot(1, [241, 500, 500]))) == "77+, AJs+, KQs, AJo+"
+    assert holdings(RuleBook(rule=[{"push": "AA", "players_at_least": 4}]), [500] * 3) == 0
+    assert holdings(RuleBook(rule=[{"push": "AA", "all_ins_at_least": 2}]), [500] * 3, [True, True]) == 6
+    assert holdings(RuleBook(rule=[{"push": "AA", "big_blinds_under": 7.5}]), [149, 500]) == 6
+    assert holdings(RuleBook(rule=[{"push": "AA", "big_blinds_under": 7.5}]), [150, 500]) == 0
