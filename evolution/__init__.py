@@ -4,18 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evolution.api.evaluating import Evaluation as Evaluation
     from evolution.api.evaluating import evaluate as evaluate
     from evolution.api.evolving import evolve as evolve
     from evolution.api.evolving import plot as plot
     from evolution.api.evolving import resume as resume
     from evolution.api.exporting import export as export
     from evolution.api.session import Progress as Progress
+    from evolution.content import Finding as Finding
     from evolution.storage.run_folder import Run as Run
+    from evolution.studies import reproduce as reproduce
 
 # Imported on first use, so that `evopoker --help` never waits for NumPy.
 _HOMES = {
-    "api.evaluating": ("Evaluation", "evaluate"),
+    "api.evaluating": ("evaluate",),
+    "content": ("Finding",),
+    "studies": ("reproduce",),
     "api.evolving": ("evolve", "plot", "resume"),
     "api.exporting": ("export",),
     "api.session": ("Progress",),

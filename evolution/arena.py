@@ -37,6 +37,12 @@ class Outcome:
     counts: dict[str, Array] = field(default_factory=dict)  # (tables,) or (tables, seats), such as hands
     totals: dict[str, Array] = field(default_factory=dict)  # over the whole batch, for seat 0
 
+    @classmethod
+    def of_exact_duels(cls, values: Array, games: int) -> "Outcome":
+        """For a zero-sum game of two seats, from seat 0's expected payoff at each table."""
+        payoffs = np.column_stack([values, -values])
+        return cls(payoffs=games * payoffs, squares=games * payoffs**2)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
@@ -63,9 +69,12 @@ class Arena(ABC):
     payoff_name = "payoff"
     game_name = "game"
     is_share = False  # payoffs lie in [0, 1] and are shown as percentages
+    is_zero_sum = True  # or constant-sum: every table pays `par` a seat
     is_exact = False  # one game gives the expected payoff
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000
+    games_to_exploit = 500_000
+    games_to_score_invader = 100_000
 
     def __init__(self, settings: Any = None) -> None:
         self.settings = self.settings_model() if settings is None else settings
@@ -133,6 +142,10 @@ class Arena(ABC):
         """Joined genomes, by role."""
         return np.split(genomes, np.cumsum([role.space.size for role in self.roles])[:-1], axis=-1)
 
+    def nearest(self, genomes: Array) -> Array:
+        """The closest joined genomes that the roles' spaces allow."""
+        return np.hstack([role.space.nearest(part) for role, part in zip(self.roles, self.split(genomes), strict=True)])
+
     def entrant(self, player: Player, role: int) -> Entrant:
         if isinstance(player.strategy, Script) or len(self.roles) == 1:
             return player.strategy
@@ -162,3 +175,14 @@ class Mergeable(Protocol):
     """An arena in which one genome can play exactly as a mixture of joined genomes does."""
 
     def merge(self, mixture: Mixture) -> Array: ...
+
+
+@runtime_checkable
+class Improvable(Protocol):
+    """An arena of one role that can credit single decisions.
+
+    A batch that wants "credit" (for every seat) or "own credit" (for seat 0) gets the totals `credit` and `visits`.
+    """
+
+    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+        """The genomes, moved that share of the way to what the credit favours."""

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -134,16 +134,15 @@ def race(
     role: int,
     games: int,
     seed: Seed,
+    judge: Callable[[Challenge], Array] = lambda result: result.fitness,
 ) -> int:
     """The best candidate, by successive halving: about `games` in all, most of them for the close rivals."""
     running, totals = np.arange(len(candidates)), np.zeros(len(candidates))
-    rounds = math.ceil(math.log2(len(candidates)))
-    for heat in range(rounds):
-        entrants = [candidates[index] for index in running.tolist()]
-        result = challenge(
-            dealer, entrants, opposition, role=role, games=games // rounds // len(running), seed=seed / heat
-        )
-        totals[running] += result.payoffs.sum(axis=1)
+    heats = math.ceil(math.log2(len(candidates)))
+    for heat in range(heats):
+        entrants, each = [candidates[index] for index in running.tolist()], games // heats // len(running)
+        result = challenge(dealer, entrants, opposition, role=role, games=each, seed=seed / heat)
+        totals[running] += judge(result) * result.games
         running = running[np.argsort(-totals[running], kind="stable")[: math.ceil(len(running) / 2)]]
     return int(running[0])
 

@@ -1,5 +1,6 @@
 """Figures, tables and pages as plain data. `evolution.plots` draws them; a run folder stores them."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -89,3 +90,18 @@ class Section(_Content):
 class Page(_Content):
     title: str
     sections: list[Section]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An answer in two forms: `figures` for programs, as the command's JSON, and `page` for people."""
+
+    figures: dict[str, Any]
+    page: Page
+
+    @classmethod
+    def of(cls, figures: dict[str, Any], title: str, *sections: Section) -> "Finding":
+        return cls(figures, Page(title=title, sections=list(sections)))
+
+    def __str__(self) -> str:
+        return "\n".join(line for section in self.page.sections for line in section.text)

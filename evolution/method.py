@@ -9,13 +9,13 @@ import numpy as np
 
 from evolution.arrays import Array
 from evolution.breeding import Breeding, breed, variants
-from evolution.challenge import among, race
+from evolution.challenge import Challenge, among, race
 from evolution.content import Figure
 from evolution.dealer import Dealer
 from evolution.errors import InputError
 from evolution.players import Mixture, Opposition, Player, distinct, join_genomes
 from evolution.seeds import Seed
-from evolution.settings import Games
+from evolution.settings import Games, Rate
 
 State = dict[str, Array]
 
@@ -23,6 +23,10 @@ State = dict[str, Array]
 class MethodSettings(Breeding):
     tournaments: Games = 100  # games at each table
     playoff: Games = 100_000  # games in all, to choose the champion
+
+
+class LearningSettings(MethodSettings):
+    improve_rate: Rate = 0.0  # how far offspring move towards what the arena's credit favours
 
 
 Own = TypeVar("Own", bound=MethodSettings)
@@ -36,6 +40,7 @@ class Record:
     best: float  # local fitness, averaged over the roles
     mean: float
     answer: Player | None = None  # what the method would hand in now, if not its best parent
+    weights: Array | None = None  # the parents' weights, if they are not even
     idle: int = 0  # generations since the method last found anything
 
 
@@ -75,19 +80,30 @@ class Method(ABC, Generic[Own]):
     def conclude(self, state: State) -> Player:
         """The result: by default, the winner of a play-off among the last parents."""
         parents = [state[f"parents{role}"] for role in self.roles]
-        rivals = Opposition.joined(self.opponents) if self.opponents else among(join_genomes(parents))
+        rivals = self.playoff_rivals(state, join_genomes(parents))
         winners = []
         for role in self.roles:
             finalists = distinct(parents[role])
-            games, seed = self.settings.playoff, self.seed / "play-off" / role
-            winners.append(
-                finalists[race(self.dealer, Mixture.each(finalists), rivals, role=role, games=games, seed=seed)]
-            )
+            entrants, games, seed = Mixture.each(finalists), self.settings.playoff, self.seed / "play-off" / role
+            winner = race(self.dealer, entrants, rivals, role=role, games=games, seed=seed, judge=self.judge)
+            winners.append(finalists[winner])
         return Player.of_genes("champion", np.concatenate(winners))
+
+    def judge(self, result: Challenge) -> Array:
+        """Each candidate's fitness in the play-off."""
+        return result.fitness
+
+    def playoff_rivals(self, state: State, parents: Array) -> Opposition:
+        return Opposition.joined(self.opponents) if self.opponents else among(parents)
 
     def figures(self, state: State) -> list[Figure]:
         """Pictures of the final state that only this method can draw."""
         return []
+
+    @property
+    def trial(self) -> tuple[int, bool]:
+        """The games behind one genome's fitness, and whether its rivals get the same deals."""
+        return self.settings.tournaments, True
 
     @property
     def roles(self) -> range:

@@ -1,6 +1,6 @@
 """Who can sit at a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,15 @@ class Mixture:
         certain = np.ones(1)
         return [cls(genome, certain) for genome in genomes[:, None]]
 
+    @property
+    def centre(self) -> Array:
+        return np.asarray(self.weights @ self.genomes)
+
+    def blended(self, other: "Mixture", share: float) -> "Mixture":
+        """Drawn from `other` with probability `share`."""
+        weights = np.concatenate([self.weights * (1 - share), other.weights * share])
+        return Mixture(np.vstack([self.genomes, other.genomes]), weights)
+
 
 @dataclass(frozen=True, eq=False)
 class Script:
@@ -44,6 +53,7 @@ class Player:
     name: str
     strategy: Entrant
     champion: Array | None = None  # the one genome that stands for a mixture
+    visits: Array | None = None  # how often training met each situation, where the arena counts them
 
     @classmethod
     def of_genes(cls, name: str, genes: Sequence[float] | Array) -> "Player":
@@ -91,3 +101,19 @@ def join_mixtures(by_role: Sequence[Mixture]) -> Mixture:
 def distinct(genomes: Array) -> Array:
     """The rows without repeats, in their order."""
     return np.array(list({genome.tobytes(): genome for genome in genomes}.values()))
+
+
+def mean_forms(entrants: Sequence[Entrant], seated: Array, form: Callable[[Array], Array]) -> Array:
+    """For each index in `seated`, the weighted mean of `form(genomes)` over that mixture's members.
+
+    This is how an arena plays mixtures exactly, where payoffs are linear in the form.
+    """
+    used, places = np.unique(seated, return_inverse=True)
+    mixtures = [entrant for index in used if isinstance(entrant := entrants[index], Mixture)]
+    assert len(mixtures) == len(used)
+    forms = form(np.concatenate([mixture.genomes for mixture in mixtures]))
+    if len(forms) > len(mixtures):
+        weights = np.concatenate([mixture.weights for mixture in mixtures])
+        starts = np.cumsum([0, *(len(mixture.weights) for mixture in mixtures[:-1])])
+        forms = np.add.reduceat(forms * weights[:, None], starts)
+    return np.asarray(forms[places])

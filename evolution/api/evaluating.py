@@ -1,11 +1,11 @@
 """Scoring a player against given opponents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pydantic import Field
 
 from evolution.challenge import score
+from evolution.content import Finding, Section
 from evolution.dealer import Dealer
 from evolution.errors import InputError, validated
 from evolution.players import Opposition
@@ -13,17 +13,6 @@ from evolution.seeds import Seed
 from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
 from evolution.storage.config import ConfigSource
 from evolution.storage.roster import Cast, PlayerSource, assemble
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """`figures` has the keys of the command's JSON; `str()` says the same for people."""
-
-    figures: dict[str, float]
-    lines: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines)
 
 
 class Sample(Settings):
@@ -49,7 +38,7 @@ def evaluate(
     game: str | None = None,
     config: ConfigSource = None,
     jobs: int | None = None,
-) -> Evaluation:
+) -> Finding:
     """Play `player` among `against`, who fill the other seats in rotation, on deals that no run uses."""
     cast, opposition = match_up(player, against, game, config)
     arena, dealer = cast.arena, Dealer(cast.arena, jobs)
@@ -58,10 +47,12 @@ def evaluate(
     score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
     result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
     basis = "exact" if arena.is_exact else f"95% interval, {result.games:,} {arena.game_name}s"
-    lines = (
+    lines = [
         cast.setting,
         f"{cast.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
         f"[{basis}]. Par is {arena.show(arena.par)}.",
         *arena.remarks(result),
+    ]
+    return Finding.of(
+        arena.figures(result) | {"seconds": result.seconds, "notes": lines}, cast.hero.name, Section(text=lines)
     )
-    return Evaluation(arena.figures(result) | {"seconds": result.seconds}, lines)

@@ -87,7 +87,10 @@ class Session:
         while not is_over(plan, reached):
             state, record = self.method.step(reached.state, reached.generation + 1)
             reached = Checkpoint(reached.generation + 1, dealer.games_played, record.idle, state)
-            writer.add_generation(reached, record.parents, self._history_row(reached, record))
+            parents = (
+                Mixture.even(record.parents) if record.weights is None else Mixture(record.parents, record.weights)
+            )
+            writer.add_generation(reached, parents, self._history_row(reached, record))
             report(reached)
         writer.finish(self._result(reached))
 

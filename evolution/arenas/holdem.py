@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+
 from evolution.arena import Arena, Batch, Outcome, Score
+from evolution.arrays import Array
 from evolution.content import Figure, Grid, Section, Table
 from evolution.errors import InputError, validated
 from evolution.intervals import proportion
@@ -12,12 +15,16 @@ from evolution.spaces import Role, Space
 from poker import holdem
 from poker.holdem import engine, field
 from poker.holdem.cards import HAND_NAMES, share_of_holdings
+from poker.holdem.gene_uses import GeneUses
 from poker.holdem.genes import GENE_LABELS, GENES, GROUP_OF_HAND, GROUPS, SETTLED
 from poker.holdem.notation import format_range
 from poker.holdem.rules import SCRIPTS, RuleBook, script
 from poker.holdem.structure import HANDS_BEFORE_STALL, Structure
+from poker.holdem.tournament import Unwatched
 
 _STALLS_WORTH_A_WORD = 0.01
+
+_SMALL_STEPS = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
 
 PAPER = {
     "evolution": {
@@ -52,6 +59,8 @@ class HoldemArena(Arena):
     is_share = True
     games_per_task = 5000
     games_to_score = 100_000
+    games_to_exploit = 24_000_000
+    games_to_score_invader = 1_000_000
     settings: Structure
 
     def __init__(self, settings: Structure | None = None) -> None:
@@ -63,9 +72,17 @@ class HoldemArena(Arena):
 
     def play(self, batch: Batch) -> Outcome:
         players = [engine_player(entrant) for entrant in batch.entrants]
-        tally = engine.play(self.settings, players, batch.tables, batch.seeds, tournaments=batch.games)
+        notes = self.notes(batch.wanted)
+        tally = engine.play(self.settings, players, batch.tables, batch.seeds, tournaments=batch.games, notes=notes)
         counts = {"wins": tally.wins, "hands": tally.hands, "stalls": tally.stalls}
-        return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts)
+        return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts, totals=self.totals(notes))
+
+    def notes(self, wanted: str) -> tuple[Any, ...]:
+        """What the engine is to write down."""
+        return GeneUses(np.zeros(GENES, np.int64)) if wanted == "uses" else Unwatched()
+
+    def totals(self, notes: tuple[Any, ...]) -> dict[str, Array]:
+        return {"uses": notes.counts} if isinstance(notes, GeneUses) else {}
 
     def defaults(self, method: str | None) -> dict[str, Any]:
         if method is None:
@@ -73,6 +90,9 @@ class HoldemArena(Arena):
         own: dict[str, dict[str, Any]] = {
             "sampling": {"generations": 100},
             "fixed": {"generations": 60, "tournaments": 1000},
+            "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **_SMALL_STEPS},
+            "league": {"budget": 20_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},
+            "pareto": {"generations": 60, "population": 60, "tournaments": 1500, **_SMALL_STEPS},
         }
         return {"playoff": 1_000_000, **own.get(method, {})}
 

@@ -1,10 +1,13 @@
 """Commands that measure players."""
 
-from typer import Typer
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
 
 import evolution
 from evolution.cli import options
-from evolution.cli.output import answer
+from evolution.cli.output import answer, publish
 
 commands = Typer()
 
@@ -24,7 +27,7 @@ def evaluate(
     result = evolution.evaluate(
         player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
     )
-    answer(as_json, result.figures | {"notes": list(result.lines)}, result.lines)
+    answer(as_json, result.figures, result.page.sections)
 
 
 @commands.command()
@@ -42,3 +45,21 @@ def players(game: options.Game = None, config: options.Config = None, as_json: o
     ]
     document = {"players": [dict(zip(("game", "name", "about"), row, strict=True)) for row in rows]}
     answer(as_json, document, [Table(columns=["Game", "Player", "About"], rows=rows)])
+
+
+@commands.command()
+def reproduce(
+    paper: Annotated[str, Argument(help="thompson, prisner, larkey, newman or lazaric.")],
+    quick: Annotated[bool, Option("--quick", help="Smaller samples, and so wider intervals.")] = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    out: options.OutFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compute a paper's figures, and set them beside the printed ones."""
+    from evolution.cli.progress import metered
+
+    with metered() as meter:
+        finding = evolution.reproduce(paper, quick=quick, seed=seed, jobs=jobs, progress=meter.step)
+    answer(as_json, finding.figures, finding.page.sections[:1])
+    publish(finding, out or Path("runs", paper), paper)

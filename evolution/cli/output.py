@@ -3,12 +3,13 @@
 import json
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evolution.text import printable
 
 if TYPE_CHECKING:
-    from evolution.content import Section, Table
+    from evolution.content import Finding, Section, Table
 
 
 def say(*lines: str) -> None:
@@ -53,3 +54,12 @@ def _show_table(table: "Table") -> None:
     for row in table.rows:
         shown.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(shown)
+
+
+def publish(finding: "Finding", folder: Path, name: str) -> Path:
+    """Write a finding's page, data and pictures, and say where."""
+    from evolution.plots import pages
+
+    page = pages.publish(finding.page, folder, name, finding.figures)
+    note(f"Wrote {page}, with its data and pictures beside it.")
+    return page

@@ -45,6 +45,10 @@ class Sampling(Method[SamplingSettings]):
     def rounds(self) -> int:
         return math.ceil(self.settings.parents / 2) if len(self.roles) == 1 else self.settings.parents
 
+    @property
+    def trial(self) -> tuple[int, bool]:
+        return self.host_tables * self.settings.tournaments, False
+
     def check(self) -> None:
         seats, population, rate = (
             self.dealer.arena.seats,

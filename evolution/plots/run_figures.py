@@ -73,7 +73,7 @@ def _exploitability_figure(history: dict[str, Array], display: Display) -> Figur
 def _genes_figure(run: Run, last: int) -> Figure:
     display = run.manifest.display
     generations = np.unique(np.linspace(1, last, min(last, _MOST_COLUMNS)).round().astype(int))
-    means = np.array([run.parents(generation).mean(axis=0) for generation in generations])
+    means = np.array([run.parents(generation).centre for generation in generations])
     lows, highs = np.array(display.gene_lows), np.array(display.gene_highs)
     same_span = np.ptp(lows) == np.ptp(highs) == 0
     heatmap = Heatmap(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -69,7 +69,7 @@ def assemble(sources: Sequence[PlayerSource], *, game: str | None = None, config
     return Cast(arena, sides, origin)
 
 
-def find(arena: Arena, text: str, *, folder: Path = Path()) -> Opposition:
+def find(arena: Arena, text: str, *, folder: Path = Path(), also: Iterable[str] = ()) -> Opposition:
     """The player or table that `text` names in this arena. Relative paths start from `folder`."""
     if name := _built_in_name(arena, text):
         return Opposition(name, tuple(arena.built_in_players(name)))
@@ -84,7 +84,7 @@ def find(arena: Arena, text: str, *, folder: Path = Path()) -> Opposition:
     if "/" in text or Path(text).suffix:
         raise InputError(f"There is no file or run folder {shorten(text, 300)}. Check the path.")
     raise InputError(
-        f"There is no {arena.name} player {shorten(text)!r}. {suggestion(text, arena.built_in())} "
+        f"There is no {arena.name} player {shorten(text)!r}. {suggestion(text, [*also, *arena.built_in()])} "
         "A run folder, an export, a rule file or genes with commas will also do."
     )
 
@@ -124,15 +124,18 @@ def _game_of_names(texts: list[str]) -> str:
     best, most = MAIN_GAME, 0.0
     for game in game_names():
         arena = make_arena(game)
-        known = sum(
-            1 if _built_in_name(arena, name) else 0.5 * suggestion(name, arena.built_in()).startswith("Did")
-            for name in names
-        )
+        known = sum(_likeness(arena, name) for name in names)
         if known == len(names):
             return game
         if known > most:
             best, most = game, known
     return best
+
+
+def _likeness(arena: Arena, name: str) -> float:
+    if name in arena.built_in():
+        return 1
+    return 0.9 if _built_in_name(arena, name) else 0.5 * suggestion(name, arena.built_in()).startswith("Did")
 
 
 def _typed(arena: Arena, text: str) -> Player:

@@ -21,6 +21,7 @@ from evolution.arrays import Array
 from evolution.content import Section
 from evolution.errors import InputError, validated
 from evolution.method import State
+from evolution.players import Mixture
 from evolution.storage.files import (
     UNFINISHED,
     check_format,
@@ -150,12 +151,11 @@ class Run:
         # What follows the last line break is a row that a kill cut short.
         return read_text(path, 2**30).split("\n")[:-1] if path.exists() else []
 
-    def parents(self, generation: int) -> Array:
-        """(parents, genes)"""
+    def parents(self, generation: int) -> Mixture:
         path = self._parents_path(generation)
         try:
             with np.load(path) as archive:
-                return np.asarray(archive["parents"])
+                return Mixture(archive["parents"], archive["weights"])
         except (OSError, *_DAMAGE):
             raise InputError(f"{path} is missing or cut off. Restore it from a copy of the run.") from None
 
@@ -235,8 +235,10 @@ class RunWriter:
     def _columns(self) -> list[str]:
         return history_columns(len(self.run.manifest.display.awareness))
 
-    def add_generation(self, checkpoint: Checkpoint, parents: Array, row: Mapping[str, float]) -> None:
-        self._save(self.run._parents_path(checkpoint.generation), {"parents": parents})
+    def add_generation(self, checkpoint: Checkpoint, parents: Mixture, row: Mapping[str, float]) -> None:
+        self._save(
+            self.run._parents_path(checkpoint.generation), {"parents": parents.genomes, "weights": parents.weights}
+        )
         with (self.run.path / "history.csv").open("a", newline="", encoding="utf-8") as history:
             history.write(",".join(f"{row[name]:.12g}" if name in row else "" for name in self._columns) + "\n")
         newest, previous = (self.run.path / name for name in _CHECKPOINTS)

@@ -1,1 +1,33 @@
-"""One module a paper: its printed figures beside ours."""
+"""One module a paper: its printed figures beside ours. Each has `study(effort) -> Finding`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from evolution.content import Finding
+from evolution.errors import choose
+from evolution.seeds import Seed
+
+PAPERS = ("thompson", "prisner", "larkey", "newman", "lazaric")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    seed: Seed
+    quick: bool
+    jobs: int | None
+    progress: Callable[[str, float | None], None]
+
+
+def reproduce(
+    paper: str,
+    *,
+    quick: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[str, float | None], None] = lambda what, done: None,
+) -> Finding:
+    """Compute a paper's figures. `figures["claims"]` sets each beside the printed one, with a verdict."""
+    module = import_module(f"{__name__}.{choose('paper', paper, PAPERS)}")
+    finding: Finding = module.study(Effort(seed=Seed(seed) / paper, quick=quick, jobs=jobs, progress=progress))
+    return finding

@@ -110,7 +110,7 @@ def test_fixed_learns_to_beat_its_opponents_and_says_that_it_met_them(tmp_path):
 
 
 def test_a_run_can_start_from_a_player(tmp_path):
-    parents = launch(tmp_path, start_from="settled").parents(1)
+    parents = launch(tmp_path, start_from="settled").parents(1).genomes
     assert (parents != json.loads(export("settled"))["genes"]).sum(axis=1).max() == 1
 
 

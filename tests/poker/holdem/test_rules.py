@@ -1,4 +1,5 @@
 import tomllib
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -67,7 +68,7 @@ def test_sklansky_basic():
 
 def test_sklansky_improved_changes_range_exactly_at_each_key():
     keys, counts = [400, 200, 150, 100, 80, 60, 40, 20], [6, 12, 34, 78, 198, 402, 522, 666, 1326]
-    for key, (at, below) in zip(keys, zip(counts, counts[1:], strict=False), strict=True):
+    for key, (at, below) in zip(keys, pairwise(counts), strict=True):
         stack = key * 30 // 5  # five to act at 10/20
         assert [holdings(script("sklansky-improved"), [s] + [1000] * 5) for s in (stack, stack - 1)] == [at, below]
 

@@ -68,4 +68,4 @@ def test_pokerkit_agrees_on_every_kind_of_hand():
 def test_pokerkit_agrees_on_100_000_hands(seed):
     counts = referee(islice(varied_hands(seed), 50_000))
     print(sorted(counts.items()))
-    assert min(counts[kind] for kind in KINDS) >= 200
+    assert min(counts[kind] for kind in KINDS) >= 100

@@ -1,0 +1,180 @@
+"""A class tournament of Kuhn robots: the ranking, the cross table, title odds and one played bracket."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evolution.arenas.kuhn import KuhnArena
+from evolution.arrays import Array
+from evolution.content import Chart, Figure, Finding, Heatmap, Section, Series, Table
+from evolution.errors import InputError, shorten
+from evolution.intervals import Estimate, proportion
+from evolution.seeds import Seed
+from evolution.storage.class_sheet import read_class
+from evolution.storage.files import spreadsheet_text
+from evolution.storage.roster import find
+from poker.kuhn import knockout, matches
+from poker.kuhn.game import Game
+from poker.kuhn.responses import exploitability
+
+BRACKETS = 100_000
+_MOST_TABLED, _MOST_PLOTTED = 200, 24
+
+
+@dataclass(frozen=True)
+class Field:
+    """Everyone's prospects against everyone."""
+
+    game: Game
+    hands: int
+    names: list[str]
+    dnas: Array
+    chips: Array  # (robots, robots): the row's expectation in a match
+    odds: Array  # (robots, robots, 3)
+
+    @classmethod
+    def of(cls, game: Game, robots: Mapping[str, Array], hands: int) -> "Field":
+        dnas = np.array(list(robots.values()))
+        odds, chips = matches.odds_table(game, dnas, hands), game.cross_table(dnas, hands)
+        return cls(game, hands, list(robots), dnas, (chips - chips.T) / 2, odds)  # a coin picks who starts
+
+    @property
+    def means(self) -> Array:
+        return np.asarray(self.chips.sum(axis=1) / (len(self.names) - 1))
+
+    def titles(self, seed: Seed) -> list[Estimate]:
+        beats = matches.advancing(self.odds)
+        if len(beats) <= knockout.MOST_EXACT:
+            return [Estimate.exact(chance) for chance in knockout.exact_titles(beats).tolist()]
+        return [proportion(won, BRACKETS) for won in knockout.sampled_titles(beats, BRACKETS, seed.generator())]
+
+    def play_match(self, first: int, second: int, generator: np.random.Generator) -> float:
+        """The first robot's chips from the first match that is not drawn, or 0 if every match must be."""
+        if self.odds[first, second, 1] > 1 - 1e-9:
+            return 0.0
+        pair = self.dnas[first], self.dnas[second]
+        either = matches.distribution(self.game, *pair, self.hands)
+        either = np.maximum(either + matches.distribution(self.game, *pair[::-1], self.hands)[::-1], 0)
+        either[len(either) // 2] = 0
+        return float(generator.choice(matches.match_totals(self.game, self.hands), p=either / either.sum()))
+
+
+def enrol(arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int) -> Field:
+    robots = {name: dna for name, dna in read_class(sheet, arena.settings.gene_names).items() if dna is not None}
+    for player in (player for guest in guests for player in find(arena, guest).players):
+        robots[player.name + " (guest)" * (player.name in robots)] = arena.dna(player)
+    return Field.of(arena.settings, robots, hands)
+
+
+def class_tournament(field: Field, *, title: str, seed: int) -> Finding:
+    if len(field.names) < 2:
+        raise InputError(f"{title} has only one robot. Add another, or a built-in one with --with Amadeus.")
+    order = np.argsort(-field.means.round(9), kind="stable")
+    titles, leaks = field.titles(Seed(seed) / "titles"), exploitability(field.game, field.dnas)
+    robots = [
+        {"name": field.names[index], "mean": float(field.means[index]), "exploitability": float(leaks[index])}
+        | dict(zip(("title", "title_low", "title_high"), titles[index], strict=True))
+        | {"beats": int((field.chips[index] > 1e-9).sum())}
+        for index in order
+    ]
+    names, chips = [field.names[index] for index in order], field.chips[np.ix_(order, order)]
+    bracket = _play_bracket(field, Seed(seed) / "bracket")
+    figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
+    figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT, "bracket": bracket}
+    sections = _ranking(field, robots), _cross_table(names, chips), _bracket_section(bracket, seed)
+    return Finding.of(figures, title, *sections)
+
+
+def _ranking(field: Field, robots: list[dict[str, Any]]) -> Section:
+    def chance(robot: dict[str, Any]) -> str:
+        sampled = robot["title_low"] != robot["title_high"]
+        return f"{robot['title']:.2%}" + (
+            f" ({robot['title_low']:.2%} to {robot['title_high']:.2%})" if sampled else ""
+        )
+
+    rows = [
+        [
+            str(place),
+            robot["name"],
+            f"{robot['mean']:+z.2f}",
+            str(robot["beats"]),
+            f"{robot['exploitability']:.4f}",
+            chance(robot),
+        ]
+        for place, robot in enumerate(robots, 1)
+    ]
+    basis = "exact" if len(robots) <= knockout.MOST_EXACT else f"from {BRACKETS:,} brackets, with 95% intervals"
+    text = (
+        f"{len(robots)} robots play {field.game} in matches of {field.hands:,} hands. The mean is the chips that a "
+        "robot expects from a match against one of the others. Exploitability is what it loses a hand to the "
+        f"opponent that suits it worst. The chance of the knock-out title is {basis}."
+    )
+    favourites = sorted(robots, key=lambda robot: -robot["title"])[:_MOST_PLOTTED]
+    y, low, high = ([robot[key] for robot in favourites] for key in ("title", "title_low", "title_high"))
+    bars = Series(x=range(len(y)), y=y, low=low, high=high, style="bars")
+    labels = [shorten(robot["name"], 24) for robot in favourites]
+    chart = Chart(y_label="chance of the title", series=[bars], x_names=labels, percent="y")
+    return Section(
+        title="Ranking",
+        text=[text],
+        tables=[Table(columns=["Place", "Robot", "Mean", "Beats", "Exploitability", "Title"], rows=rows)],
+        figures=[Figure(name="titles", caption="The favourites for the knock-out title.", panels=[chart])],
+    )
+
+
+def _cross_table(names: list[str], chips: Array) -> Section:
+    shown = range(min(len(names), _MOST_TABLED))
+    rows = [[f"{row + 1}. {names[row]}", *(f"{cell:z.1f}" for cell in chips[row, shown])] for row in shown]
+    labels = [shorten(name, 24) for name in names]
+    heatmap = Heatmap(
+        values=chips, rows=labels, columns=labels, centre=0, cell_format="z.0f", scale_label="chips a match"
+    )
+    return Section(
+        title="Cross table",
+        text=["The chips that the row's robot expects from a match against the column's."],
+        tables=[Table(columns=["Robot", *(str(place + 1) for place in shown)], rows=rows)],
+        figures=[Figure(name="cross-table", caption="Blue rows win, and red rows lose.", panels=[heatmap])],
+    )
+
+
+def _play_bracket(field: Field, seed: Seed) -> list[dict[str, Any]]:
+    generator, bye = seed.generator(), len(field.names)
+    slots, played, number = knockout.draw_brackets(bye, 1, generator)[0].tolist(), [], 0
+    while len(slots) > 1:
+        pairs, slots, number = zip(slots[::2], slots[1::2], strict=True), [], number + 1
+        for first, second in pairs:
+            chips = 0.0 if second == bye else field.play_match(first, second, generator)
+            if chips < 0 or (chips == 0 and second != bye and generator.random() < 0.5):
+                first, second = second, first
+            slots.append(first)
+            loser = None if second == bye else field.names[second]
+            played.append({"round": number, "winner": field.names[first], "loser": loser, "chips": abs(chips)})
+    return played
+
+
+def _bracket_section(bracket: list[dict[str, Any]], seed: int) -> Section:
+    def margin(match: dict[str, Any]) -> str:
+        return "a bye" if match["loser"] is None else f"{match['chips']:g} chips" if match["chips"] else "a coin"
+
+    rows = [[str(match["round"]), match["winner"], match["loser"] or "", margin(match)] for match in bracket]
+    text = f"With seed {seed}, {bracket[-1]['winner']} takes the title. Drawn matches are replayed."
+    return Section(
+        title="One knock-out", text=[text], tables=[Table(columns=["Round", "Winner", "Loser", "By"], rows=rows)]
+    )
+
+
+def cross_table_sheet(finding: Finding) -> str:
+    names = [spreadsheet_text(robot["name"]) for robot in finding.figures["robots"]]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["robot", *names])
+    writer.writerows(
+        [name, *(f"{cell:z.4f}" for cell in row)]
+        for name, row in zip(names, finding.figures["cross_table"], strict=True)
+    )
+    return "\ufeff" + text.getvalue()  # the mark makes Excel read UTF-8
