@@ -4,11 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from evolution.api.comparing import compare as compare
     from evolution.api.evaluating import evaluate as evaluate
     from evolution.api.evolving import evolve as evolve
     from evolution.api.evolving import plot as plot
     from evolution.api.evolving import resume as resume
+    from evolution.api.exploiting import exploit as exploit
     from evolution.api.exporting import export as export
+    from evolution.api.reporting import report as report
     from evolution.api.session import Progress as Progress
     from evolution.content import Finding as Finding
     from evolution.storage.run_folder import Run as Run
@@ -20,6 +23,9 @@ _HOMES = {
     "content": ("Finding",),
     "studies": ("reproduce",),
     "api.evolving": ("evolve", "plot", "resume"),
+    "api.comparing": ("compare",),
+    "api.exploiting": ("exploit",),
+    "api.reporting": ("report",),
     "api.exporting": ("export",),
     "api.session": ("Progress",),
     "storage.run_folder": ("Run",),

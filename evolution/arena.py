@@ -73,6 +73,7 @@ class Arena(ABC):
     is_exact = False  # one game gives the expected payoff
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000
+    games_to_compare = 200_000
     games_to_exploit = 500_000
     games_to_score_invader = 100_000
 
@@ -119,6 +120,10 @@ class Arena(ABC):
         assert genes is not None
         rows = [[label, f"{gene:.4g}"] for label, gene in zip(self.labels, genes, strict=True)]
         return Section(tables=[Table(columns=["Gene", "Value"], rows=rows)])
+
+    def explorer(self, player: Player) -> list[Section]:
+        """Sections too large to store with a run, which only its report shows."""
+        return []
 
     def export_extras(self, player: Player) -> dict[str, Any]:
         return {}

@@ -1,7 +1,7 @@
 """Launching and resuming runs."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -44,6 +44,36 @@ def evolve(
     `preset`. `plots` is "png", "svg" or None.
     """
     _check_image_format(plots)
+    numbers = {"population": population, "generations": generations, "budget": budget, "seed": seed}
+    session = prepare(
+        game,
+        config=config,
+        preset=preset,
+        method=method,
+        genome=genome,
+        against=against,
+        start_from=start_from,
+        jobs=jobs,
+        numbers=numbers,
+    )
+    run = Run(_new_folder(session.config) if out is None else out)
+    start(session, run, progress)
+    return _with_plots(run, plots)
+
+
+def prepare(
+    game: str | None,
+    *,
+    config: ConfigSource,
+    method: str | None,
+    genome: str | None,
+    against: str | Sequence[PlayerSource],
+    jobs: int | None,
+    preset: str | None = None,
+    start_from: PlayerSource | None = None,
+    numbers: Mapping[str, int | None],
+) -> Session:
+    """Resolve the settings and find the players, refusing whatever cannot work. Nothing is written yet."""
     tables, place = read_config(config)
     origin = None if start_from is None else as_text(start_from)
     opponents = [as_text(source) for source in ([against] if isinstance(against, str) else against)]
@@ -53,26 +83,20 @@ def evolve(
         game = cast.arena.name
         if tables.game is None and preset is None:
             tables = tables.model_copy(update={"game": cast.arena.settings.model_dump()})
-    flags = {
-        "method": method,
-        "genome": genome,
-        "against": opponents,
-        "from": origin,
-        "population": population,
-    }
-    flags |= {"generations": generations, "budget": budget, "seed": seed}
+    flags = {"method": method, "genome": genome, "against": opponents, "from": origin, **numbers}
     settings = resolve(game or MAIN_GAME, tables, place=place, preset=preset, flags=flags)
 
     # A path typed as a flag starts from here; one in a file starts from that file.
     beside = Path(config).parent if isinstance(config, str | Path) else Path()
     named = [*filter(None, [settings.plan.origin]), *settings.plan.against, *settings.awareness.against]
     sides = {text: find(settings.arena, text, folder=Path() if text in typed else beside) for text in named}
-    session = Session.prepare(settings, sides, jobs)
-    run = Run(_new_folder(settings) if out is None else out)
+    return Session.prepare(settings, sides, jobs)
+
+
+def start(session: Session, run: Run, progress: Listener | None) -> None:
     with run.writing(new=True) as writer:
-        writer.describe(_manifest(settings, sides))
+        writer.describe(_manifest(session.config, session.sides))
         session.carry_out(writer, None, progress)
-        return _with_plots(run, plots)
 
 
 def resume(
@@ -89,11 +113,6 @@ def resume(
     run = Run(Path(run))
     manifest = run.manifest
     tables, _ = read_config(manifest.config)
-    if generations is not None or budget is not None:
-        kept = {
-            key: value for key, value in tables.evolution.items() if key not in ("generations", "budget", "patience")
-        }
-        tables = tables.model_copy(update={"evolution": kept})
     flags = {"generations": generations, "budget": budget}
     settings = resolve(manifest.game, tables, place=f"{run.path / 'run.json'}, ", flags=flags)
     if manifest.rules_version != settings.arena.rules_version:
@@ -154,7 +173,7 @@ def _new_folder(settings: Config) -> Path:
     return next(path for name in names if not (path := Path("runs", name)).exists())
 
 
-def _manifest(settings: Config, sides: dict[str, Opposition]) -> Manifest:
+def _manifest(settings: Config, sides: Mapping[str, Opposition]) -> Manifest:
     arena = settings.arena
     spaces = [role.space for role in arena.roles for _ in range(role.space.size)]
     plotted = slice(None if arena.size <= _MOST_GENES_PLOTTED else 0)

@@ -59,6 +59,7 @@ class HoldemArena(Arena):
     is_share = True
     games_per_task = 5000
     games_to_score = 100_000
+    games_to_compare = 5_000_000
     games_to_exploit = 24_000_000
     games_to_score_invader = 1_000_000
     settings: Structure

@@ -21,13 +21,77 @@ def evaluate(
     game: options.Game = None,
     config: options.Config = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Score a player against given opponents, with a 95% interval."""
-    result = evolution.evaluate(
-        player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
-    )
+    from evolution.cli.progress import metered
+
+    with metered(scheduler) as meter:
+        meter.step("Playing", None)
+        result = evolution.evaluate(
+            player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
+        )
     answer(as_json, result.figures, result.page.sections)
+
+
+@commands.command()
+def exploit(
+    player: options.Player,
+    genome: options.Genome = None,
+    budget: options.Budget = None,
+    seed: options.Seed = 0,
+    game: options.Game = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """How beatable a player is: exactly, or by training an invader."""
+    from evolution.cli.progress import metered
+
+    with metered(scheduler) as meter:
+        finding = evolution.exploit(
+            player, genome=genome, budget=budget, seed=seed, game=game, config=config, jobs=jobs, progress=meter.step
+        )
+    answer(as_json, finding.figures, finding.page.sections)
+
+
+@commands.command()
+def compare(
+    methods: Annotated[list[str], Argument(metavar="METHOD...")],
+    seeds: Annotated[int, Option(help="Runs of each method.")] = 5,
+    budget: options.Budget = None,
+    judge_budget: Annotated[int | None, Option(metavar="GAMES", help="The exploiter's, for each run.")] = None,
+    against: options.Against = None,
+    genome: options.Genome = None,
+    seed: options.Seed = 0,
+    game: options.Game = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.OutFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare methods over seeds at equal budgets. Repeat the command to resume it."""
+    from evolution.cli.progress import metered
+
+    with metered(scheduler) as meter:
+        finding = evolution.compare(
+            methods,
+            game=game,
+            config=config,
+            genome=genome,
+            against=against or (),
+            seeds=seeds,
+            seed=seed,
+            budget=budget,
+            judge_budget=judge_budget,
+            jobs=jobs,
+            out=out,
+            progress=meter.follow_comparison,
+        )
+    answer(as_json, finding.figures, [*finding.page.sections, f"The curves are in {finding.figures['page']}."])
 
 
 @commands.command()

@@ -23,3 +23,4 @@ Tournaments = Annotated[int | None, Option("--tournaments", "--games", help="Tou
 ImageFormat = Annotated[str, Option("--format", help="The pictures' format: png or svg.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 OutFolder = Annotated[Path | None, Option("--out", metavar="DIR", help="Where to write. By default, under runs/.")]
+Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")]

@@ -4,13 +4,14 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
+import evolution
 from evolution.cli.failures import INTERRUPTED
 from evolution.cli.output import note
 
@@ -46,20 +47,25 @@ class Meter:
         what = f"Generation {progress.generation}, {progress.games:,} games"
         self.step("Choosing and scoring the champion" if progress.done == 1 else what, progress.done)
 
+    def follow_comparison(self, what: str, done: float | None) -> None:
+        self.how_to_go_on = "Finished work is saved. Repeat the command to go on."
+        self.step(what, done)
+
     def interrupt(self, *_: object) -> None:
         self.interrupted = True
         raise KeyboardInterrupt
 
 
 @contextmanager
-def metered() -> Iterator[Meter]:
+def metered(scheduler: str | None = None) -> Iterator[Meter]:
+    """Long work: a bar, a clean stop on Ctrl-C and, with an address, a cluster's workers."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     clocks = TimeElapsedColumn(), TextColumn("left"), TimeRemainingColumn()
     bar = Bar(*columns, *clocks, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     meter = Meter(bar)
     before = signal.signal(signal.SIGINT, meter.interrupt)
     try:
-        with bar:
+        with bar, nullcontext() if scheduler is None else evolution.cluster(scheduler):
             yield meter
     except BaseException as error:
         if meter.interrupted:

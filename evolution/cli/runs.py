@@ -29,6 +29,7 @@ def evolve(
     budget: options.Budget = None,
     seed: Annotated[int | None, Option(help="One seed, one result. The default is 0.")] = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     out: options.OutFolder = None,
     image_format: options.ImageFormat = "png",
     as_json: options.Json = False,
@@ -36,7 +37,7 @@ def evolve(
     """Evolve a player, and leave its history, plots and champion in a run folder."""
     from evolution.cli.progress import metered
 
-    with metered() as meter:
+    with metered(scheduler) as meter:
         run = evolution.evolve(
             game,
             config=config,
@@ -63,13 +64,14 @@ def resume(
     generations: Annotated[int | None, Option(metavar="TOTAL", help="Extend the run to this many.")] = None,
     budget: options.Budget = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     image_format: options.ImageFormat = "png",
     as_json: options.Json = False,
 ) -> None:
     """Finish a stopped run, or extend a finished one."""
     from evolution.cli.progress import metered
 
-    with metered() as meter:
+    with metered(scheduler) as meter:
         finished = evolution.resume(
             run,
             generations=generations,
@@ -93,6 +95,23 @@ def _show_result(run: "Run", as_json: bool) -> None:
 def plot(run: options.RunFolder, image_format: options.ImageFormat = "png") -> None:
     """Draw a run's pictures again."""
     say(*map(str, evolution.plot(run, image_format=image_format)))
+
+
+@commands.command()
+def report(
+    run: options.RunFolder,
+    budget: options.Budget = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Exploit and diagnose a run, and write it all as RUN/report.html."""
+    from evolution.cli.progress import metered
+
+    with metered() as meter:
+        finding = evolution.report(run, budget=budget, seed=seed, jobs=jobs, progress=meter.step)
+    told = [line for section in finding.page.sections[3:-1] for line in section.text]
+    answer(as_json, finding.figures, [*told, f"Wrote {finding.figures['report']}"])
 
 
 @commands.command()

@@ -11,13 +11,17 @@ SMALLEST_EXPLOITABILITY = 1e-12  # where a logarithmic axis shows zero
 
 
 def run_figures(run: Run) -> list[Figure]:
+    return history_figures(run) + (run.result.portrait.figures if run.is_finished else [])
+
+
+def history_figures(run: Run) -> list[Figure]:
     history, display = run.history(), run.manifest.display
     figures = [fitness_figure(history, display)]
     if not np.isnan(history["exploitability"]).all():
         figures.append(_exploitability_figure(history, display))
     if display.gene_labels:
         figures.append(_genes_figure(run, len(history["generation"])))
-    return figures + (run.result.portrait.figures if run.is_finished else [])
+    return figures
 
 
 def fitness_figure(history: dict[str, Array], display: Display, *, name: str = "fitness") -> Figure:

@@ -95,7 +95,9 @@ def resolve(
     base = Tables() if preset is None else Tables(**presets[choose(f"{game} preset", preset, presets)])
     flags = {key: value for key, value in (flags or {}).items() if value not in (None, (), [])}
     _check_keys(tables.evolution, f"{place}[evolution]")
-    given = base.evolution | tables.evolution | flags
+    given: dict[str, Any] = {}
+    for layer in (base.evolution, tables.evolution, flags):
+        given = _overridden(given, layer)
     place_of = f"{place}[evolution]" + (" and flags" if flags else "") if tables.evolution else "The flags"
 
     plan = validated(Plan, _own_keys(Plan, given), place_of)
@@ -104,10 +106,8 @@ def resolve(
     general = arena.defaults(None)
     name = given.get("method") or ("fixed" if plan.against else general.get("method", plan.method))
     model = method_class(name).settings_model
-    defaults = {"generations": 100} | arena.defaults(name)
-    if any(key in given for key in _STOPPING):
-        defaults = {key: value for key, value in defaults.items() if key not in _STOPPING}
-    merged = defaults | given | {"method": name, "genome": arena.genome}
+    merged = _overridden(_overridden({"generations": 100}, arena.defaults(name)), given)
+    merged |= {"method": name, "genome": arena.genome}
     awareness = general.get("awareness", {}) | base.awareness | tables.awareness
     return Config(
         arena=arena,
@@ -116,6 +116,12 @@ def resolve(
         awareness=validated(Awareness, awareness, f"{place}[awareness]"),
         unused=tuple(key for key in tables.evolution if key not in _keys(Plan) + _keys(model)),
     )
+
+
+def _overridden(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    """A layer that says when to stop replaces all that the lower one says of it."""
+    replaced = _STOPPING if any(key in upper for key in _STOPPING) else ()
+    return {key: value for key, value in lower.items() if key not in replaced} | dict(upper)
 
 
 def _keys(model: type[Settings]) -> list[str]:

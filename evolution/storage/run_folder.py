@@ -184,26 +184,31 @@ class Run:
     @contextmanager
     def writing(self, *, new: bool = False) -> Iterator["RunWriter"]:
         if new:
-            self.check_unused()
+            check_unused(self.path)
             self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.path / _LOCK)
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise InputError(f"Another process is writing {self.path}. Wait for it, or stop it first.") from None
-        try:
+        with locked(self.path):
             if new:
-                self.check_unused()  # again, now that nobody else can be starting here
+                check_unused(self.path)  # again, now that nobody else can be starting here
             yield RunWriter(self)
-        finally:
-            lock.release()
 
-    def check_unused(self) -> None:
-        if not self.path.exists():
-            return
-        if self.path.is_file() or any(p.name != _LOCK and p.suffix != UNFINISHED for p in self.path.iterdir()):
-            go_on = f", or go on with: evopoker resume {self.path}" if (self.path / "run.json").exists() else "."
-            raise InputError(f"{self.path} already exists, and is never overwritten. Choose another --out{go_on}")
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"Another process is writing {folder}. Wait for it, or stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_unused(folder: Path) -> None:
+    if folder.is_file() or any(path.name != _LOCK and path.suffix != UNFINISHED for path in folder.glob("*")):
+        go_on = f", or go on with: evopoker resume {folder}" if (folder / "run.json").exists() else "."
+        raise InputError(f"{folder} already exists, and is never overwritten. Choose another --out{go_on}")
 
 
 def history_columns(oppositions: int) -> list[str]:

@@ -1,12 +1,12 @@
 """One module a paper: its printed figures beside ours. Each has `study(effort) -> Finding`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
 from evolution.content import Finding
 from evolution.errors import choose
 from evolution.seeds import Seed
+from evolution.steps import Steps, silent
 
 PAPERS = ("thompson", "prisner", "larkey", "newman", "lazaric")
 
@@ -16,7 +16,7 @@ class Effort:
     seed: Seed
     quick: bool
     jobs: int | None
-    progress: Callable[[str, float | None], None]
+    progress: Steps
 
 
 def reproduce(
@@ -25,7 +25,7 @@ def reproduce(
     quick: bool = False,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Callable[[str, float | None], None] = lambda what, done: None,
+    progress: Steps = silent,
 ) -> Finding:
     """Compute a paper's figures. `figures["claims"]` sets each beside the printed one, with a verdict."""
     module = import_module(f"{__name__}.{choose('paper', paper, PAPERS)}")

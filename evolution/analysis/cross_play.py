@@ -1,0 +1,89 @@
+"""Generation against generation (the CIAO plot of Cliff and Miller), and what it says of a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.special import ndtri
+
+from evolution.arrays import Array
+from evolution.challenge import challenge_in_every_role, estimate
+from evolution.dealer import Dealer
+from evolution.intervals import Z95, Estimate
+from evolution.players import Opposition, Player
+from evolution.seeds import Seed
+
+_NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
+_GAINS_PER_LOSS = 5
+
+
+@dataclass(frozen=True)
+class CrossPlay:
+    """`payoffs[i, j]` is what player `i` gets at a table of player `j`."""
+
+    payoffs: Array
+    errors: Array
+
+    @property
+    def edges(self) -> Array:
+        """How much better `i` does among `j` than `j` among `i`, halved."""
+        return np.asarray((self.payoffs - self.payoffs.T) / 2)
+
+    @property
+    def edge_errors(self) -> Array:
+        return np.asarray(np.hypot(self.errors, self.errors.T) / 2)
+
+    @property
+    def beats(self) -> Array:
+        """Edges that are significant at 5% over all the pairs together (Bonferroni)."""
+        pairs = max(len(self.payoffs) * (len(self.payoffs) - 1) // 2, 1)
+        floor = max(_NEGLIGIBLE * self.edges.max(), 1e-9)
+        return np.asarray(self.edges > np.maximum(ndtri(1 - 0.025 / pairs) * self.edge_errors, floor))
+
+    def trios(self) -> list[tuple[int, int, int]]:
+        """Each (a, b, c) in which a beats b, b beats c and c beats a."""
+        beats, orders = self.beats, combinations(range(len(self.payoffs)), 3)
+        return [
+            (a, b, c) for a, x, y in orders for b, c in ((x, y), (y, x)) if beats[a, b] and beats[b, c] and beats[c, a]
+        ]
+
+
+def cross_play(dealer: Dealer, players: Sequence[Player], *, games: int, seed: Seed) -> CrossPlay:
+    """`games` for each ordered pair."""
+    payoffs, errors = np.full((len(players),) * 2, dealer.arena.par), np.zeros((len(players),) * 2)
+    for column, host in enumerate(players):
+        rows = [row for row in range(len(players)) if row != column]
+        visitors = [players[row] for row in rows]
+        result = challenge_in_every_role(
+            dealer, visitors, Opposition.of(host), games=games, seed=seed / column, same_deals=False
+        )
+        for number, row in enumerate(rows):
+            own = estimate(dealer.arena, result, number)
+            payoffs[row, column], errors[row, column] = own.mean, own.error
+    return CrossPlay(payoffs, errors)
+
+
+@dataclass(frozen=True)
+class Course:
+    """A run's verdict, from its snapshots in order. The first quarter is left out: every run gains there."""
+
+    verdict: str  # "progresses", "cycles" or "drifts"
+    first: int  # the first snapshot judged
+    trios: list[tuple[int, int, int]]
+    gains: int  # pairs in which the later snapshot is significantly better
+    losses: int
+    pairs: int
+    trend: Estimate  # the mean edge of later over earlier
+
+
+def course(table: CrossPlay) -> Course:
+    first = len(table.payoffs) // 4
+    later, earlier = (index + first for index in np.tril_indices(len(table.payoffs) - first, -1))
+    gains, losses = int(table.beats[later, earlier].sum()), int(table.beats[earlier, later].sum())
+    mean = float(table.edges[later, earlier].mean())
+    margin = Z95 * float(np.linalg.norm(table.edge_errors[later, earlier])) / len(later)
+    trios = [trio for trio in table.trios() if min(trio) >= first]
+    is_rising = mean > margin + 1e-9 and gains > _GAINS_PER_LOSS * losses
+    verdict = "cycles" if trios else "progresses" if is_rising else "drifts"
+    return Course(verdict, first, trios, gains, losses, len(later), Estimate(mean, mean - margin, mean + margin))

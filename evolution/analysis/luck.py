@@ -1,0 +1,36 @@
+"""How much of a round's selection is luck."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.arrays import Array
+from evolution.challenge import among, challenge_in_every_role
+from evolution.dealer import Dealer
+from evolution.intervals import Estimate, student
+from evolution.players import Player
+from evolution.seeds import Seed
+
+
+class Luck(NamedTuple):
+    share: float  # of the variance in one round's fitness
+    apparent_lead: Estimate  # of a round's best over its mean, in that round
+    real_lead: Estimate  # of the same genome, in other rounds
+
+
+def selection_luck(dealer: Dealer, genomes: Array, *, games: int, same_deals: bool, rounds: int, seed: Seed) -> Luck:
+    """Replay one round many times on fresh deals, each genome playing `games` among the others."""
+    players, peers = [Player.of_genes("member", genes) for genes in genomes], among(genomes)
+    fitness = np.array(
+        [
+            challenge_in_every_role(
+                dealer, players, peers, games=games, seed=seed / number, same_deals=same_deals
+            ).fitness
+            for number in range(rounds)
+        ]
+    )
+    leads = fitness - fitness.mean(axis=1, keepdims=True)
+    noise, total = leads.var(axis=0, ddof=1).mean(), (leads**2).mean()
+    # A winner's real lead is read from the next round, whose deals did not choose it.
+    real = np.roll(leads, -1, axis=0)[np.arange(rounds), leads.argmax(axis=1)]
+    return Luck(float(min(noise / total, 1)) if total else 0.0, student(leads.max(axis=1)), student(real))
