@@ -65,6 +65,7 @@ class Arena(ABC):
     roles: Sequence[Role]
     seats: Sequence[int]  # the role of each seat
     genome = "genes"
+    situations = 0  # how many a player's `visits` count
     par = 0.0  # the payoff of one among equals
     payoff_name = "payoff"
     game_name = "game"
@@ -100,6 +101,12 @@ class Arena(ABC):
 
     def read_script(self, document: dict[str, Any], place: str) -> Player:
         raise InputError(f"{place}: {self.name} has no rule files. Name a built-in player, a run or an export.")
+
+    def receive(self, player: Player, home: "Arena") -> Player:
+        """A player that was stored under other settings of this game, made fit to play here."""
+        if isinstance(player.strategy, Mixture) and home.roles != self.roles:
+            raise InputError(f"{player.name} was made for {home}, and does not fit {self}. Use its own settings.")
+        return player
 
     def adopt(self, player: Player) -> Array | None:
         """A genome of this arena that plays like `player`, if there is one."""

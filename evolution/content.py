@@ -85,6 +85,7 @@ class Section(_Content):
     text: list[str] = Field(default_factory=list)
     tables: list[Table] = Field(default_factory=list)
     figures: list[Figure] = Field(default_factory=list)
+    viewer: dict[str, Any] | None = None  # data for the page's viewer of ranges
 
 
 class Page(_Content):

@@ -23,9 +23,8 @@ def step(
     if not (settings.improve_rate and isinstance(arena, Improvable)):
         return {}
     credit = before.get("credit", 0) * (1 - 1 / generation) ** _RECENCY + totals["credit"]
-    rate = max(settings.improve_rate, 1 / generation)
     return {
         "credit": credit,
         "visits": before.get("visits", 0) + totals["visits"],
-        "population0": arena.improve(after["population0"], credit, rate),
+        "population0": arena.improve(after["population0"], credit, settings.improve_rate),
     }

@@ -1,12 +1,15 @@
-"""Rebuild the tables that ship as package data: `python scripts/make_tables.py`."""
+"""Rebuild the tables that ship as package data: `python scripts/make_tables.py`. It takes about a minute."""
 
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
 from poker import holdem
-from poker.holdem.rank_tables import build_rank_tables
 
 DATA = Path(holdem.__file__).parent / "data"
 
-np.savez_compressed(DATA / "ranks.npz", allow_pickle=False, **build_rank_tables())
+# Each builder reads the table before it when imported, so they are imported in turn.
+for file, kind in (("ranks", "rank"), ("equities", "equity"), ("orders", "order")):
+    build = getattr(import_module(f"poker.holdem.{kind}_tables"), f"build_{kind}_tables")
+    np.savez_compressed(DATA / f"{file}.npz", **build())

@@ -6,15 +6,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from evolution.arena import Arena, Batch, Outcome, Score
+from evolution.arenas.shipped import shipped
 from evolution.arrays import Array
 from evolution.content import Figure, Grid, Section, Table
 from evolution.errors import InputError, validated
 from evolution.intervals import proportion
-from evolution.players import Entrant, Player, Script
+from evolution.players import Entrant, Mixture, Player, Script
 from evolution.spaces import Role, Space
 from poker import holdem
 from poker.holdem import engine, field
 from poker.holdem.cards import HAND_NAMES, share_of_holdings
+from poker.holdem.chart import Layout
 from poker.holdem.gene_uses import GeneUses
 from poker.holdem.genes import GENE_LABELS, GENES, GROUP_OF_HAND, GROUPS, SETTLED
 from poker.holdem.notation import format_range
@@ -78,6 +80,25 @@ class HoldemArena(Arena):
         counts = {"wins": tally.wins, "hands": tally.hands, "stalls": tally.stalls}
         return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts, totals=self.totals(notes))
 
+    def genome_kinds(self) -> Mapping[str, type[Arena]]:
+        from evolution.arenas.holdem_chart import ChartArena  # which builds on this class
+
+        return {"genes": HoldemArena, "chart": ChartArena}
+
+    def receive(self, player: Player, home: Arena) -> Player:
+        """A chart keeps the situations that this structure has."""
+        if player.genes is None or len(player.genes) == GENES or isinstance(player.strategy, Script):
+            return player
+        here, there = Layout.of(self.settings), Layout.of_size(len(player.genes))
+        strategy = Mixture(here.taken_from(there, player.strategy.genomes), player.strategy.weights)
+        visits = None if player.visits is None else here.taken_from(there, player.visits)
+        return Player(player.name, strategy, here.taken_from(there, player.genes), visits)
+
+    def explorer(self, player: Player) -> list[Section]:
+        from evolution.arenas.holdem_viewer import viewer_section
+
+        return [viewer_section(self.settings, player)]
+
     def notes(self, wanted: str) -> tuple[Any, ...]:
         """What the engine is to write down."""
         return GeneUses(np.zeros(GENES, np.int64)) if wanted == "uses" else Unwatched()
@@ -103,11 +124,15 @@ class HoldemArena(Arena):
             "mixed": "The three scripts, filling the seats in rotation.",
             "random": "A uniformly drawn chromosome, new for each seat in each tournament.",
             "settled": "A reference chromosome from a long run of self-play.",
+            "script-beater": "The best all-rounder of a pareto run against the three scripts.",
+            "chart": "A chart for the paper's structure, from self-play alone.",
         }
 
     def built_in_players(self, name: str) -> Sequence[Player]:
         if name == "settled":
             return [Player.of_genes(name, SETTLED)]
+        if name in ("script-beater", "chart"):
+            return [self.receive(shipped(name), self)]
         if name == "random":
             return [Player(name, Script(field.RandomGenes()))]
         return [Player(each, Script(script(each))) for each in (SCRIPTS if name == "mixed" else [name])]

@@ -2,7 +2,7 @@
 
 import typer
 
-from evolution.cli import judging, kuhn, runs
+from evolution.cli import holdem, judging, kuhn, runs
 from evolution.cli.failures import run_guarded
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
 )
 app.add_typer(runs.commands)
 app.add_typer(judging.commands)
+app.add_typer(holdem.commands)
 app.add_typer(kuhn.commands, name="kuhn")
 
 

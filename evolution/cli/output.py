@@ -1,6 +1,7 @@
 """Printing. Users' text is never read as markup."""
 
 import json
+import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from evolution.text import printable
 
 if TYPE_CHECKING:
-    from evolution.content import Finding, Section, Table
+    from evolution.content import Finding, Grid, Section, Table
+
+_SHADES = ("dim", "black on yellow", "black on green")  # never, sometimes, always
 
 
 def say(*lines: str) -> None:
@@ -31,12 +34,14 @@ def answer(as_json: bool, document: Any, parts: "Iterable[str | Table | Section]
 
 
 def show(parts: "Iterable[str | Table | Section]") -> None:
-    from evolution.content import Section
+    from evolution.content import Grid, Section
 
     for part in parts:
         if isinstance(part, str):
             say(part)
         elif isinstance(part, Section):
+            if len(part.figures) == 1 and isinstance(grid := part.figures[0].panels[0], Grid):
+                _show_grid(grid)
             show([*filter(None, [part.title]), *part.text, *part.tables])
         else:
             _show_table(part)
@@ -63,3 +68,17 @@ def publish(finding: "Finding", folder: Path, name: str) -> Path:
     page = pages.publish(finding.page, folder, name, finding.figures)
     note(f"Wrote {page}, with its data and pictures beside it.")
     return page
+
+
+def _show_grid(grid: "Grid") -> None:
+    """In colour on a terminal. Elsewhere, hands that are never played show as dots."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console, side = Console(), math.isqrt(len(grid.names))
+    cells = [
+        Text(f"{name if value or console.color_system else '.':^5}", style=_SHADES[(value > 0) + (value > 1 - 1e-9)])
+        for name, value in zip(grid.names, grid.values, strict=True)
+    ]
+    for start in range(0, len(cells), side):
+        console.print(Text().join(cells[start : start + side]), soft_wrap=True)

@@ -31,6 +31,7 @@ class _Export(BaseModel):
     settings: dict[str, Any] | None = None
     genes: Genes | None = None
     mixture: list[_Member] | None = Field(default=None, min_length=1)
+    visits: list[Annotated[float, Field(ge=0, le=1e18)]] | None = None
     built_in: str | None = None
     script: dict[str, Any] | None = None
 
@@ -53,6 +54,8 @@ def to_document(arena: Arena, player: Player) -> dict[str, Any]:
     if len(strategy.weights) > 1:
         members = zip(strategy.weights.tolist(), strategy.genomes, strict=True)
         document["mixture"] = [{"weight": weight, "genes": _numbers(arena, genes)} for weight, genes in members]
+    if player.visits is not None:
+        document["visits"] = [int(float(f"{count:.2g}")) for count in player.visits]
     return document | arena.export_extras(player)
 
 
@@ -72,13 +75,16 @@ def from_document(document: dict[str, Any], *, name: str, place: str) -> tuple[A
     if export.genes is None:
         raise InputError(f"{place} holds no genes. Export the player again.")
     champion = checked_genes(arena, export.genes, place)
+    visits = None if export.visits is None else np.array(export.visits)
+    if visits is not None and len(visits) != arena.situations:
+        raise InputError(f"{place} has {len(visits):,} visits for {arena.situations:,} situations. Export it again.")
     if export.mixture is None:
-        return arena, Player.of_genes(name, champion)
+        return arena, Player(name, Mixture.even(champion[None]), visits=visits)
     genomes = [checked_genes(arena, m.genes, f"{place}, member {n}") for n, m in enumerate(export.mixture, 1)]
     weights = np.array([member.weight for member in export.mixture])
     if abs(weights.sum() - 1) > 1e-6:
         raise InputError(f"{place}: the mixture's weights add up to {weights.sum():g}. Make them add up to 1.")
-    return arena, Player(name, Mixture(np.array(genomes), weights), champion)
+    return arena, Player(name, Mixture(np.array(genomes), weights), champion, visits)
 
 
 def checked_genes(arena: Arena, numbers: list[float], place: str) -> Array:

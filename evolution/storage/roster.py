@@ -9,10 +9,10 @@ from pathlib import Path
 
 from evolution.arena import Arena
 from evolution.errors import InputError, shorten, suggestion
-from evolution.players import Opposition, Player, Script
+from evolution.players import Opposition, Player
 from evolution.registry import MAIN_GAME, game_names, make_arena
 from evolution.storage.config import ConfigSource, read_config
-from evolution.storage.exports import checked_genes, from_document, own_arena, sheet_document
+from evolution.storage.exports import checked_genes, from_document, sheet_document
 from evolution.storage.files import read_json, read_toml
 from evolution.storage.run_folder import Run
 from evolution.storage.sheets import read_rows
@@ -93,11 +93,7 @@ def fit(arena: Arena, home: Arena, player: Player) -> Opposition:
     """A stored player in this arena, whose settings may differ from those that it was bred for."""
     if home.name != arena.name:
         raise InputError(f"{player.name} plays {home.name}, not {arena.name}. Use players of one game.")
-    if not isinstance(player.strategy, Script):
-        here = own_arena(arena, player)
-        if here.roles != home.roles:
-            raise InputError(f"{player.name} was made for {home}, and does not fit {arena}. Use its own settings.")
-    return Opposition.of(player)
+    return Opposition.of(arena.receive(player, home))
 
 
 def _stored(text: str, folder: Path = Path()) -> tuple[Arena, Player] | None:

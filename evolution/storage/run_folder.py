@@ -1,7 +1,6 @@
 """A run on disk. Every file is replaced whole, and the checkpoint, written last, says what counts."""
 
 import csv
-import io
 import math
 import zipfile
 import zlib
@@ -241,22 +240,16 @@ class RunWriter:
         return history_columns(len(self.run.manifest.display.awareness))
 
     def add_generation(self, checkpoint: Checkpoint, parents: Mixture, row: Mapping[str, float]) -> None:
-        self._save(
-            self.run._parents_path(checkpoint.generation), {"parents": parents.genomes, "weights": parents.weights}
-        )
+        with replacing(self.run._parents_path(checkpoint.generation)) as file:
+            np.savez_compressed(file, parents=parents.genomes, weights=parents.weights)
         with (self.run.path / "history.csv").open("a", newline="", encoding="utf-8") as history:
             history.write(",".join(f"{row[name]:.12g}" if name in row else "" for name in self._columns) + "\n")
         newest, previous = (self.run.path / name for name in _CHECKPOINTS)
         if newest.exists():
             newest.replace(previous)
         counters = np.array([checkpoint.generation, checkpoint.games, checkpoint.idle])
-        self._save(newest, {"_counters": counters, **checkpoint.state})
-
-    def _save(self, path: Path, arrays: dict[str, Any]) -> None:
-        content = io.BytesIO()
-        np.savez_compressed(content, **arrays)
-        with replacing(path) as file:
-            file.write(content.getvalue())
+        with replacing(newest) as file:  # uncompressed: it is soon replaced, and a chart's is large
+            np.savez(file, _counters=counters, **checkpoint.state)  # type: ignore[arg-type]
 
     def finish(self, result: Result) -> None:
         write_text(self.run.path / "champion.json", to_json(result.player))

@@ -7,7 +7,8 @@ import numpy as np
 from poker.arrays import Ints
 from poker.chance import Word, uniform, word
 from poker.holdem.cards import HAND_OF_CARDS
-from poker.holdem.field import RULES, Field
+from poker.holdem.chart_lookup import chart_pushes, shortest_stack, situation, situation_among
+from poker.holdem.field import CHART, RULES, Field
 from poker.holdem.genes import (
     FIRST_LATE_LEVEL,
     GENES,
@@ -19,8 +20,8 @@ from poker.holdem.genes import (
     PRIOR_BET,
 )
 from poker.holdem.structure import MAX_SEATS
-from poker.holdem.table import Action, Table, holding, posted
-from poker.jit import inline, signed
+from poker.holdem.table import Action, Betting, Table, holding, posted
+from poker.jit import inline, lowest_bit, scratch, signed
 
 # A seat's opening and calling genes share a word, 16 bits apiece, each above a guard bit. Subtracting the
 # hand's group from both leaves a guard standing where the gene plays the hand.
@@ -36,15 +37,6 @@ class Lineup(NamedTuple):
     kinds: Ints  # by seat
     slots: Ints  # by seat
     gene_pairs: Ints  # 16 a seat, at the opening gene's index
-
-
-class Betting(NamedTuple):
-    """The hand so far, when a turn comes."""
-
-    pushed: int  # a bit a turn
-    staying: int
-    all_ins: int
-    highest: int  # the most that anyone has put in, ante included
 
 
 @inline
@@ -127,6 +119,9 @@ def act(table: Table, betting: Betting, turn: int, wants_to_push: bool) -> Betti
 def push_chance(lineup: Lineup, table: Table, betting: Betting, turn: int, hand: int) -> float:
     """The one form of every player: a situation and a hand give the probability of going all-in."""
     field, seat = lineup.field, table.seats[Word(turn)]
+    if lineup.kinds[seat] == CHART:
+        own = situation(table, field.covers, betting, turn)
+        return 1.0 if chart_pushes(field.cells, lineup.slots[seat], own, hand) else 0.0
     if lineup.kinds[seat] == RULES:
         stack = table.stacks[Word(turn)]
         level, players, all_ins = Word(table.blinds.level), Word(table.players), Word(betting.all_ins)
@@ -154,8 +149,35 @@ def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -
 
 @inline
 def play_anyone(lineup: Lineup, table: Table) -> Action:
-    shortest = table.stacks[0]
-    for turn in range(table.players):
-        shortest = min(shortest, table.stacks[turn])
     action = play_from(lineup, table, open_betting(table), 0)
-    return Action(action.pushed, action.staying, shortest > table.blinds.ante + table.blinds.big)
+    return Action(action.pushed, action.staying, shortest_stack(table) > table.blinds.ante + table.blinds.big)
+
+
+@inline
+def play_charts(lineup: Lineup, table: Table) -> Action:
+    """The fast path for a table of charts, where no stack is short: everyone is asked, and nobody tosses a coin."""
+    behind, big_blind = scratch(MAX_SEATS, np.int64), table.players - 1
+    shortest = shortest_stack(table)
+    if shortest <= table.blinds.ante + table.blinds.big:
+        return play_anyone(lineup, table)
+    # Every opening choice, from the small blind back and with no branch. The big blind takes what is left.
+    opens, largest, turn = 1, table.stacks[Word(big_blind)], big_blind
+    behind[Word(big_blind)] = 0
+    while turn:
+        turn -= 1
+        opens = 2 * opens + _chart_pushes(lineup, table, Betting(0, 0, 0, 0), turn, largest, shortest)
+        behind[Word(turn)], largest = largest, max(largest, table.stacks[Word(turn)])
+    turn = lowest_bit(opens)
+    betting = Betting(int(turn < big_blind) << turn, 1 << turn, 1, table.stacks[Word(turn)])
+    while turn < big_blind:
+        turn += 1
+        if _chart_pushes(lineup, table, betting, turn, max(behind[Word(turn)], betting.highest), shortest):
+            pushed = betting.pushed | 1 << turn
+            betting = Betting(pushed, pushed, betting.all_ins + 1, max(betting.highest, table.stacks[Word(turn)]))
+    return Action(betting.pushed, betting.staying, True)
+
+
+@inline
+def _chart_pushes(lineup: Lineup, table: Table, betting: Betting, turn: int, largest: int, shortest: int) -> bool:
+    own = situation_among(table, lineup.field.covers, betting, turn, largest, shortest)
+    return chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], own, hand_at(table, turn))

@@ -9,11 +9,12 @@ import numpy as np
 from poker.arrays import Floats, Ints
 from poker.errors import RulesError
 from poker.holdem.cards import HANDS
+from poker.holdem.chart import TOP, Layout
 from poker.holdem.genes import GENES, GROUPS
 from poker.holdem.rules import Ladders, RuleBook, compile_rules
 from poker.holdem.structure import MAX_SEATS, Structure
 
-CHROMOSOME, RANDOM, RULES = range(3)
+CHROMOSOME, RANDOM, RULES, CHART = range(4)
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class RandomGenes:
 class Genomes(NamedTuple):
     """One of these is drawn for each seat in each tournament."""
 
-    genomes: Floats  # (members, genes)
+    genomes: Floats  # (members, genes): 16 genes, or a chart's
     weights: Floats  # (members,), summing to 1
 
 
@@ -39,6 +40,8 @@ class Field(NamedTuple):
     kinds: Ints  # (members,)
     slots: Ints  # (members,): the row among those of its kind
     genes: Ints  # (chromosomes, 16)
+    cells: Ints  # (charts, situations)
+    covers: int
     starts: Ints  # `Ladders` of all the rule books, end to end
     steps: Ints
     chances: Floats
@@ -54,12 +57,14 @@ def compile_field(players: Sequence[Player], structure: Structure) -> Field:
     cumulative: list[float] = []
     first_member = [0]
     chromosomes: list[Floats] = []
+    charts: list[Floats] = []
     books: list[Ladders] = []
     for player in players:
         if isinstance(player, Genomes):
-            kinds += [CHROMOSOME] * len(player.genomes)
-            slots += range(len(chromosomes), len(chromosomes) + len(player.genomes))
-            chromosomes += list(player.genomes)
+            kind, rows = (CHROMOSOME, chromosomes) if player.genomes.shape[1] == GENES else (CHART, charts)
+            kinds += [kind] * len(player.genomes)
+            slots += range(len(rows), len(rows) + len(player.genomes))
+            rows += list(player.genomes)
             cumulative += player.weights.cumsum().tolist()
         else:
             kinds.append(RULES if isinstance(player, RuleBook) else RANDOM)
@@ -74,6 +79,8 @@ def compile_field(players: Sequence[Player], structure: Structure) -> Field:
         np.array(kinds, np.uint8),
         np.array(slots, np.uint32),
         _gene_table(chromosomes),
+        _cell_table(charts, Layout.of(structure)),
+        Layout.of(structure).covers,
         *_join(books, structure),
     )
 
@@ -83,6 +90,15 @@ def _gene_table(chromosomes: list[Floats]) -> Ints:
     if not np.isin(genes, range(GROUPS + 1)).all():
         raise RulesError(f"A gene must be a whole number from 0 to {GROUPS}.")
     return genes.astype(np.uint8)
+
+
+def _cell_table(charts: list[Floats], layout: Layout) -> Ints:
+    cells = np.zeros((len(charts), layout.situations), np.uint16)
+    for row, chart in enumerate(charts):
+        if not 0 <= chart.min() <= chart.max() <= TOP:
+            raise RulesError(f"A chart's genes must be from 0 to {TOP:,}.")
+        cells[row] = layout.cells(layout.taken_from(Layout.of_size(len(chart)), chart))
+    return cells
 
 
 def _join(books: list[Ladders], structure: Structure) -> Ladders:

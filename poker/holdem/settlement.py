@@ -24,7 +24,7 @@ def settle(table: Table, action: Action) -> int:
         lead = _strength(table, board, first) - _strength(table, board, second)
         if lead:
             winner = first if lead > 0 else second
-            return _settle_duel(table, action, winner, first + second - winner)
+            return settle_duel(table, action, winner, first + second - winner)
     return _settle_side_pots(table, action, board)
 
 
@@ -53,7 +53,7 @@ def _give_uncontested(table: Table, winner: int) -> None:
 
 
 @inline
-def _settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
+def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
     """Two deep players all-in and no tie: most showdowns, with no side pot to build."""
     stacks, blinds_folded = table.stacks, ~action.staying >> table.players - 2
     dead_small, dead_big = (

@@ -9,11 +9,13 @@ from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.errors import RulesError
 from poker.holdem.cards import HANDS
-from poker.holdem.decisions import Betting, Lineup, act, is_asked, open_betting, push_chance, seat_genes
+from poker.holdem.chart import Layout
+from poker.holdem.chart_lookup import situation
+from poker.holdem.decisions import Lineup, act, is_asked, open_betting, push_chance, seat_genes
 from poker.holdem.field import CHROMOSOME, Field, Genomes, Player, RandomGenes, compile_field
 from poker.holdem.genes import GENES, GROUP_OF_HAND, GROUPS
 from poker.holdem.structure import Structure
-from poker.holdem.table import Blinds, Table
+from poker.holdem.table import Betting, Blinds, Table
 from poker.jit import inline, kernel, scratch
 
 MAX_STACK = 10**10
@@ -40,18 +42,33 @@ class Spot:
         return Table(players, blinds, np.array(self.stacks, np.int64), nothing, nothing, nothing, Word(0))
 
 
-def push_chances(player: Player, structure: Structure, spot: Spot) -> Floats:
-    """The 169 probabilities of going all-in for the next to act. A mixture gives its members' mean."""
+def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot]) -> tuple[Floats, np.ndarray]:
+    """For each spot, the next to act's 169 probabilities of going all-in, and whether it has a choice at all.
+
+    A mixture gives its members' mean.
+    """
     field = compile_field([player], structure)
-    chances = np.zeros((len(field.kinds), HANDS))
-    if not _ask(field, spot.table(structure), np.array(spot.after, np.uint8), chances):
+    weights = player.weights if isinstance(player, Genomes) else np.ones(1)
+    chances, asked = np.zeros((len(spots), HANDS)), np.zeros(len(spots), bool)
+    by_member = np.zeros((len(weights), HANDS))
+    for number, spot in enumerate(spots):
+        asked[number] = _ask(field, spot.table(structure), np.array(spot.after, np.uint8), by_member)
+        chances[number] = 1 - GROUP_OF_HAND / (GROUPS + 1) if isinstance(player, RandomGenes) else weights @ by_member
+    return np.minimum(chances, 1), asked
+
+
+def push_chances(player: Player, structure: Structure, spot: Spot) -> Floats:
+    chances, asked = push_chances_at(player, structure, [spot])
+    if not asked[0]:
         raise RulesError(
             f"Player {len(spot.after) + 1} has no choice here, being all-in already or owing nothing. "
             "Ask about an earlier turn, or put a push among the actions."
         )
-    if isinstance(player, RandomGenes):
-        return np.asarray(1 - GROUP_OF_HAND / (GROUPS + 1))
-    return np.minimum(player.weights @ chances, 1) if isinstance(player, Genomes) else chances[0]
+    return np.asarray(chances[0])
+
+
+def chart_situation(structure: Structure, spot: Spot) -> int:
+    return _situation(spot.table(structure), np.array(spot.after, np.uint8), Layout.of(structure).covers)
 
 
 @inline
@@ -72,3 +89,8 @@ def _ask(field: Field, table: Table, actions: Ints, chances: Floats) -> bool:
         for hand in range(HANDS):
             chances[member, hand] = push_chance(lineup, table, betting, turn, hand)
     return is_asked(table, betting, turn)
+
+
+@kernel
+def _situation(table: Table, actions: Ints, covers: int) -> int:
+    return situation(table, covers, betting_after(table, actions), len(actions))

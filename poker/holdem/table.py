@@ -25,6 +25,15 @@ class Table(NamedTuple):
     coins: Word  # this hand's stream for mixed decisions
 
 
+class Betting(NamedTuple):
+    """The hand so far, when a turn comes."""
+
+    pushed: int  # a bit a turn
+    staying: int
+    all_ins: int
+    highest: int  # the most that anyone has put in, ante included
+
+
 class Action(NamedTuple):
     """How a hand was played, with one bit a turn."""
 

@@ -9,8 +9,8 @@ from numba.extending import overload
 from poker.arrays import Floats, Ints, Seeds
 from poker.chance import Word, below, skip, stream, uniform, word
 from poker.holdem.dealing import DEAL_BYTES, LANES, deal_ahead
-from poker.holdem.decisions import Lineup, play_anyone, play_genes, seat_genes
-from poker.holdem.field import CHROMOSOME, RANDOM, Field
+from poker.holdem.decisions import Lineup, play_anyone, play_charts, play_genes, seat_genes
+from poker.holdem.field import CHART, CHROMOSOME, RANDOM, Field
 from poker.holdem.genes import GENES, GROUPS
 from poker.holdem.settlement import settle
 from poker.holdem.structure import MAX_SEATS, Schedule
@@ -18,6 +18,7 @@ from poker.holdem.table import Action, Blinds, Table
 from poker.jit import INLINE_OPTIONS, Function, inline, kernel, lowest_bit, scratch
 
 _CARDS, _COINS, _SEATS, _MEMBERS, _STALL = range(5)
+_GENES, _CHARTS, _ANYONE = range(3)
 _ALL_GENES = MAX_SEATS * GENES
 # The order of action is a window that slides along a tape, so moving the blinds moves one player.
 _TAPE = LANES + MAX_SEATS + 1
@@ -67,23 +68,24 @@ def play_tables(
     """Tournament `i` at table `t` depends on nothing but its players and `seeds[t] + i`."""
     lineup = Lineup(field, scratch(MAX_SEATS, np.uint8), scratch(MAX_SEATS, np.uint32), scratch(_ALL_GENES, np.uint32))
     for row in range(len(tables)):
-        only_genes, is_drawn = _survey(field, tables[row])
+        path, is_drawn = _survey(field, tables[row])
         for tournament in range(tournaments):
             seed = seeds[row] + Word(tournament)
             if is_drawn or tournament == 0:
                 draw_lineup(lineup, tables[row], stream(seed, _MEMBERS))
-            _play_tournament(lineup, only_genes, schedule, seed, tally, row, notes)
+            _play_tournament(lineup, path, schedule, seed, tally, row, notes)
 
 
 @inline
-def _survey(field: Field, players: Ints) -> tuple[bool, bool]:
-    """Whether the genes' fast path fits this table, and whether its lineup changes between tournaments."""
-    only_genes, is_drawn = True, False
+def _survey(field: Field, players: Ints) -> tuple[int, bool]:
+    """Which path through a hand fits this table, and whether its lineup changes between tournaments."""
+    only_genes, only_charts, is_drawn = True, True, False
     for player in players:
         member = field.first_member[player]
         only_genes &= field.kinds[member] in (CHROMOSOME, RANDOM)
+        only_charts &= field.kinds[member] == CHART
         is_drawn |= field.kinds[member] == RANDOM or field.first_member[player + 1] > member + 1
-    return only_genes, is_drawn
+    return _GENES if only_genes else _CHARTS if only_charts else _ANYONE, is_drawn
 
 
 @inline
@@ -109,7 +111,7 @@ def draw_lineup(lineup: Lineup, players: Ints, source: Word) -> None:
 
 @inline
 def _play_tournament(
-    lineup: Lineup, only_genes: bool, schedule: Schedule, seed: Word, tally: Tally, row: int, notes: Any
+    lineup: Lineup, path: int, schedule: Schedule, seed: Word, tally: Tally, row: int, notes: Any
 ) -> None:
     stacks, seats = scratch(_TAPE, np.int64), scratch(_TAPE, np.uint8)
     deal, staked = scratch(DEAL_BYTES, np.uint8), scratch(MAX_SEATS, np.int64)
@@ -127,7 +129,7 @@ def _play_tournament(
             if lane == 0:
                 deal_ahead(deal, cards, hand, players)
             table = Table(players, blinds, stacks, seats, staked, deal, skip(coins, (hand - lane) * MAX_SEATS))
-            last, busted = _play_until_bust(lineup, only_genes, table, lane, min(lane + level_end - hand, LANES), notes)
+            last, busted = _play_until_bust(lineup, path, table, lane, min(lane + level_end - hand, LANES), notes)
             hand += last + 1 - lane
             if busted:
                 table = _in_lane(table, last)
@@ -148,13 +150,14 @@ def _play_tournament(
 
 
 @inline
-def _play_until_bust(
-    lineup: Lineup, only_genes: bool, first: Table, start: int, stop: int, notes: Any
-) -> tuple[int, int]:
+def _play_until_bust(lineup: Lineup, path: int, first: Table, start: int, stop: int, notes: Any) -> tuple[int, int]:
     """Play lanes `start` to `stop`. Return the last one played, and who went bust in it."""
     for lane in range(start, stop):
         table = _in_lane(first, lane)
-        action = play_genes(lineup, table) if only_genes else play_anyone(lineup, table)
+        if path == _GENES:
+            action = play_genes(lineup, table)
+        else:
+            action = play_charts(lineup, table) if path == _CHARTS else play_anyone(lineup, table)
         busted = finish_hand(notes, lineup, table, action)
         if busted:
             return lane, busted
