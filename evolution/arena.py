@@ -96,6 +96,13 @@ class Arena(ABC):
         """Each built-in player's name and description."""
         return {}
 
+    def aliases(self) -> Mapping[str, str]:
+        """Other names for built-in players."""
+        return {}
+
+    def read_class(self, made: type, name: str) -> Player:
+        raise InputError(f"{name} is code, and {self.name} has no players of that kind.")
+
     def built_in_players(self, name: str) -> Sequence[Player]:
         raise KeyError(name)
 
@@ -112,6 +119,10 @@ class Arena(ABC):
         """A genome of this arena that plays like `player`, if there is one."""
         genes = player.genes
         return genes if genes is not None and len(genes) == self.size else None
+
+    def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
+        """A score's interval, for a game in which one result bears on the next."""
+        return payoff
 
     def figures(self, score: Score) -> dict[str, float]:
         """A score's keys in JSON."""

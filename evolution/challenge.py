@@ -118,12 +118,9 @@ def estimate(arena: Arena, result: Challenge, candidates: int | slice = slice(No
 def score(dealer: Dealer, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score:
     started = time.perf_counter()
     result = challenge_in_every_role(dealer, [player], opposition, games=games, seed=seed)
-    return Score(
-        payoff=estimate(dealer.arena, result),
-        games=result.payoffs.size * result.games,
-        counts={name: int(values.sum()) for name, values in result.counts.items()},
-        seconds=time.perf_counter() - started,
-    )
+    counts = {name: int(values.sum()) for name, values in result.counts.items()}
+    payoff, games = dealer.arena.widened(estimate(dealer.arena, result), counts), result.payoffs.size * result.games
+    return Score(payoff=payoff, games=games, counts=counts, seconds=time.perf_counter() - started)
 
 
 def race(

@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
         return self._asdict()
 
 
-def from_sums(total: float, squares: float, count: int, *, is_share: bool = False) -> Estimate:
+def from_sums(total: float, squares: float, count: float, *, is_share: bool = False) -> Estimate:
     """The normal interval or, for payoffs in [0, 1], Wilson's, which stays honest near the ends."""
     mean = float(total / count)
     variance = max(float(squares / count) - mean**2, 0.0)
@@ -41,7 +41,7 @@ def from_sums(total: float, squares: float, count: int, *, is_share: bool = Fals
     return Estimate(mean, min(max(low, 0.0), mean), max(min(high, 1.0), mean))
 
 
-def proportion(successes: float, count: int) -> Estimate:
+def proportion(successes: float, count: float) -> Estimate:
     return from_sums(successes, successes, count, is_share=True)
 
 
@@ -52,3 +52,14 @@ def student(samples: Array) -> Estimate:
     mean = float(samples.mean())
     margin = float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1) / math.sqrt(len(samples)))
     return Estimate(mean, mean - margin, mean + margin)
+
+
+def clustered(rate: float, residue: float, count: int, clusters: int) -> Estimate:
+    """A rate whose trials come in related clusters: Wilson's interval, on as many independent trials as they are worth.
+
+    `residue` is the sum over clusters of (successes - rate x trials) squared.
+    """
+    excess = residue * clusters / (clusters - 1) / (count * rate * (1 - rate)) if clusters > 1 and 0 < rate < 1 else 1
+    worth = count / max(excess, 1)
+    _, low, high = proportion(rate * worth, worth)
+    return Estimate(rate, min(low, rate), max(high, rate))

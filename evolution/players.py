@@ -41,6 +41,7 @@ class Script:
 
     body: Any
     document: dict[str, Any] | None = None  # what the arena read it from; a built-in has none
+    is_code: bool = False  # a user's own class, which plays in this process and is never stored
 
 
 Entrant = Mixture | Script

@@ -14,6 +14,8 @@ from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
 from evolution.storage.config import ConfigSource
 from evolution.storage.roster import Cast, PlayerSource, assemble
 
+GUEST_GAMES = 100  # by default, with a user's class, which plays far more slowly
+
 
 class Sample(Settings):
     tournaments: Count = Field(le=MAX_GAMES)
@@ -21,11 +23,17 @@ class Sample(Settings):
 
 
 def match_up(
-    player: PlayerSource, against: str | Sequence[PlayerSource], game: str | None, config: ConfigSource
+    player: PlayerSource,
+    against: str | Sequence[PlayerSource],
+    game: str | None,
+    config: ConfigSource,
+    *,
+    allow_code: bool = False,
 ) -> tuple[Cast, Opposition]:
     if not against:
         raise InputError("There is nobody to play. Name an opponent with --against.")
-    cast = assemble([player, *([against] if isinstance(against, str) else against)], game=game, config=config)
+    opponents = [against] if isinstance(against, str) else against
+    cast = assemble([player, *opponents], game=game, config=config, allow_code=allow_code)
     return cast, Opposition.joined(cast.sides[1:])
 
 
@@ -40,9 +48,9 @@ def evaluate(
     jobs: int | None = None,
 ) -> Finding:
     """Play `player` among `against`, who fill the other seats in rotation, on deals that no run uses."""
-    cast, opposition = match_up(player, against, game, config)
-    arena, dealer = cast.arena, Dealer(cast.arena, jobs)
-    games = arena.games_to_score if tournaments is None else tournaments
+    cast, opposition = match_up(player, against, game, config, allow_code=True)
+    arena, dealer = cast.arena, Dealer(cast.arena, 1 if cast.has_code else jobs)
+    games = (GUEST_GAMES if cast.has_code else arena.games_to_score) if tournaments is None else tournaments
     validated(Sample, {"tournaments": games, "seed": seed}, "The flags")
     score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
     result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")

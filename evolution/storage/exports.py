@@ -46,8 +46,6 @@ def to_document(arena: Arena, player: Player) -> dict[str, Any]:
     arena, strategy = own_arena(arena, player), player.strategy
     document = {"format": FORMAT, "game": arena.name, "settings": arena.settings.model_dump(mode="json")}
     if isinstance(strategy, Script):
-        if strategy.document is None and player.name not in arena.built_in():
-            raise InputError(f"{player.name} is code, which is never stored. Use it with `evaluate`.")
         return document | ({"built_in": player.name} if strategy.document is None else {"script": strategy.document})
     assert player.genes is not None
     document |= {"genome": arena.genome, "genes": _numbers(arena, player.genes)}

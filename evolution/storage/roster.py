@@ -9,11 +9,12 @@ from pathlib import Path
 
 from evolution.arena import Arena
 from evolution.errors import InputError, shorten, suggestion
-from evolution.players import Opposition, Player
+from evolution.players import Opposition, Player, Script
 from evolution.registry import MAIN_GAME, game_names, make_arena
 from evolution.storage.config import ConfigSource, read_config
 from evolution.storage.exports import checked_genes, from_document, sheet_document
 from evolution.storage.files import read_json, read_toml
+from evolution.storage.guest_code import GUEST, load_class
 from evolution.storage.run_folder import Run
 from evolution.storage.sheets import read_rows
 
@@ -35,6 +36,11 @@ class Cast:
         return lone_player(self.sides[0])
 
     @property
+    def has_code(self) -> bool:
+        strategies = (player.strategy for side in self.sides for player in side.players)
+        return any(isinstance(strategy, Script) and strategy.is_code for strategy in strategies)
+
+    @property
     def setting(self) -> str:
         return f"Game: {self.arena.name} ({self.arena}), from {self.origin}."
 
@@ -49,7 +55,9 @@ def as_text(source: PlayerSource) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else ",".join(map(str, source))
 
 
-def assemble(sources: Sequence[PlayerSource], *, game: str | None = None, config: ConfigSource = None) -> Cast:
+def assemble(
+    sources: Sequence[PlayerSource], *, game: str | None = None, config: ConfigSource = None, allow_code: bool = False
+) -> Cast:
     """The game's settings are the configuration's, else the first stored player's, else the defaults."""
     texts = [as_text(source) for source in sources]
     stored = {text: found for text in texts if (found := _stored(text))}
@@ -65,14 +73,24 @@ def assemble(sources: Sequence[PlayerSource], *, game: str | None = None, config
         arena, origin = make_arena(game, stored[owner][0].settings.model_dump()), owner
     else:
         arena, origin = make_arena(game), "the paper's defaults"
-    sides = [fit(arena, *stored[text]) if text in stored else find(arena, text) for text in texts]
+    sides = [
+        fit(arena, *stored[text]) if text in stored else find(arena, text, allow_code=allow_code) for text in texts
+    ]
     return Cast(arena, sides, origin)
 
 
-def find(arena: Arena, text: str, *, folder: Path = Path(), also: Iterable[str] = ()) -> Opposition:
+def find(
+    arena: Arena, text: str, *, folder: Path = Path(), also: Iterable[str] = (), allow_code: bool = False
+) -> Opposition:
     """The player or table that `text` names in this arena. Relative paths start from `folder`."""
     if name := _built_in_name(arena, text):
         return Opposition(name, tuple(arena.built_in_players(name)))
+    if GUEST.fullmatch(text):
+        if not allow_code:
+            raise InputError(
+                f"{text} is code, which only `evaluate` and `sum tournament` run. Name another player here."
+            )
+        return Opposition.of(arena.read_class(load_class(text), Path(text).name))
     path = folder / text
     if stored := _stored(text, folder):
         return fit(arena, *stored)
@@ -98,6 +116,8 @@ def fit(arena: Arena, home: Arena, player: Player) -> Opposition:
 
 def _stored(text: str, folder: Path = Path()) -> tuple[Arena, Player] | None:
     path = folder / text
+    if GUEST.fullmatch(text):
+        return None
     if os.path.isfile(path / "run.json") or (os.path.isdir(path) and os.sep in text):  # noqa: PTH112, PTH113
         return from_document(Run(path).result.player, name=text, place=str(path / "result.json"))
     if not os.path.isfile(path) or path.suffix.lower() == ".toml":  # noqa: PTH113
@@ -111,15 +131,18 @@ def _built_in_name(arena: Arena, text: str) -> str | None:
     def plain(name: str) -> str:
         return re.sub(r"[-_\s]", "", name.casefold())
 
-    return next((name for name in arena.built_in() if plain(name) == plain(text)), None)
+    names = {name: name for name in arena.built_in()} | dict(arena.aliases())
+    return next((name for known, name in names.items() if plain(known) == plain(text)), None)
 
 
 def _game_of_names(texts: list[str]) -> str:
     """The first game that knows most of the names or, for a misspelling, one nearest to it."""
     names = [text for text in texts if re.fullmatch(r"[^\W\d][\w\s-]*", text)]
-    best, most = MAIN_GAME, 0.0
+    best, most, has_code = MAIN_GAME, -1.0, any(map(GUEST.fullmatch, texts))
     for game in game_names():
         arena = make_arena(game)
+        if has_code and type(arena).read_class is Arena.read_class:
+            continue
         known = sum(_likeness(arena, name) for name in names)
         if known == len(names):
             return game
