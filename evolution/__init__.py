@@ -13,22 +13,44 @@ if TYPE_CHECKING:
     from evolution.api.exporting import export as export
     from evolution.api.reporting import report as report
     from evolution.api.session import Progress as Progress
+    from evolution.arena import Arena as Arena
+    from evolution.arena import Batch as Batch
+    from evolution.arena import Outcome as Outcome
     from evolution.content import Finding as Finding
+    from evolution.contract import ArenaContract as ArenaContract
+    from evolution.errors import InputError as InputError
+    from evolution.players import Mixture as Mixture
+    from evolution.players import Player as Player
+    from evolution.registry import register as register
+    from evolution.settings import Settings as Settings
+    from evolution.simple_arena import SimpleArena as SimpleArena
+    from evolution.spaces import Role as Role
+    from evolution.spaces import Space as Space
     from evolution.storage.run_folder import Run as Run
     from evolution.studies import reproduce as reproduce
+    from evolution.workers import cluster as cluster
 
 # Imported on first use, so that `evopoker --help` never waits for NumPy.
 _HOMES = {
-    "api.evaluating": ("evaluate",),
-    "content": ("Finding",),
-    "studies": ("reproduce",),
-    "api.evolving": ("evolve", "plot", "resume"),
     "api.comparing": ("compare",),
+    "api.evaluating": ("evaluate",),
+    "api.evolving": ("evolve", "plot", "resume"),
     "api.exploiting": ("exploit",),
-    "api.reporting": ("report",),
     "api.exporting": ("export",),
+    "api.reporting": ("report",),
     "api.session": ("Progress",),
+    "arena": ("Arena", "Batch", "Outcome"),
+    "content": ("Finding",),
+    "contract": ("ArenaContract",),
+    "errors": ("InputError",),
+    "players": ("Mixture", "Player"),
+    "registry": ("register",),
+    "settings": ("Settings",),
+    "simple_arena": ("SimpleArena",),
+    "spaces": ("Role", "Space"),
     "storage.run_folder": ("Run",),
+    "studies": ("reproduce",),
+    "workers": ("cluster",),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -12,7 +12,8 @@ from evolution.arrays import Array
 from evolution.content import Section, Table
 from evolution.errors import InputError
 from evolution.intervals import Estimate
-from evolution.players import Entrant, Mixture, Player, Script
+from evolution.players import Entrant, Mixture, Opposition, Player, Script
+from evolution.seeds import Seed
 from evolution.settings import Settings
 from evolution.spaces import Role
 
@@ -119,6 +120,10 @@ class Arena(ABC):
         """A genome of this arena that plays like `player`, if there is one."""
         genes = player.genes
         return genes if genes is not None and len(genes) == self.size else None
+
+    def own_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
+        """For players that cannot be seated one role at a time."""
+        return None
 
     def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
         """A score's interval, for a game in which one result bears on the next."""

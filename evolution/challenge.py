@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -117,6 +117,8 @@ def estimate(arena: Arena, result: Challenge, candidates: int | slice = slice(No
 
 def score(dealer: Dealer, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score:
     started = time.perf_counter()
+    if own := dealer.arena.own_score(player, opposition, games=games, seed=seed):
+        return replace(own, seconds=time.perf_counter() - started)
     result = challenge_in_every_role(dealer, [player], opposition, games=games, seed=seed)
     counts = {name: int(values.sum()) for name, values in result.counts.items()}
     payoff, games = dealer.arena.widened(estimate(dealer.arena, result), counts), result.payoffs.size * result.games

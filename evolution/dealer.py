@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from evolution.arena import Arena, Batch, Outcome
 from evolution.arrays import Array
 from evolution.errors import InputError
+from evolution.workers import check_version, own_version
 
 MAX_JOBS = 1024
 
@@ -35,7 +36,7 @@ class Dealer:
         if count * batch.games <= self.arena.games_per_task:
             return self.arena.play(batch)
         workers = Parallel(n_jobs=self.jobs or -1, prefer="threads", return_as="generator", batch_size=1)
-        tasks = (delayed(self.arena.play)(_part(batch, *cut)) for cut in self._cuts(batch))
+        tasks = (delayed(_play)(self.arena, _part(batch, *cut), own_version()) for cut in self._cuts(batch))
         by_table: dict[str, Array] = {}
         totals: dict[str, Array] = {}
         for outcome, (rows, _, _) in zip(workers(tasks), self._cuts(batch), strict=True):
@@ -58,6 +59,11 @@ class Dealer:
         for table in range(0, len(batch.tables), tables_per_task):
             for first in range(0, batch.games, size):
                 yield slice(table, table + tables_per_task), first, min(size, batch.games - first)
+
+
+def _play(arena: Arena, batch: Batch, launcher: str) -> Outcome:
+    check_version(launcher, own_version())  # a cluster's worker can join at any time
+    return arena.play(batch)
 
 
 def _part(batch: Batch, rows: slice, first: int, games: int) -> Batch:

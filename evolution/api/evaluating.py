@@ -54,7 +54,11 @@ def evaluate(
     validated(Sample, {"tournaments": games, "seed": seed}, "The flags")
     score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
     result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
-    basis = "exact" if arena.is_exact else f"95% interval, {result.games:,} {arena.game_name}s"
+    basis = (
+        "exact"
+        if arena.is_exact and not result.payoff.error
+        else f"95% interval, {result.games:,} sampled {arena.game_name}s"
+    )
     lines = [
         cast.setting,
         f"{cast.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "

@@ -61,6 +61,9 @@ class Session:
                     f"A run of {arena.genome} cannot start from {plan.origin}, which has no such genome. "
                     "Start from a run, an export or typed genes."
                 )
+        for side in sides.values():
+            for player in side.players:
+                arena.entrant(player, 0)  # raises for a player who cannot be seated
         method = method_class(plan.method)(
             dealer=Dealer(arena, jobs),
             settings=config.method_settings,
@@ -71,6 +74,13 @@ class Session:
         return cls(config, sides, method, Dealer(arena, jobs))
 
     def carry_out(self, writer: RunWriter, reached: Checkpoint | None, listener: Listener | None) -> None:
+        try:
+            self._carry_out(writer, reached, listener)
+        except BaseException as error:
+            error.add_note(f"Finished generations are saved. Go on with: evopoker resume {writer.run.path}")
+            raise
+
+    def _carry_out(self, writer: RunWriter, reached: Checkpoint | None, listener: Listener | None) -> None:
         plan, dealer = self.config.plan, self.method.dealer
         reached = reached or Checkpoint(0, 0, 0, self.method.start())
         if is_over(plan, reached) and writer.run.has_result_for(reached.generation):

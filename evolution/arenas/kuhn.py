@@ -1,15 +1,19 @@
 """Kuhn poker: Ann and Beth evolve as two roles, and a robot is their genes joined."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
-from evolution.arena import Arena, Batch, Outcome
+from evolution.arena import Arena, Batch, Outcome, Score
 from evolution.arrays import Array
 from evolution.content import Chart, Figure, Section, Series
-from evolution.players import Mixture, Player, mean_forms
+from evolution.errors import InputError
+from evolution.intervals import student
+from evolution.players import Entrant, Mixture, Opposition, Player, Script, mean_forms
+from evolution.seeds import Seed
 from evolution.spaces import Role, Space
 from poker import kuhn
 from poker.kuhn import robots
@@ -21,6 +25,10 @@ from poker.kuhn.responses import exploitability
 class KuhnSettings(Game):
     payoffs: Literal["exact", "sampled"] = "exact"
     hands: int = Field(default=200, strict=True, ge=1, le=MAX_HANDS)  # of a sampled match
+    risk: float = Field(default=0.05, strict=True, ge=0, le=1000)  # chips a hand, for the player `adaptive`
+
+
+ADAPTIVE = {"adaptive": None, "adaptive-cautious": 0.02, "adaptive-safe": 0.0}  # each one's risk, if not the setting
 
 
 class KuhnArena(Arena):
@@ -30,6 +38,7 @@ class KuhnArena(Arena):
     seats = (ANN, BETH)
     payoff_name = "chips a hand"
     games_per_task = 50_000
+    games_to_score = 800
     settings: KuhnSettings
 
     def __init__(self, settings: KuhnSettings | None = None) -> None:
@@ -60,8 +69,36 @@ class KuhnArena(Arena):
         )
 
     def dna(self, player: Player) -> Array:
-        assert isinstance(player.strategy, Mixture)
-        return self.merge(player.strategy)
+        return self.merge(_of_genes(player))
+
+    def entrant(self, player: Player, role: int) -> Entrant:
+        _of_genes(player)
+        return super().entrant(player, role)
+
+    def own_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
+        """The adaptive player learns in both seats at once, so its games are whole matches."""
+        if not any(isinstance(each.strategy, Script) for each in (player, *opposition.players)):
+            return None
+        game, count = self.settings, max(math.ceil(games / len(opposition.players)), 2)
+        results = []
+        for other, own_seed in zip(opposition.players, seed.tables(len(opposition.players)).tolist(), strict=True):
+            if isinstance(player.strategy, Script):
+                results.append(self._adapting(player.strategy.body, other, count, own_seed))
+            elif isinstance(other.strategy, Script):
+                results.append(-self._adapting(other.strategy.body, player, count, own_seed))
+            else:
+                results.append(
+                    np.full(count, game.cross_table(np.array([self.dna(player), self.dna(other)]), 2)[0, 1] / 2)
+                )
+        return Score(payoff=student(np.mean(results, axis=0)), games=count * len(results), counts={})
+
+    def _adapting(self, risk: float, robot: Player, matches: int, seed: int) -> Array:
+        from poker.kuhn.adaptive import play_matches
+
+        played = play_matches(
+            self.settings, self.dna(robot), risk=risk, hands=self.settings.hands, matches=matches, seed=seed
+        )
+        return np.asarray(played.expected.mean(axis=1))
 
     def exploitability(self, player: Player) -> float:
         return float(exploitability(self.settings, self.dna(player)))
@@ -84,9 +121,18 @@ class KuhnArena(Arena):
             **{name: "Prisner's robot " + ",".join(f"{gene:.2g}" for gene in dna) for name, dna in field.items()},
             "field": f"Prisner's {len(field)} robots, each in turn.",
             "equilibrium": "An optimal DNA for the game's settings, by linear programming.",
+            **{
+                name: f"Learns its opponent within a match, risking {self._risk(name):g} chips a hand."
+                for name in ADAPTIVE
+            },
         }
 
+    def _risk(self, name: str) -> float:
+        return self.settings.risk if (own := ADAPTIVE[name]) is None else own
+
     def built_in_players(self, name: str) -> Sequence[Player]:
+        if name in ADAPTIVE:
+            return [Player(name, Script(self._risk(name)))]
         if name == "equilibrium":
             from poker.kuhn.equilibrium import solve
 
@@ -108,3 +154,12 @@ class KuhnArena(Arena):
         return f"{self.settings}, " + (
             "exact payoffs" if self.is_exact else f"{self.settings.hands} sampled hands a game"
         )
+
+
+def _of_genes(player: Player) -> Mixture:
+    if isinstance(player.strategy, Script):
+        raise InputError(
+            f"{player.name} changes its play during a match, so it has no DNA to use here. "
+            "Set it against a robot with `evaluate`, `kuhn adapt` or `kuhn tournament`."
+        )
+    return player.strategy

@@ -2,7 +2,7 @@
 
 import typer
 
-from evolution.cli import holdem, judging, kuhn, runs, sum_poker
+from evolution.cli import holdem, judging, kuhn, newman, runs, sum_poker
 from evolution.cli.failures import run_guarded
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app.add_typer(runs.commands)
 app.add_typer(judging.commands)
 app.add_typer(holdem.commands)
 app.add_typer(kuhn.commands, name="kuhn")
+app.add_typer(newman.commands, name="newman")
 app.add_typer(sum_poker.commands, name="sum")
 
 

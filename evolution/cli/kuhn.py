@@ -19,6 +19,7 @@ Copies = Annotated[int | None, Option(metavar="R", help="Copies of each rank. By
 Ante = Annotated[int | None, Option(metavar="M", help="By default 2.")]
 Stake = Annotated[int | None, Option(metavar="N", help="What a raise goes to. By default 3.")]
 Variant = Annotated[str | None, Option(help="kuhn (the default), vnm or simultaneous.")]
+Risk = Annotated[float | None, Option(help="Chips a hand that `adaptive` may risk. By default 0.05.")]
 Hands = Annotated[int, Option(help="Hands in a match.")]
 Robot = Annotated[str, Argument(help="A built-in name, a run, an export, a DNA with commas, or a name in --sheet.")]
 Sheet = Annotated[Path | None, Option(metavar="FILE", help="A class's sheet, to name its robots.")]
@@ -30,7 +31,7 @@ def _arena(context: Context, robots: tuple[str, ...] = ()) -> "KuhnArena":
     from evolution.arenas.kuhn import KuhnArena
     from evolution.storage.roster import assemble
 
-    given = {key: context.params[key] for key in ("ranks", "copies", "ante", "stake", "variant")}
+    given = {key: context.params.get(key) for key in ("ranks", "copies", "ante", "stake", "variant", "risk")}
     flags = {key: value for key, value in given.items() if value is not None}
     arena = assemble(robots, game="kuhn", config={"game": flags} if flags else None).arena
     assert isinstance(arena, KuhnArena)
@@ -56,8 +57,11 @@ def _robots(context: Context, sheet: Path | None, *texts: str) -> tuple["KuhnAre
 def tournament(
     context: Context,
     file: Annotated[Path, Argument(help="The class's sheet: CSV, TSV or xlsx.")],
-    guests: Annotated[list[str] | None, Option("--with", metavar="ROBOT", help="Add a robot, or `field`.")] = None,
+    guests: Annotated[
+        list[str] | None, Option("--with", metavar="ROBOT", help="Add a robot, `field` or `adaptive`.")
+    ] = None,
     hands: Hands = 200,
+    risk: Risk = None,
     seed: options.Seed = 0,
     ranks: Ranks = None,
     copies: Copies = None,
@@ -157,3 +161,32 @@ def template(
     game = _arena(context).settings
     write_template(file, game.gene_names, game.gene_words)
     say(f"Wrote {file} for {game}. Give each robot a row: its name, then probabilities such as 0.25, 1/4 or 25%.")
+
+
+@commands.command()
+def adapt(
+    context: Context,
+    robot: Annotated[str | None, Argument(help="Its opponent. With none, measure its gain against its risk.")] = None,
+    sheet: Sheet = None,
+    hands: Hands = 200,
+    risk: Risk = None,
+    seed: options.Seed = 0,
+    ranks: Ranks = None,
+    copies: Copies = None,
+    ante: Ante = None,
+    stake: Stake = None,
+    out: options.OutFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Plot what the adaptive player believes and earns over a match."""
+    from evolution.cli.progress import metered
+    from evolution.desks.kuhn_adaptive import gain_against_risk, one_opponent
+
+    arena, robots = _robots(context, sheet, *filter(None, [robot]))
+    with metered() as meter:
+        if robots:
+            finding = one_opponent(arena.settings, *robots[0], risk=arena.settings.risk, hands=hands, seed=seed)
+        else:
+            finding = gain_against_risk(arena.settings, hands=hands, seed=seed, progress=meter.step)
+    answer(as_json, finding.figures, finding.page.sections)
+    publish(finding, out or Path("runs", "adaptive"), "adaptive")

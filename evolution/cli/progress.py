@@ -72,7 +72,7 @@ def metered(scheduler: str | None = None) -> Iterator[Meter]:
             note(f"Stopped. {meter.how_to_go_on}")
             raise SystemExit(INTERRUPTED) from None
         if meter.how_to_go_on:
-            error.add_note(meter.how_to_go_on)
+            error.__notes__ = [meter.how_to_go_on]
         raise
     finally:
         signal.signal(signal.SIGINT, before)

@@ -4,26 +4,38 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from evolution.arenas.kuhn import KuhnArena
+from evolution.arenas.kuhn import ADAPTIVE, KuhnArena
 from evolution.arrays import Array
 from evolution.content import Chart, Figure, Finding, Heatmap, Section, Series, Table
 from evolution.errors import InputError, shorten
-from evolution.intervals import Estimate, proportion
+from evolution.intervals import Estimate, proportion, student
+from evolution.players import Script
 from evolution.seeds import Seed
 from evolution.storage.class_sheet import read_class
 from evolution.storage.files import spreadsheet_text
 from evolution.storage.roster import find
 from poker.kuhn import knockout, matches
+from poker.kuhn.equilibrium import solve
 from poker.kuhn.game import Game
 from poker.kuhn.responses import exploitability
 
 BRACKETS = 100_000
+_ADAPTIVE_HANDS = 600_000  # in all, shared among its opponents
 _MOST_TABLED, _MOST_PLOTTED = 200, 24
+
+
+class Adapting(NamedTuple):
+    """The adaptive player's sampled figures."""
+
+    totals: Array  # (other robots, matches): its chips
+    mean: Estimate
+    loss: float  # chips a hand, to an opponent that always best-responds
 
 
 @dataclass(frozen=True)
@@ -36,12 +48,32 @@ class Field:
     dnas: Array
     chips: Array  # (robots, robots): the row's expectation in a match
     odds: Array  # (robots, robots, 3)
+    adapting: Adapting | None = None  # if so, it is the last robot, and its row of `dnas` is where it starts
 
     @classmethod
     def of(cls, game: Game, robots: Mapping[str, Array], hands: int) -> "Field":
         dnas = np.array(list(robots.values()))
         odds, chips = matches.odds_table(game, dnas, hands), game.cross_table(dnas, hands)
         return cls(game, hands, list(robots), dnas, (chips - chips.T) / 2, odds)  # a coin picks who starts
+
+    def with_adaptive(self, name: str, risk: float, seed: Seed) -> "Field":
+        from poker.kuhn.adaptive import play_matches
+
+        count = max(min(_ADAPTIVE_HANDS // self.hands // len(self.names), 1000) // 2, 2) * 2
+        terms = partial(play_matches, self.game, risk=risk, hands=self.hands, matches=count)
+        seeds = seed.tables(len(self.names) + 1).tolist()
+        loss = -float(terms(self.dnas[0], seed=seeds.pop(), bait=0).expected.mean())
+        played = (terms(dna, seed=own) for dna, own in zip(self.dnas, seeds, strict=True))
+        totals, expected = np.swapaxes([(own.chips.sum(axis=1), own.expected.sum(axis=1)) for own in played], 0, 1)
+        chips, odds = np.pad(self.chips, (0, 1)), np.pad(self.odds, ((0, 1), (0, 1), (0, 0)))
+        chips[-1, :-1], chips[:-1, -1] = expected.mean(axis=1), -expected.mean(axis=1)
+        odds[-1, :-1] = (np.sign(totals)[..., None] == [1, 0, -1]).mean(axis=1)
+        odds[:-1, -1] = odds[-1, :-1, ::-1]
+        dnas, adapting = (
+            np.vstack([self.dnas, solve(self.game).dna]),
+            Adapting(totals, student(expected.mean(axis=0)), max(loss, 0)),
+        )
+        return Field(self.game, self.hands, [*self.names, name], dnas, chips, odds, adapting)
 
     @property
     def means(self) -> Array:
@@ -57,6 +89,9 @@ class Field:
         """The first robot's chips from the first match that is not drawn, or 0 if every match must be."""
         if self.odds[first, second, 1] > 1 - 1e-9:
             return 0.0
+        if self.adapting and len(self.names) - 1 in (first, second):
+            totals = self.adapting.totals[min(first, second)] * (1 if first > second else -1)
+            return float(generator.choice(totals[totals != 0]))
         pair = self.dnas[first], self.dnas[second]
         either = matches.distribution(self.game, *pair, self.hands)
         either = np.maximum(either + matches.distribution(self.game, *pair[::-1], self.hands)[::-1], 0)
@@ -65,10 +100,19 @@ class Field:
 
 
 def enrol(arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int) -> Field:
-    robots = {name: dna for name, dna in read_class(sheet, arena.settings.gene_names).items() if dna is not None}
-    for player in (player for guest in guests for player in find(arena, guest).players):
-        robots[player.name + " (guest)" * (player.name in robots)] = arena.dna(player)
-    return Field.of(arena.settings, robots, hands)
+    rows = read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE)
+    robots, adaptive = {name: dna for name, dna in rows.items() if dna is not None}, []
+    for guest in [*(name for name, dna in rows.items() if dna is None), *guests]:
+        for player in find(arena, guest).players:
+            name = player.name + " (guest)" * (player.name in robots)
+            if isinstance(player.strategy, Script):
+                adaptive.append((name, player.strategy.body))
+            else:
+                robots[name] = arena.dna(player)
+    if len(adaptive) > 1 or not robots:
+        raise InputError("A tournament takes at most one adaptive player, and needs a robot for it to meet.")
+    field = Field.of(arena.settings, robots, hands)
+    return field.with_adaptive(*adaptive[0], Seed(seed) / "adaptive") if adaptive else field
 
 
 def class_tournament(field: Field, *, title: str, seed: int) -> Finding:
@@ -76,16 +120,24 @@ def class_tournament(field: Field, *, title: str, seed: int) -> Finding:
         raise InputError(f"{title} has only one robot. Add another, or a built-in one with --with Amadeus.")
     order = np.argsort(-field.means.round(9), kind="stable")
     titles, leaks = field.titles(Seed(seed) / "titles"), exploitability(field.game, field.dnas)
-    robots = [
+    robots: list[dict[str, Any]] = [
         {"name": field.names[index], "mean": float(field.means[index]), "exploitability": float(leaks[index])}
         | dict(zip(("title", "title_low", "title_high"), titles[index], strict=True))
         | {"beats": int((field.chips[index] > 1e-9).sum())}
         for index in order
     ]
+    for robot in robots:
+        robot["sampled"] = field.adapting is not None and robot["name"] == field.names[-1]
+        if field.adapting and robot["sampled"]:
+            robot |= {
+                "exploitability": field.adapting.loss,
+                "low": field.adapting.mean.low,
+                "high": field.adapting.mean.high,
+            }
     names, chips = [field.names[index] for index in order], field.chips[np.ix_(order, order)]
     bracket = _play_bracket(field, Seed(seed) / "bracket")
     figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
-    figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT, "bracket": bracket}
+    figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT and not field.adapting, "bracket": bracket}
     sections = _ranking(field, robots), _cross_table(names, chips), _bracket_section(bracket, seed)
     return Finding.of(figures, title, *sections)
 
@@ -100,7 +152,7 @@ def _ranking(field: Field, robots: list[dict[str, Any]]) -> Section:
     rows = [
         [
             str(place),
-            robot["name"],
+            robot["name"] + " (sampled)" * robot["sampled"],
             f"{robot['mean']:+z.2f}",
             str(robot["beats"]),
             f"{robot['exploitability']:.4f}",
@@ -114,6 +166,11 @@ def _ranking(field: Field, robots: list[dict[str, Any]]) -> Section:
         "robot expects from a match against one of the others. Exploitability is what it loses a hand to the "
         f"opponent that suits it worst. The chance of the knock-out title is {basis}."
     )
+    if field.adapting:
+        text += (
+            f" {field.names[-1]} is sampled, over {field.adapting.totals.shape[1]} matches against each robot: its mean lies "
+            f"between {field.adapting.mean.low:+.2f} and {field.adapting.mean.high:+.2f}. Every mean and title rests in part on that sample."
+        )
     favourites = sorted(robots, key=lambda robot: -robot["title"])[:_MOST_PLOTTED]
     y, low, high = ([robot[key] for robot in favourites] for key in ("title", "title_low", "title_high"))
     bars = Series(x=range(len(y)), y=y, low=low, high=high, style="bars")

@@ -59,7 +59,7 @@ class Pareto(Method[ParetoSettings]):
         """The worst of a genome's gains, each as a share of its goal's."""
         par, best = self.dealer.arena.par, objectives.max(axis=0)
         floor = np.where(best > par, par, objectives.min(axis=0) - 1e-9) if not self.settings.goals else par
-        return np.asarray(((objectives - floor) / ((self.settings.goals or best) - floor)).min(axis=1))
+        return np.asarray(((objectives - floor) / (np.array(self.settings.goals or best) - floor)).min(axis=1))
 
     def conclude(self, state: State) -> Player:
         finalists = state["parents0"]

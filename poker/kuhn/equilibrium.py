@@ -22,7 +22,7 @@ class Solution(NamedTuple):
 def solve(game: Game) -> Solution:
     plans = []
     for seat in (ANN, BETH):
-        costs, limits, bounds = _program(game, seat)
+        costs, limits, bounds = safety_program(game, seat)
         plans.append(np.append(1, _minimise(costs, limits, bounds)[: game.seat_size]))
     return Solution(float(plans[ANN] @ game.matrix @ plans[BETH]), np.round(game.dna(*plans), 12))
 
@@ -31,7 +31,7 @@ def nearest_optimum(game: Game, dna: Floats) -> Floats:
     """Of all optimal DNAs, the one whose plans differ least from this one's."""
     plans, size = [], game.seat_size
     for seat, own in enumerate(game.both_plans(dna)):
-        costs, limits, bounds = _program(game, seat)
+        costs, limits, bounds = safety_program(game, seat)
         optimum = costs @ _minimise(costs, limits, bounds)
         plan, gaps = np.eye(size, len(costs)), np.eye(size)
         safe = np.pad(np.vstack([limits, costs]), ((0, 0), (0, size)))
@@ -44,7 +44,7 @@ def nearest_optimum(game: Game, dna: Floats) -> Floats:
     return np.round(game.dna(*plans), 9)
 
 
-def _program(game: Game, seat: int) -> tuple[Floats, Floats, Floats]:
+def safety_program(game: Game, seat: int) -> tuple[Floats, Floats, Floats]:
     """Minimise the other seat's best response. The variables are our plan, then its best gain at each choice."""
 
     def exclusive(own: int) -> Floats:

@@ -1,5 +1,7 @@
 """The field of Prisner's class tournament of spring 2011 (Erich Prisner, "Kuhn Poker II", Franklin College)."""
 
+from itertools import product
+
 import numpy as np
 
 from poker.arrays import Floats
@@ -29,3 +31,9 @@ def field(game: Game) -> dict[str, Floats]:
     sophisticated = np.where(np.arange(len(coin)) % game.ranks == game.ranks - 1, 1.0, coin)
     robots: dict[str, Floats] = {name: np.array(dna, float) for name, dna in SUBMITTED.items() if fits}
     return robots | {"Random": coin, "Random 2": coin, "SophRandom": sophisticated}
+
+
+def sensible() -> Floats:
+    """The 128 pure DNAs that never call with a jack, always call with a king, and raise a king as Beth."""
+    either = (0.0, 1.0)
+    return np.array(list(product(either, either, either, [0], either, [1], [0], either, [1], either, either, [1])))
