@@ -11,3 +11,21 @@ def tiny(game=None, **evolution):
 def write_tiny(path, game=None, **evolution):
     path.write_text(tomli_w.dumps(tiny(game, **evolution)))
     return path
+
+
+_SUM, _SHORT = {"bankroll": 40, "match": 10}, {"response_generations": 2, "population": 10}
+EVERY_METHOD = [
+    ("holdem", tiny(method="sampling")),
+    ("holdem", tiny(method="fixed", against=["mixed"], selection="tournament")),
+    ("holdem", tiny(method="hall-of-fame")),
+    ("holdem", tiny(method="league", tournaments=1200, answer="mixture")),
+    ("holdem", tiny(method="pareto", against=["random", "settled"], population=10)),
+    ("holdem", tiny({"seats": 3, "payouts": [2, 1]}, method="league", genome="chart", population=4, tournaments=2000)),
+    ("kuhn", tiny(method="nash-memory", **_SHORT)),
+    ("kuhn", tiny({"payoffs": "sampled"}, method="sampling")),
+    ("kuhn", tiny({"variant": "vnm"}, method="fixed", against=["field"])),
+    ("newman", tiny(method="hall-of-fame")),
+    ("newman", tiny(method="league")),
+    ("sum", tiny(_SUM, method="nash-memory", **_SHORT)),
+    ("sum", tiny(_SUM, method="fixed", against=["twelve"], population=10)),
+]
