@@ -80,7 +80,7 @@ class Arena(ABC):
     games_to_score_invader = 100_000
 
     def __init__(self, settings: Any = None) -> None:
-        self.settings = self.settings_model() if settings is None else settings
+        self.settings: Any = self.settings_model() if settings is None else settings
 
     @abstractmethod
     def play(self, batch: Batch) -> Outcome: ...

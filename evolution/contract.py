@@ -57,7 +57,8 @@ class ArenaContract:
         mixture, *others = batch.entrants
         assert isinstance(mixture, Mixture)
         firsts = Mixture(mixture.genomes, np.array([0.0, 1.0, 0.0])), Mixture.even(mixture.genomes[1:2])
-        assert np.allclose(*(self.arena.play(replace(batch, entrants=[first, *others])).payoffs for first in firsts))
+        mixed, alone = (self.arena.play(replace(batch, entrants=[first, *others])).payoffs for first in firsts)
+        assert np.allclose(mixed, alone)
 
     def test_play_changes_nothing_that_it_is_given(self) -> None:
         batch = self.batch()

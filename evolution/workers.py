@@ -1,8 +1,9 @@
 """Playing on a Dask cluster, through joblib's backend."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -34,10 +35,12 @@ def cluster(address: str) -> Iterator[None]:
         raise InputError('A scheduler needs Dask. In the checkout, run: pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
+            thread.submit(asyncio.run, asyncio.wait_for(_greet(address), PATIENCE)).result()
         client = Client(address, timeout=PATIENCE)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {address}: {error}. Check the address, and that `dask scheduler` is running."
+            f"No Dask scheduler answers at {address}: {str(error) or 'it timed out'}. Check the address, and that `dask scheduler` is running."
         ) from None
     with client:
         _check_workers(client, address)
@@ -49,6 +52,14 @@ def cluster(address: str) -> Iterator[None]:
             for note in getattr(error, "__notes__", []):
                 lost.add_note(note)
             raise lost from error
+
+
+async def _greet(address: str) -> None:
+    """A client alone would wait for ever at a port that accepts and stays silent."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+        await scheduler.identity()
 
 
 def _check_workers(client: Any, address: str) -> None:

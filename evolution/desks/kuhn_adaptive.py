@@ -115,11 +115,10 @@ def worst_losses(game: Game, *, risk: float, hands: int, matches: int, seed: See
 
     def worst(cases: Sequence[tuple[Array, int | None]]) -> Estimate:
         def losses(dna: Array, bait: int | None, purpose: str) -> Array:
-            return -earnings(game, dna[None], risk=risk, hands=hands, matches=matches, seed=seed / purpose, bait=bait)[
-                0
-            ]
+            won = earnings(game, dna[None], risk=risk, hands=hands, matches=matches, seed=seed / purpose, bait=bait)
+            return -won.ravel()
 
-        found = max(cases, key=lambda case: float(losses(*case, "search").mean()))
+        found = max(cases, key=lambda case: float(losses(case[0], case[1], "search").mean()))
         return student(losses(*found, "fresh"))
 
     return worst([(dna, None) for dna in optimal]), worst(

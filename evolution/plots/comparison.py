@@ -13,8 +13,6 @@ from evolution.intervals import Estimate, student
 from evolution.plots.run_figures import SMALLEST_EXPLOITABILITY
 from evolution.storage.run_folder import Display
 
-_POINTS = 80
-
 
 class Entry(NamedTuple):
     history: dict[str, Array]
@@ -78,18 +76,17 @@ def comparison(entries: Mapping[str, list[Entry]], display: Display, terms: dict
     )
 
 
-def _curves(own: list[Entry], column: str, *, log: bool) -> tuple[Array, Array]:
+def _curves(own: list[Entry], column: str) -> tuple[Array, Array]:
     """Each seed's column on one grid of games: (points,) and (seeds, points)."""
     known = [(h["games"][~np.isnan(h[column])], h[column][~np.isnan(h[column])]) for h, _ in own]
-    first, last = max(games[0] for games, _ in known), min(games[-1] for games, _ in known)
-    grid = (np.geomspace if log else np.linspace)(first, max(first, last), _POINTS)
+    grid = max((games for games, _ in known), key=len)  # points that were measured, not drawn between
     return grid, np.array([np.interp(grid, games, values) for games, values in known])
 
 
 def _exploitability(entries: Mapping[str, list[Entry]], display: Display) -> Chart:
     series = []
     for name, own in entries.items():
-        grid, curves = _curves(own, "exploitability", log=True)
+        grid, curves = _curves(own, "exploitability")
         low, middle, high = np.quantile(np.maximum(curves, SMALLEST_EXPLOITABILITY), [0.1, 0.5, 0.9], axis=0)
         series.append(Series(label=name, x=grid, y=middle, low=low, high=high))
     title = "Exploitability: the median, and the middle 80% of seeds"
@@ -117,9 +114,9 @@ def _judged(judged: Mapping[str, Array], judge: str, display: Display) -> Chart:
 def _global(entries: Mapping[str, list[Entry]], display: Display, number: int) -> Chart:
     series = []
     for name, own in entries.items():
-        grid, curves = _curves(own, f"global{number + 1}_mean", log=False)
+        grid, curves = _curves(own, f"global{number + 1}_mean")
         mean, low, high = np.array([student(column) for column in curves.T]).T
-        series.append(Series(label=name, x=grid, y=mean, low=low, high=high))
+        series.append(Series(label=name, x=grid, y=mean, low=low, high=high, style="marked"))
     return Chart(
         title=f"Parents against {display.awareness[number]}: the mean over seeds, with its 95% interval",
         x_label=f"{display.game_name}s played",

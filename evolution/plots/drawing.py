@@ -16,7 +16,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure as Canvas
 from matplotlib.path import Path as Outline
 from matplotlib.textpath import TextPath
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from matplotlib.transforms import Affine2D
 
 from evolution.content import Chart, Figure, Grid, Heatmap, Series
@@ -105,6 +105,8 @@ def _draw_chart(chart: Chart, axes: Axes) -> None:
             axes.set(**{f"{name}scale": "log"})
             axis.set_major_formatter(FuncFormatter(_plain_number))
             axis.set_minor_formatter(NullFormatter())
+            if axis.get_data_interval()[1] < 200 * axis.get_minpos():
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         elif max(map(abs, axis.get_data_interval())) >= 1e4:
             axis.set_major_formatter(FuncFormatter(_plain_number))
         if name in chart.percent:

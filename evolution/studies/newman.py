@@ -25,7 +25,7 @@ def study(effort: Effort) -> Finding:
         "Saddle point: the least that his A wins against any B", "1/7", continuous.floor(), within=_INTEGRATION
     )
     results = continuous.sample_match(10**5 if effort.quick else 10**7, effort.seed.generator())
-    mean, low, high = from_sums(results.sum(), results @ results, len(results))
+    mean, low, high = from_sums(results.sum(), float(results @ results), len(results))
     ours = f"{mean:.4f} ({low:.4f} to {high:.4f})"
     claims.statement(
         f"The value, over {len(results):,} sampled hands", "1/7", ours, abs(mean - 1 / 7) <= 0.75 * (high - low)

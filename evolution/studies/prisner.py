@@ -179,7 +179,7 @@ def _deal_by_deal(ann: Array, beth: Array) -> Array:
 
 def _coin(claims: Claims) -> None:
     for throws, printed in ((100, "5"), (400, "10"), (1600, "20")):
-        chips, chances = 2 * np.arange(throws + 1) - throws, binom.pmf(range(throws + 1), throws, 0.51)
+        chips, chances = 2 * np.arange(throws + 1) - throws, binom.pmf(np.arange(throws + 1), throws, 0.51)
         band = next(reach for reach in count() if chances[np.abs(chips - 0.02 * throws) <= reach + 1e-9].sum() >= 0.7)
         slip = "The band is for heads; dollars swing twice as far." if abs(band / 2 - int(printed)) <= 1 else ""
         claims.numbers(f"A 51% coin's 70% band in {throws} throws", printed, band, misprint=slip)

@@ -33,7 +33,7 @@ TABLE_III = {
 }
 _LOOSELY = 0.02  # the paper gives one run and no interval, under blinds that it does not print
 _LEVELS = Structure().levels
-OTHER_BLINDS = {
+OTHER_BLINDS: dict[str, Any] = {
     "doubled blinds": [[2 * small, 2 * big] for small, big, _ in _LEVELS],
     "halved blinds": [[small // 2, small // 2 * 2] for small, _, _ in _LEVELS],
     "antes from level 5": [[small, big, small // 4 * (level >= 4)] for level, (small, big, _) in enumerate(_LEVELS)],

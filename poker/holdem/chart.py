@@ -156,7 +156,7 @@ class Layout:
     def genome(self, orders: Ints, cuts: Ints) -> Floats:
         """From each situation's order, 0 to 9, and number of hands."""
         shares = SHARE_OF_CUT[orders + ORDERS * self.is_opening, cuts]
-        return np.rint(np.concatenate([shares, orders * TOP / (ORDERS - 1)]))
+        return np.concatenate([shares, orders * TOP / (ORDERS - 1)]).round()
 
 
 @cache

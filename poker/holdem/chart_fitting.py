@@ -64,7 +64,8 @@ def _spot_nearness(layout: Layout) -> Floats:
         return np.asarray(np.abs(np.subtract.outer(values, values)))
 
     distance = 1.5 * apart(players - turn) + 0.5 * apart(players) + apart((players - pusher) * (facing != NO_BET))
-    return np.exp(-distance - 12 * (apart(facing) > 0)) * np.equal.outer(facing == NO_BET, facing == NO_BET)
+    is_alike = np.equal.outer(facing == NO_BET, facing == NO_BET)
+    return np.where(is_alike, np.exp(-distance - 12 * (apart(facing) > 0)), 0.0)
 
 
 def example(structure: Structure, spot: ChartSpot, big_blinds: float, level: int | None = None) -> Spot:

@@ -1,5 +1,7 @@
 """Finding a chart's situation at the table."""
 
+import math
+
 import numpy as np
 
 from poker.arrays import Ints
@@ -11,7 +13,8 @@ from poker.jit import inline, lowest_bit, signed
 
 _SPOT_NUMBERS = np.zeros((MAX_SEATS + 1, 16, 16, 4), np.uint16)
 _SPOT_NUMBERS[tuple(np.transpose(SPOTS))] = range(len(SPOTS))
-_DEEPEST = int(4 * BAND_EDGES[-1])
+_DEEPEST, _POINT = 12 * math.ceil(BAND_EDGES[-1] / 3), 54  # in quarters of a big blind; binary places
+_PLACES = np.pad(PLACES, ((0, 0), (0, 256 - PLACES.shape[1]))).ravel()
 _BAND_OF_QUARTERS = np.searchsorted(BAND_EDGES, np.arange(_DEEPEST + 1) / 4, "right").astype(np.uint8)
 
 
@@ -20,16 +23,17 @@ def situation_among(table: Table, covers: int, betting: Betting, turn: int, larg
     """`largest` is the largest stack among the others still in, and `shortest` the shortest at the table."""
     own, blinds = table.stacks[Word(turn)], table.blinds
     effective = min(own, largest)
-    # The half keeps a stack that sits exactly on an edge from rounding below it.
-    quarters = (12 * effective + 0.5) * (1 / (3 * blinds.big + 2 * blinds.ante * table.players))
-    band = _BAND_OF_QUARTERS[Word(min(int(quarters), _DEEPEST))]
+    thirds = 3 * blinds.big + 2 * blinds.ante * table.players  # of a big blind, antes counted in
+    # Fixed point, rounded up, so that a stack exactly on an edge never falls below it.
+    scale = int((12.0 + 1e-13) * 2.0**_POINT / thirds) + 1
+    band = _BAND_OF_QUARTERS[Word(min(effective, _DEEPEST // 12 * thirds) * scale >> _POINT)]
     facing = (
         ALL_IN + (2 * betting.highest < effective) if betting.all_ins == 1 else SEVERAL if betting.all_ins else NO_BET
     )
     pusher = lowest_bit(betting.pushed) if betting.all_ins else 0
     spot = _SPOT_NUMBERS[Word(table.players), Word(turn), Word(pusher), Word(facing)]
     cover = int(own < largest) << int(own == shortest) if covers > 1 else 0
-    return (signed(spot) * covers + cover) * BANDS + signed(band)
+    return signed(spot) * (covers * BANDS) + cover * BANDS + signed(band)
 
 
 @inline
@@ -60,5 +64,5 @@ def situation(table: Table, covers: int, betting: Betting, turn: int) -> int:
 
 @inline
 def chart_pushes(cells: Ints, chart: int, own_situation: int, hand: int) -> bool:
-    cell = cells[Word(chart), Word(own_situation)]
-    return bool(PLACES[Word(cell >> 8), Word(hand)] < cell & 255)
+    cell = cells[Word(chart + own_situation)]
+    return bool(_PLACES[Word(cell & 0xFF00 | hand)] < cell & 255)

@@ -26,8 +26,8 @@ from poker.jit import inline, lowest_bit, scratch, signed
 # A seat's opening and calling genes share a word, 16 bits apiece, each above a guard bit. Subtracting the
 # hand's group from both leaves a guard standing where the gene plays the hand.
 _BOTH, _GUARD = 0x10001, 1 << 15
-_GROUP_OF_CARDS = np.zeros((52, 64), np.uint32)
-_GROUP_OF_CARDS[:, :52] = GROUP_OF_HAND[HAND_OF_CARDS].astype(np.uint32) * _BOTH
+_HAND_OF_CARDS = np.pad(HAND_OF_CARDS, ((0, 0), (0, 12)))  # rows of 64 are found with a shift
+_GROUP_OF_CARDS = GROUP_OF_HAND[_HAND_OF_CARDS].astype(np.uint32) * _BOTH
 
 
 class Lineup(NamedTuple):
@@ -135,7 +135,7 @@ def push_chance(lineup: Lineup, table: Table, betting: Betting, turn: int, hand:
 
 @inline
 def hand_at(table: Table, turn: int) -> int:
-    return signed(HAND_OF_CARDS[holding(table, turn)])
+    return signed(_HAND_OF_CARDS[holding(table, turn)])
 
 
 @inline

@@ -38,9 +38,9 @@ class Field(NamedTuple):
     first_member: Ints  # (players + 1,)
     cumulative: Floats  # (members,): the weights so far within the player
     kinds: Ints  # (members,)
-    slots: Ints  # (members,): the row among those of its kind
+    slots: Ints  # (members,): the row among those of its kind; for a chart, its first cell
     genes: Ints  # (chromosomes, 16)
-    cells: Ints  # (charts, situations)
+    cells: Ints  # every situation of every chart
     covers: int
     starts: Ints  # `Ladders` of all the rule books, end to end
     steps: Ints
@@ -59,11 +59,13 @@ def compile_field(players: Sequence[Player], structure: Structure) -> Field:
     chromosomes: list[Floats] = []
     charts: list[Floats] = []
     books: list[Ladders] = []
+    layout = Layout.of(structure)
     for player in players:
         if isinstance(player, Genomes):
             kind, rows = (CHROMOSOME, chromosomes) if player.genomes.shape[1] == GENES else (CHART, charts)
             kinds += [kind] * len(player.genomes)
-            slots += range(len(rows), len(rows) + len(player.genomes))
+            step = 1 if kind == CHROMOSOME else layout.situations
+            slots += range(step * len(rows), step * (len(rows) + len(player.genomes)), step)
             rows += list(player.genomes)
             cumulative += player.weights.cumsum().tolist()
         else:
@@ -79,8 +81,8 @@ def compile_field(players: Sequence[Player], structure: Structure) -> Field:
         np.array(kinds, np.uint8),
         np.array(slots, np.uint32),
         _gene_table(chromosomes),
-        _cell_table(charts, Layout.of(structure)),
-        Layout.of(structure).covers,
+        _cell_table(charts, layout),
+        layout.covers,
         *_join(books, structure),
     )
 
@@ -98,7 +100,7 @@ def _cell_table(charts: list[Floats], layout: Layout) -> Ints:
         if not 0 <= chart.min() <= chart.max() <= TOP:
             raise RulesError(f"A chart's genes must be from 0 to {TOP:,}.")
         cells[row] = layout.cells(layout.taken_from(Layout.of_size(len(chart)), chart))
-    return cells
+    return cells.ravel()
 
 
 def _join(books: list[Ladders], structure: Structure) -> Ladders:

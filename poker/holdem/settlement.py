@@ -47,9 +47,13 @@ def _collect_antes(table: Table) -> int:
 def _give_uncontested(table: Table, winner: int) -> None:
     # Whoever folded could pay in full; a short big blind who wins gets back just what is taken here.
     pot = _collect_antes(table) + table.blinds.small + table.blinds.big
-    table.stacks[Word(table.players - 2)] -= table.blinds.small
-    table.stacks[Word(table.players - 1)] -= table.blinds.big
-    table.stacks[Word(winner)] += pot
+    small, big = table.players - 2, table.players - 1
+    # The blinds are paid at fixed places: a store to an unknown place would hold up the next hand's loads.
+    table.stacks[Word(small)] += pot * (winner == small) - table.blinds.small
+    table.stacks[Word(big)] += pot * (winner == big) - table.blinds.big
+    if small:
+        table.stacks[0] += pot * (winner == 0)
+        table.stacks[Word(max(winner, 1))] += pot * (0 < winner < small)
 
 
 @inline

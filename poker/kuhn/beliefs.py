@@ -72,7 +72,7 @@ def _summarise(belief: Belief, known: Guesses, seat: int, kind: int) -> float:
         for guess in range(len(weights)):
             total += weights[guess] * values[guess]
         mean[entry] = total
-    total = mean[0]
+    total = float(mean[0])
     for guess in range(len(weights)):
         weights[guess] = weights[guess] / total + 1e-200  # never subnormal, which is slow
     for entry in range(len(mean)):

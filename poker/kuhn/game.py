@@ -138,7 +138,7 @@ class Game(BaseModel):
         if self.moves_twice(seat):
             checks = 1 - genes[: self.ranks]
             genes[self.ranks :] = np.divide(genes[self.ranks :], checks, np.ones(self.ranks), where=checks > 1e-12)
-        return np.clip(genes, 0, 1) + 0.0
+        return np.asarray(np.clip(genes, 0, 1) + 0.0)
 
     def both_plans(self, dna: Floats) -> tuple[Floats, Floats]:
         return self.plans(dna[..., : self.seat_size], ANN), self.plans(dna[..., self.seat_size :], BETH)

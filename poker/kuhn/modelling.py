@@ -25,7 +25,7 @@ def action_values(opponents: Floats) -> Floats:
     bets, passes, dealt = opponents, 1 - opponents, np.abs(_LEAD)
     after_pass = [passes @ _LEAD, passes * bets @ (2 * _LEAD) + passes * passes @ dealt]
     after_bet = [-bets @ dealt, bets @ (2 * _LEAD)]
-    return np.stack([np.stack(after_pass, axis=-1), np.stack(after_bet, axis=-1)], axis=-2) / 6
+    return np.asarray(np.stack([np.stack(after_pass, axis=-1), np.stack(after_bet, axis=-1)], axis=-2) / 6)
 
 
 def mutual_information(opponents: Floats) -> Floats:

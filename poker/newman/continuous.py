@@ -15,7 +15,7 @@ POINTS = 1400  # of each integral
 
 
 def _k(bets: ArrayLike) -> Floats:
-    return 2 / (np.asarray(bets, float) + 2)
+    return np.asarray(2 / (np.asarray(bets, float) + 2))
 
 
 def honest_hand(bets: ArrayLike) -> Floats:

@@ -3,7 +3,7 @@
 `bets[i, m]` is the probability of bet `m` with hand `i`, and `calls[j, m]` that of calling it with hand `j`.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -80,11 +80,14 @@ class Game(BaseModel):
         total, cells = np.outer(np.ones(hands), same[-1]), sparse.eye(hands * menu)
         if_folded = sparse.kron(total, each_bet)
         if_called = sparse.kron(total - same - before, sparse.diags(1 + np.array(self.bets)))
+        blocks: Any = [[-if_called, cells], [-if_folded, cells], [sparse.kron(before - same, each_bet), None]]
+        limits: Any = sparse.bmat(blocks)
+        sums: Any = sparse.kron(np.eye(hands, 2 * hands), np.ones(menu))
         result = linprog(
             np.repeat([0, -1], hands * menu),
-            A_ub=sparse.bmat([[-if_called, cells], [-if_folded, cells], [sparse.kron(before - same, each_bet), None]]),
+            A_ub=limits,
             b_ub=np.zeros(3 * hands * menu),
-            A_eq=sparse.kron(np.eye(hands, 2 * hands), np.ones(menu)),
+            A_eq=sums,
             b_eq=np.arange(1, hands + 1),
             bounds=(None, None),
         )
