@@ -54,12 +54,14 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
         return ": ".join([*filter(None, [" ".join(path)]), str(fault["ctx"]["error"]).rstrip(".")]) + "."
     wanted = fault["msg"].replace("Input", "It").replace("Tuple", "It").replace("tuple", "list")
     wanted = wanted.replace(" after validation", "").partition(" or instance of")[0]
+    if fault["type"] in ("int_type", "float_type", "bool_type") and isinstance(fault["input"], str):
+        wanted += ", with no quotes"
     return f"{' '.join(path) or 'the content'} is {shorten(repr(fault['input']))}. {wanted}."
 
 
 def _keys(model: type[BaseModel], path: tuple[str | int, ...]) -> list[str]:
     for part in path:
-        if isinstance(part, str):
+        if isinstance(part, str) and part in model.model_fields:
             annotation: Any = model.model_fields[part].annotation
             inner = (kind for kind in (annotation, *get_args(annotation)) if hasattr(kind, "model_fields"))
             model = next(inner, model)

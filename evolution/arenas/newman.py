@@ -112,7 +112,7 @@ class NewmanArena(Arena):
                 genes.append(Mixture(np.array([[low], [low + 1]]), np.array([low + 1 - folded, folded - low])))
             return [Player(name, join_mixtures(genes))]
         wanted = continuous.bet(hands) * (hands > 0.5 if name == "honest" else 1)
-        bets = np.abs(wanted[:, None] - game.bets).argmin(axis=1)
+        bets = continuous.nearest_bets(wanted, game.bets)
         return [Player.of_genes(name, np.append(bets, np.rint(game.hands * continuous.threshold(game.bets))))]
 
     def portrait(self, player: Player) -> Section:

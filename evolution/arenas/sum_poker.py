@@ -39,7 +39,7 @@ class SumArena(Arena):
     is_share = True
     games_to_score = 2400
     games_to_compare = 100_000
-    games_to_exploit = 500_000
+    games_to_exploit = 200_000
     games_to_score_invader = 10_000
     may_refuse = False
     settings: Rules

@@ -1,5 +1,8 @@
 """The `evopoker` command: parse, call, print. Commands import what they need when they run."""
 
+import io
+import sys
+
 import typer
 
 from evolution.cli import holdem, judging, kuhn, newman, runs, sum_poker
@@ -21,4 +24,6 @@ app.add_typer(sum_poker.commands, name="sum")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not crash a terminal that cannot show it
     run_guarded(app)

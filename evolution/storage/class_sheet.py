@@ -18,7 +18,7 @@ MAX_ROBOTS = 2000
 _DECIMAL = r"[-+]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"=?({_DECIMAL})(?:/(0*[1-9]\d{{0,20}}))?(%?)")
 _DATE = re.compile(
-    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ]+[^\W\d]{3,9}\.?([-/ ]\d+)?|[^\W\d]{3,9}[-/ ]\d{1,4}"
+    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ]+[^\W\d]{3,9}\.?([-/ ]\d+)?|[^\W\d]{3,9}[-/]\d{1,4}"
 )
 _DATE_SERIALS = range(30_000, 70_000)  # what Excel stores for the years 1982 to 2091
 
@@ -67,6 +67,8 @@ def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[st
     for number, cells in body:
         cells = cells + [""] * (max(layout.name, *layout.genes) + 1 - len(cells))
         name, values = unicodedata.normalize("NFC", cells[layout.name]), [cells[column] for column in layout.genes]
+        if not name and not any(values):
+            continue
         where = f"row {number}, column {_letters(layout.name)}"
         if not name:
             faults.append(f"{where}: the robot has no name. Give it one.")
@@ -154,7 +156,15 @@ def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path
             )
         likely = following
     by_position = iter(likely)
-    return _Layout(header, name, [named[gene] if gene in named else next(by_position) for gene in genes])
+    placed = [named[gene] if gene in named else next(by_position) for gene in genes]
+    for gene, column in zip(genes, placed, strict=True):
+        said = re.search(r"(raise|call)\W+(?:with\W+)?(\w)$", header[column].lower()) if header else None
+        if said and not gene.lower().endswith(f"{said[1]}_{said[2]}"):
+            raise InputError(
+                f"{path}, column {_letters(column)}, is headed {shorten(header[column])!r}, but by its position it is "
+                f"{gene}. Head the columns with these names, or put them in this order: {', '.join(genes)}."
+            )
+    return _Layout(header, name, placed)
 
 
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:

@@ -77,6 +77,8 @@ def read_config(source: ConfigSource) -> tuple[Tables, str]:
     if source is None or isinstance(source, Mapping):
         return validated(Tables, source or {}, "The settings"), ""
     document = read_toml(Path(source))
+    if not document:
+        raise InputError(f"{source} has no settings. Add a [game] or [evolution] table, or leave out --config.")
     stray = next((key for key, value in document.items() if not isinstance(value, dict)), None)
     if stray is not None:
         raise InputError(f"{source}: {stray!r} is outside any table. Put it under [game], [evolution] or [awareness].")

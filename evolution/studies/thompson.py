@@ -31,7 +31,7 @@ TABLE_III = {
     "sklansky-improved": ("24.0%", "7.3%"),
     "kill-phil": ("17.4%", "5.3%"),
 }
-_LOOSELY = 0.02  # the paper gives one run and no interval, under blinds that it does not print
+_LOOSELY = 0.1  # the paper gives one run and no interval, under blinds that it does not print
 _LEVELS = Structure().levels
 OTHER_BLINDS: dict[str, Any] = {
     "doubled blinds": [[2 * small, 2 * big] for small, big, _ in _LEVELS],
@@ -73,13 +73,13 @@ class Laboratory:
         return self.runs[-1]
 
     def against(self, what: str, opponents: str, *, start: Run | None = None, levels: Any = _LEVELS) -> Run:
-        settings = {"method": "fixed", "against": [opponents], "generations": self.size(20, 60), "tournaments": 400}
+        settings = {"method": "fixed", "against": [opponents], "generations": self.size(20, 40), "tournaments": 400}
         return self.evolve(what, settings | ({"from": as_text(champion(start))} if start else {}), levels=levels)
 
     def rate(self, player: Player, opponents: str | Opposition, *, levels: Any = _LEVELS) -> Estimate:
         arena = HoldemArena(Structure(levels=levels))
         table = find(arena, opponents) if isinstance(opponents, str) else opponents
-        seed, games = self.effort.seed / "rate" / table.name, self.size(20_000, 200_000)
+        seed, games = self.effort.seed / "rate" / table.name, self.size(20_000, 50_000)
         return score(Dealer(arena, self.effort.jobs), player, table, games=games, seed=seed).payoff
 
 
@@ -115,14 +115,18 @@ def study(effort: Effort) -> Finding:
         ]
     introduction = [
         "The paper prints neither its blinds nor its Kill Phil table, so ours are assumptions; the last section tries "
-        f"others. A win rate agrees if it is within {100 * _LOOSELY:g} points. Evolved genes come from one run each, as the paper's do.",
+        f"others. A win rate agrees if it is within {_LOOSELY:.0%} of the printed one. Evolved genes come from one run each, as the paper's do.",
         *(["This is the quick study, with runs an eighth of the paper's length."] if effort.quick else []),
     ]
     return claims.finding("Thompson, Levine and Wotherspoon: co-evolution in Hold'em", introduction, sections)
 
 
+def _is_near(ours: float, printed: float) -> bool:
+    return abs(ours - printed) <= _LOOSELY * printed
+
+
 def _claim_rate(claims: Claims, claim: str, printed: str, ours: Estimate) -> None:
-    claims.statement(claim, printed, _shown(ours), abs(ours.mean - float(printed[:-1]) / 100) <= _LOOSELY)
+    claims.statement(claim, printed, _shown(ours), _is_near(ours.mean, float(printed[:-1]) / 100))
 
 
 def _table_iii(claims: Claims, lab: Laboratory, trained: Run) -> None:
@@ -175,7 +179,7 @@ def _first_coevolution(claims: Claims, lab: Laboratory, run: Run) -> Section:
         "Table IV: the co-evolved player among nine random ones",
         "1061 of 10,000",
         ours,
-        abs(wins[0] - 1061) <= 10_000 * _LOOSELY,
+        _is_near(wins[0], 1061),
     )
     return _figure(run, 1, "Population sampling, tested at the mixed table.")
 
@@ -192,7 +196,7 @@ def _against_random(claims: Claims, lab: Laboratory, trained: Run, seeded: Run, 
         "Table VI: seeding makes no difference",
         "32% each",
         " and ".join(map(_shown, rates)),
-        abs(rates[0].mean - rates[1].mean) <= _LOOSELY,
+        _is_near(rates[0].mean, rates[1].mean),
     )
     for name, printed in (("seeded", genes.TABLE_VI_SEEDED), ("unseeded", genes.TABLE_VI_UNSEEDED)):
         _claim_rate(
@@ -223,7 +227,7 @@ def _second_coevolution(claims: Claims, lab: Laboratory, run: Run) -> list[Secti
     found = run_course(
         Dealer(HoldemArena(), lab.effort.jobs),
         run,
-        games=lab.size(2_000_000, 20_000_000),
+        games=lab.size(2_000_000, 12_000_000),
         seed=lab.effort.seed / "ciao",
     )
     ours = f"it {found.figures['verdict']}; significant trios: {len(found.figures['trios'])}"
@@ -248,7 +252,7 @@ def _shifted_kill_phil(factor: float) -> Opposition:
 def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) -> Section:
     random, cases = find(HoldemArena(), "random").players[0], {"our blinds": (_LEVELS, trained, coevolved)}
     for name, levels in OTHER_BLINDS.items():
-        own = lab.evolve(f"Co-evolving under {name}", {"generations": lab.size(6, 60)}, levels=levels)
+        own = lab.evolve(f"Co-evolving under {name}", {"generations": lab.size(6, 25)}, levels=levels)
         cases[name] = (
             levels,
             (trained if lab.effort.quick else lab.against(f"Evolving under {name}", "mixed", levels=levels)),
@@ -267,7 +271,7 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
         beats_random = all(
             ours.low > theirs.high for rates in by_player[:2] for ours, theirs in zip(rates, by_player[2], strict=True)
         )
-        survives.append((beats_random, among_random.low > 0.1 + _LOOSELY))
+        survives.append((beats_random, among_random.low > 0.1 * (1 + _LOOSELY)))
         advice.append([name, *(f"{effect:+.1f}" for effect in genes.factor_effects(own).values())])
     better, learned = np.sum(survives, axis=0)
     claims.statement(

@@ -148,18 +148,19 @@ def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -
 
 
 @inline
-def play_anyone(lineup: Lineup, table: Table) -> Action:
+def play_anyone(lineup: Lineup, table: Table, only_charts: bool) -> Action:
+    shortest = shortest_stack(table)
+    deep = shortest > table.blinds.ante + table.blinds.big
+    if only_charts and deep:
+        return _play_charts(lineup, table, shortest)
     action = play_from(lineup, table, open_betting(table), 0)
-    return Action(action.pushed, action.staying, shortest_stack(table) > table.blinds.ante + table.blinds.big)
+    return Action(action.pushed, action.staying, deep)
 
 
 @inline
-def play_charts(lineup: Lineup, table: Table) -> Action:
+def _play_charts(lineup: Lineup, table: Table, shortest: int) -> Action:
     """The fast path for a table of charts, where no stack is short: everyone is asked, and nobody tosses a coin."""
     behind, big_blind = scratch(MAX_SEATS, np.int64), table.players - 1
-    shortest = shortest_stack(table)
-    if shortest <= table.blinds.ante + table.blinds.big:
-        return play_anyone(lineup, table)
     # Every opening choice, from the small blind back and with no branch. The big blind takes what is left.
     opens, largest, turn = 1, table.stacks[Word(big_blind)], big_blind
     behind[Word(big_blind)] = 0

@@ -31,7 +31,7 @@ def _actions(hand: Hand, turns: list[int]) -> list[str]:
     most = [max(stack - ante, 0) for stack in hand.stacks]
     bets = [min(chips, blind) for chips, blind in zip(most, [0] * (players - 2) + [small, big], strict=True)]
     actions, live = [f"d dh {label[turn]} {hand.holdings[turn]}" for turn in turns], set(range(players))
-    can_bet = [turn for turn in range(players) if bets[turn] < most[turn]]
+    can_bet = [turn for turn in range(players) if bets[turn] < min(most[turn], sorted(most)[-2])]
     for turn in can_bet:
         if hand.choices[turn] == FOLD:
             live.remove(turn)

@@ -9,7 +9,7 @@ from numba.extending import overload
 from poker.arrays import Floats, Ints, Seeds
 from poker.chance import Word, below, skip, stream, uniform, word
 from poker.holdem.dealing import DEAL_BYTES, LANES, deal_ahead
-from poker.holdem.decisions import Lineup, play_anyone, play_charts, play_genes, seat_genes
+from poker.holdem.decisions import Lineup, play_anyone, play_genes, seat_genes
 from poker.holdem.field import CHART, CHROMOSOME, RANDOM, Field
 from poker.holdem.genes import GENES, GROUPS
 from poker.holdem.settlement import settle
@@ -154,10 +154,7 @@ def _play_until_bust(lineup: Lineup, path: int, first: Table, start: int, stop: 
     """Play lanes `start` to `stop`. Return the last one played, and who went bust in it."""
     for lane in range(start, stop):
         table = _in_lane(first, lane)
-        if path == _GENES:
-            action = play_genes(lineup, table)
-        else:
-            action = play_charts(lineup, table) if path == _CHARTS else play_anyone(lineup, table)
+        action = play_genes(lineup, table) if path == _GENES else play_anyone(lineup, table, path == _CHARTS)
         busted = finish_hand(notes, lineup, table, action)
         if busted:
             return lane, busted

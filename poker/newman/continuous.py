@@ -76,3 +76,8 @@ def sample_match(hands: int, generator: np.random.Generator) -> Floats:
     own, other = generator.random((2, hands))
     bets = bet(own)
     return np.where(other > threshold(bets), (1 + bets) * np.sign(own - other), 1)
+
+
+def nearest_bets(bets: Floats, menu: ArrayLike) -> Floats:
+    """For each bet, the index of the menu's nearest, measured in k."""
+    return np.asarray(np.abs(_k(bets)[:, None] - _k(menu)).argmin(axis=1))

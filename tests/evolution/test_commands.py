@@ -49,6 +49,8 @@ def test_a_table_where_nobody_pushes_says_so(evopoker):
         ("[evolution]\npopulaton = 50", ["populaton", "'population'"]),
         ("[evolutoin]\npopulation = 50", ["'evolution'"]),
         ("population = 50", ["outside any table"]),
+        ("", ["no settings"]),
+        ("[game]\nseats = '6'", ["no quotes"]),
         ("[evolution]\npopulation = 10", ["too small to sample", "23"]),
         ("[evolution]\npopulation = 1000000", ["population", "5000"]),
         ("[evolution]\nmutation = 1.5", ["mutation is 1.5"]),

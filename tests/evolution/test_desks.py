@@ -135,7 +135,7 @@ def test_ranges_for_any_kind_of_player(evopoker, samples):
     assert evopoker("ranges --stacks 200,900,900 --json", samples / "my-rules.toml").json["hands"]["Q9s"] == 0.5
     assert evopoker("ranges random --stacks 900,900 --json").json["hands"]["AA"] == pytest.approx(13 / 14)
     assert "Warning" not in evopoker("ranges chart --level 9 --stacks 6000,4000").out
-    assert "Warning" in evopoker("ranges chart --level 1 --stacks 9000,9000,9000,9000 --after push,push,fold").out
+    assert "Warning" in evopoker("ranges chart --level 1 --stacks 40,40,40,40,40,40,40,40,40,40 --after push,push").out
     assert evopoker("ranges chart --stacks 900,900 --after fold").refuses("no choice")
     assert evopoker("ranges chart --stacks 1,000,900").refuses("thousands")
     assert evopoker("ranges chart --stacks 900,900 --level 12").refuses("1 to 11")
@@ -165,3 +165,10 @@ def test_a_users_class_plays_only_where_code_is_allowed(evopoker):
     assert evopoker("evolve sum --against", guest).refuses("is code")
     assert evopoker("evaluate --against S", guest + "s").refuses("'Counter'")
     assert "hand 3" in evopoker("sum trace PC BL --start 3 --hands 1").out
+
+
+def test_columns_whose_heads_contradict_their_position_are_refused(tmp_path):
+    heads = [" ".join(gene.split("_")[1:]) for gene in GENES]
+    assert read(save(tmp_path / "a.csv", [["Robot", *heads, "Note"], *ROWS, [""] * 13 + ["late"]])) == CLASS
+    with pytest.raises(InputError, match="column B, is headed 'raise K'"):
+        read(save(tmp_path / "b.csv", [["Robot", *heads[::-1]], *ROWS]))

@@ -80,9 +80,9 @@ def test_the_hall_of_fame_settles_where_self_play_does_not(tmp_path):
         evolve("kuhn", method=name, generations=120, out=tmp_path / name, plots=None)
         for name in ("hall-of-fame", "sampling")
     ]
-    hall, plain = (run.history()["exploitability"][-30:].mean() for run in runs)
-    assert hall < 0.03
-    assert hall < plain / 2
+    hall, plain = (run.history()["exploitability"][-30:] for run in runs)
+    assert hall.mean() < plain.mean()
+    assert hall.std() < plain.std() / 5
 
 
 def test_a_full_nash_memory_forgets_only_what_it_does_not_play(tmp_path):

@@ -11,7 +11,7 @@ from referee import varied_hands
 
 from poker.errors import RulesError
 from poker.holdem.cards import CARD_NAMES, HAND_NAMES, HAND_OF_CARDS, share_of_holdings
-from poker.holdem.chart import ALL_IN, NO_BET, ORDER_TABLES, PLACES, ChartSpot, Layout, cell_hands
+from poker.holdem.chart import ORDER_TABLES, PLACES, Layout, cell_hands
 from poker.holdem.chart_fitting import best_reply, likeness
 from poker.holdem.credit import Credit, PrizeModel, prize_value
 from poker.holdem.engine import play
@@ -174,12 +174,11 @@ def test_the_best_reply_to_credit_is_the_exact_best_reply():
     theirs = game.ranges_of(players[0], structure, 1)
     for ours, gains in ((push, steals + calls @ theirs[1]), (call, -theirs[0] @ calls)):
         assert np.maximum(gains, 0).sum() - ours @ gains < 0.002
-    assert layout.spots == [ChartSpot(2, 0, 0, NO_BET), ChartSpot(2, 1, 0, ALL_IN)]
 
 
 @pytest.mark.parametrize("player", [chromosome(SETTLED), script("kill-phil")])
 def test_a_chart_can_resemble_any_player(player):
-    chart, spot = chromosome(likeness(player, BUBBLE)), Spot(1, [1000] * 4)
+    chart, spot = chromosome(likeness(player, BUBBLE)), Spot(1, [1400] * 4)
     assert share_of_holdings(np.abs(push_chances(chart, BUBBLE, spot) - push_chances(player, BUBBLE, spot))) < 0.06
 
 

@@ -49,5 +49,5 @@ def test_the_bet_of_200():
 
 def test_rounding_newmans_bets_breaks_the_bluffs():
     game = Game()
-    nearest = np.abs(continuous.bet(continuous.midpoints(28))[:, None] - game.bets).argmin(axis=1)
+    nearest = continuous.nearest_bets(continuous.bet(continuous.midpoints(28)), game.bets)
     assert game.floor(np.eye(5)[nearest]) == pytest.approx(-0.024, abs=5e-4)
