@@ -12,7 +12,7 @@ from pydantic import Field
 
 from evolution.arrays import Array
 from evolution.seeds import Seed
-from evolution.settings import MAX_POPULATION, Count, Rate, Settings
+from evolution.settings import MAX_POPULATION, Rate, Settings
 from evolution.spaces import Space
 
 _GLOBAL_RANDOM = threading.Lock()
@@ -22,7 +22,7 @@ _BLEND_REACH = 0.5
 class Breeding(Settings):
     """The defaults are those of Thompson, Levine and Wotherspoon."""
 
-    population: Count = Field(default=200, ge=2, le=MAX_POPULATION)
+    population: int = Field(default=200, strict=True, ge=2, le=MAX_POPULATION)
     parent_rate: Rate = Field(default=0.2, gt=0)
     crossover: Rate = 0.7
     crossover_operator: Literal["one-point", "two-point", "uniform", "blend"] = "one-point"

@@ -31,6 +31,13 @@ def engine(entrants: list[Mixture], jobs: int) -> int:
     return int(Dealer(make_arena("holdem"), jobs).play(batch).counts["hands"].sum())
 
 
+def self_play(name: str) -> int:
+    arena, seed = make_arena("holdem"), Seed(random.getrandbits(32))
+    entrants = [arena.built_in_players(name)[0].strategy]
+    batch = Batch(entrants=entrants, tables=np.zeros((1, 10), int), seeds=seed.tables(1), games=150_000)
+    return int(Dealer(arena, 1).play(batch).counts["hands"].sum())
+
+
 def in_python(play_hand: PlayHand, tournaments: int) -> int:
     return sum(play_tournament(play_hand, random.choices(range(1, 8), k=10)) for _ in range(tournaments))
 
@@ -49,6 +56,8 @@ def main() -> None:
         "Python on treys": partial(in_python, treys_hand, 600),
         "evopoker, one core": partial(engine, GENES, 1),
         "evopoker, two cores": partial(engine, GENES, 2),
+        "ten settled, one core": partial(self_play, "settled"),
+        "ten charts, one core": partial(self_play, "chart"),
     }
     random.seed(0)
     for play in contestants.values():

@@ -19,7 +19,7 @@ from evolution.methods import method_class
 from evolution.plots.comparison import Entry, comparison
 from evolution.plots.pages import publish
 from evolution.seeds import Seed
-from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
+from evolution.settings import MAX_GAMES, Count, Settings
 from evolution.steps import Steps, silent
 from evolution.storage.config import ConfigSource
 from evolution.storage.exports import from_document
@@ -29,8 +29,8 @@ from evolution.storage.run_folder import Run, check_unused, locked
 
 
 class _Terms(Settings):
-    seeds: Count = Field(ge=2, le=1000)
-    seed: SeedNumber = Field(lt=2**62)
+    seeds: int = Field(strict=True, ge=2, le=1000)
+    seed: int = Field(strict=True, ge=0, lt=2**62)
     budget: Count = Field(le=MAX_GAMES)
     judge_budget: Count = Field(le=MAX_GAMES)
 
@@ -61,7 +61,12 @@ def compare(
         | {"against": against if method_class(name).uses_opponents else ()}
         for name in methods
     }
-    arena = prepare(**launches[methods[0]], numbers={}).config.arena
+    first = max(methods, key=lambda name: method_class(name).uses_opponents)  # its opponents can tell the game
+    if against and not method_class(first).uses_opponents:
+        raise InputError(
+            "None of these methods uses --against. Add fixed or pareto, or list opponents under [awareness]."
+        )
+    arena = prepare(**launches[first], numbers={}).config.arena
     budget = arena.games_to_compare if budget is None else budget
     judge_budget = min(budget, arena.games_to_exploit) if judge_budget is None else judge_budget
     terms = validated(

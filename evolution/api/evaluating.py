@@ -12,27 +12,26 @@ from evolution.players import Opposition
 from evolution.seeds import Seed
 from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
 from evolution.storage.config import ConfigSource
-from evolution.storage.roster import Cast, PlayerSource, assemble
+from evolution.storage.roster import Cast, PlayerSource, as_texts, assemble
 
 GUEST_GAMES = 100  # by default, with a user's class, which plays far more slowly
 
 
 class Sample(Settings):
-    tournaments: Count = Field(le=MAX_GAMES)
+    games: Count = Field(le=MAX_GAMES)
     seed: SeedNumber
 
 
 def match_up(
     player: PlayerSource,
-    against: str | Sequence[PlayerSource],
+    against: PlayerSource | Sequence[PlayerSource],
     game: str | None,
     config: ConfigSource,
     *,
     allow_code: bool = False,
 ) -> tuple[Cast, Opposition]:
-    if not against:
+    if not (opponents := as_texts(against)):
         raise InputError("There is nobody to play. Name an opponent with --against.")
-    opponents = [against] if isinstance(against, str) else against
     cast = assemble([player, *opponents], game=game, config=config, allow_code=allow_code)
     return cast, Opposition.joined(cast.sides[1:])
 
@@ -40,7 +39,7 @@ def match_up(
 def evaluate(
     player: PlayerSource,
     *,
-    against: str | Sequence[PlayerSource],
+    against: PlayerSource | Sequence[PlayerSource],
     tournaments: int | None = None,
     seed: int = 0,
     game: str | None = None,
@@ -51,7 +50,7 @@ def evaluate(
     cast, opposition = match_up(player, against, game, config, allow_code=True)
     arena, dealer = cast.arena, Dealer(cast.arena, 1 if cast.has_code else jobs)
     games = (GUEST_GAMES if cast.has_code else arena.games_to_score) if tournaments is None else tournaments
-    validated(Sample, {"tournaments": games, "seed": seed}, "The flags")
+    validated(Sample, {"games": games, "seed": seed}, "The flags")
     score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
     result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
     basis = (

@@ -1,18 +1,19 @@
 """Launching and resuming runs."""
 
 import itertools
+import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from evolution.api.session import Listener, Session, is_over
-from evolution.errors import InputError, choose
+from evolution.errors import InputError, choose, validated
 from evolution.players import Opposition
 from evolution.registry import MAIN_GAME
-from evolution.storage.config import Config, ConfigSource, Tables, read_config, resolve
+from evolution.storage.config import Config, ConfigSource, Plan, Tables, read_config, resolve
 from evolution.storage.exports import from_document, to_document
-from evolution.storage.roster import PlayerSource, as_text, assemble, find
+from evolution.storage.roster import PlayerSource, as_text, as_texts, assemble, find
 from evolution.storage.run_folder import Display, Manifest, Run
 
 IMAGE_FORMATS = ("png", "svg")
@@ -27,7 +28,7 @@ def evolve(
     preset: str | None = None,
     method: str | None = None,
     genome: str | None = None,
-    against: str | Sequence[PlayerSource] = (),
+    against: PlayerSource | Sequence[PlayerSource] = (),
     start_from: PlayerSource | None = None,
     population: int | None = None,
     generations: int | None = None,
@@ -67,7 +68,7 @@ def prepare(
     config: ConfigSource,
     method: str | None,
     genome: str | None,
-    against: str | Sequence[PlayerSource],
+    against: PlayerSource | Sequence[PlayerSource],
     jobs: int | None,
     preset: str | None = None,
     start_from: PlayerSource | None = None,
@@ -76,20 +77,30 @@ def prepare(
     """Resolve the settings and find the players, refusing whatever cannot work. Nothing is written yet."""
     tables, place = read_config(config)
     origin = None if start_from is None else as_text(start_from)
-    opponents = [as_text(source) for source in ([against] if isinstance(against, str) else against)]
-    typed = [*filter(None, [origin]), *opponents]
-    if typed:
-        cast = assemble(typed, game=game, config=config)
+    opponents = as_texts(against)
+    typed = [*([] if origin is None else [origin]), *opponents]
+
+    def located(text: str) -> str:
+        """A path in a settings file is looked for beside that file first."""
+        beside = Path(config).parent / text if isinstance(config, str | Path) and text not in typed else None
+        return str(beside) if text and beside and os.path.exists(beside) else text  # noqa: PTH110
+
+    in_file = validated(
+        Plan,
+        {key: tables.evolution[key] for key in ("against", "from") if key in tables.evolution},
+        f"{place}[evolution]",
+    )
+    if players := typed or [*filter(None, [in_file.origin]), *in_file.against]:
+        cast = assemble(list(map(located, players)), game=game, config=config)
         game = cast.arena.name
         if tables.game is None and preset is None:
             tables = tables.model_copy(update={"game": cast.arena.settings.model_dump()})
     flags = {"method": method, "genome": genome, "against": opponents, "from": origin, **numbers}
     settings = resolve(game or MAIN_GAME, tables, place=place, preset=preset, flags=flags)
 
-    # A path typed as a flag starts from here; one in a file starts from that file.
-    beside = Path(config).parent if isinstance(config, str | Path) else Path()
-    named = [*filter(None, [settings.plan.origin]), *settings.plan.against, *settings.awareness.against]
-    sides = {text: find(settings.arena, text, folder=Path() if text in typed else beside) for text in named}
+    plan = settings.plan
+    named = [*([] if plan.origin is None else [plan.origin]), *plan.against, *settings.awareness.against]
+    sides = {text: Opposition(text, find(settings.arena, located(text)).players) for text in named}
     return Session.prepare(settings, sides, jobs)
 
 
@@ -128,6 +139,14 @@ def resume(
                 f"{run.path} already has {checkpoint.generation} generations. "
                 "--generations is the new total, so give a larger number."
             )
+        if checkpoint and budget is not None and budget < checkpoint.games:
+            raise InputError(
+                f"{run.path} has already played {checkpoint.games:,} games. --budget is the new total, so give more."
+            )
+        if checkpoint and not session.fits(checkpoint):
+            raise InputError(
+                f"The checkpoint in {run.path} does not fit its run.json. Restore both from one copy of the run."
+            )
         if checkpoint and not is_over(settings.plan, checkpoint):
             writer.rewind(checkpoint.generation)  # first, so that no kill leaves an old result under a new plan
         writer.describe(manifest.model_copy(update={"config": settings.tables()}))
@@ -140,7 +159,10 @@ def stored_config(run: Run) -> Config:
 
 
 def stored_sides(run: Run) -> dict[str, Opposition]:
-    place = str(run.path / "run.json")
+    place, config = str(run.path / "run.json"), stored_config(run)
+    named = [*filter(None, [config.plan.origin]), *config.plan.against, *config.awareness.against]
+    if missing := [text for text in named if not run.manifest.players.get(text)]:
+        raise InputError(f"{place} has lost its copy of the player {missing[0]}. Restore it from a copy of the run.")
     return {
         text: Opposition(text, tuple(from_document(each, name=text, place=place)[1] for each in documents))
         for text, documents in run.manifest.players.items()

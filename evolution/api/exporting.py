@@ -7,7 +7,7 @@ from evolution.storage.config import ConfigSource
 from evolution.storage.exports import own_arena, to_document, to_sheet
 from evolution.storage.files import to_json, write_text
 from evolution.storage.roster import PlayerSource, assemble
-from evolution.storage.run_folder import check_outside_runs
+from evolution.storage.run_folder import check_replaceable
 
 FORMATS = ("json", "csv", "ranges")
 
@@ -30,6 +30,6 @@ def export(
     else:
         text = to_sheet(arena, cast.hero) if format == "csv" else arena.export_ranges(cast.hero)
     if out is not None:
-        check_outside_runs(Path(out))
+        check_replaceable(Path(out))
         write_text(Path(out), text)
     return text

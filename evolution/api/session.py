@@ -1,5 +1,6 @@
 """The loop of a run: generations, global tests, checkpoints and the result."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -72,6 +73,15 @@ class Session:
             origin=origin,
         )
         return cls(config, sides, method, Dealer(arena, jobs))
+
+    def fits(self, checkpoint: Checkpoint) -> bool:
+        """Whether the state is of this method, game and population."""
+        fresh, state = self.method.start(), checkpoint.state
+        return fresh.keys() <= state.keys() and all(
+            state[key].shape[-1:] == fresh[key].shape[-1:] and ("archive" in key or len(state[key]) == len(fresh[key]))
+            for key in fresh
+            if key.startswith(("population", "archive"))
+        )
 
     def carry_out(self, writer: RunWriter, reached: Checkpoint | None, listener: Listener | None) -> None:
         try:
@@ -155,7 +165,7 @@ class Session:
         result = score(self.judge, player, side, games=games, seed=seed)
         met = [to_document(arena, each) for name in plan.against for each in self.sides[name].players]
         return Verdict(
-            against=text if "," in text else Path(text).name,  # a result holds no path
+            against=Path(text).name if re.search(r"[^\W\de]", text) else text,  # a result holds no path
             met_in_selection=any(to_document(arena, each) in met for each in side.players),
             figures=arena.figures(result),
             summary=arena.show_estimate(result.payoff),

@@ -91,7 +91,9 @@ class HoldemArena(Arena):
             return player
         here, there = Layout.of(self.settings), Layout.of_size(len(player.genes))
         strategy = Mixture(here.taken_from(there, player.strategy.genomes), player.strategy.weights)
-        visits = None if player.visits is None else here.taken_from(there, player.visits)
+        visits = (
+            None if player.visits is None else here.taken_from(there, player.visits) * (here.covers == there.covers)
+        )
         return Player(player.name, strategy, here.taken_from(there, player.genes), visits)
 
     def explorer(self, player: Player) -> list[Section]:

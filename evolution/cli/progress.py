@@ -4,7 +4,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -65,7 +65,7 @@ def metered(scheduler: str | None = None) -> Iterator[Meter]:
     meter = Meter(bar)
     before = signal.signal(signal.SIGINT, meter.interrupt)
     try:
-        with bar, nullcontext() if scheduler is None else evolution.cluster(scheduler):
+        with bar, redirect_stdout(sys.stderr), nullcontext() if scheduler is None else evolution.cluster(scheduler):
             yield meter
     except BaseException as error:
         if meter.interrupted:

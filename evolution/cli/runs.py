@@ -124,7 +124,9 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a player out. JSON and CSV load again as a PLAYER."""
-    text = evolution.export(player, format="json" if as_json else export_format, out=out, game=game, config=config)
+    text = evolution.export(
+        player, format=export_format or ("json" if as_json else None), out=out, game=game, config=config
+    )
     if out is None or as_json:
         print(text, end="")
     else:

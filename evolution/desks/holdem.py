@@ -19,7 +19,7 @@ from evolution.seeds import Seed
 from evolution.storage.config import ConfigSource
 from evolution.storage.files import replacing
 from evolution.storage.roster import assemble
-from evolution.storage.run_folder import check_outside_runs
+from evolution.storage.run_folder import check_replaceable
 from poker.holdem.cards import HAND_NAMES, share_of_holdings
 from poker.holdem.chart import Layout, seat_name
 from poker.holdem.notation import format_range, parse_holdings
@@ -73,6 +73,11 @@ def spot_range(player: str, spot: Spot, config: ConfigSource) -> Finding:
             figures["warning"] = (
                 f"Training saw this spot only {figures['visits']:,} times, so the range leans on its neighbours."
             )
+            if not hero.visits.any():
+                figures["warning"] = (
+                    "This chart was trained for other prizes, so it misjudges this structure's bubble. "
+                    "Train one with: evopoker evolve --genome chart --config FILE"
+                )
             notes.append(f"Warning: {figures['warning']}")
     title = f"{hero.name} in the {seat_name(len(spot.stacks), len(spot.after))} goes all-in with"
     return Finding.of(
@@ -127,7 +132,7 @@ def write_history(
         )
     cast, opposition = match_up(player, against, "holdem", config)
     tables, hands = lineups(cast.arena, opposition), 0
-    check_outside_runs(out)
+    check_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with replacing(out) as file:
         for number, own_seed in enumerate((Seed(seed) / "history").tables(tournaments)):

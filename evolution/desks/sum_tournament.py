@@ -95,7 +95,7 @@ def tournament(
             f"A tournament takes 2 to {MAX_PLAYERS} players, not {len(players)}. `twelve` adds the paper's."
         )
     games = (GUEST_GAMES if cast.has_code else GAMES) if games is None else games
-    validated(Sample, {"tournaments": games, "seed": seed}, "The flags")
+    validated(Sample, {"games": games, "seed": seed}, "The flags")
     jobs = 1 if cast.has_code else jobs
     table = round_robin(
         cast.arena.settings, players, games=games, seed=Seed(seed) / "tournament", jobs=jobs, may_refuse=may_refuse

@@ -31,9 +31,11 @@ class Pareto(Method[ParetoSettings]):
             raise InputError(f"pareto ranks one population, and {arena.name} has one a seat. Choose --method fixed.")
         if len(self.opponents) < 2:
             raise InputError("pareto trades one table of opponents against another. Give --against at least twice.")
-        if goals and (len(goals) != len(self.opponents) or min(goals) <= arena.par):
+        if goals and (
+            len(goals) != len(self.opponents) or min(goals) <= arena.par or (arena.is_share and max(goals) > 1)
+        ):
             raise InputError(
-                f"goals needs a payoff above par ({arena.par:g}) for each of the {len(self.opponents)} tables."
+                f"goals needs a payoff above par ({arena.par:g}) for each of the {len(self.opponents)} tables. Write a rate as a fraction, such as 0.24."
             )
 
     def step(self, state: State, generation: int) -> tuple[State, Record]:

@@ -17,9 +17,10 @@ def result_section(run: Run) -> Section:
         text.append(f"Exploitability: {result.exploitability:.3g} {display.payoff_name}, exactly.")
     text += [f"Against {score.against}: {remark}" for score in result.scores for remark in score.remarks]
     rows = [[score.against, score.summary, "yes" if score.met_in_selection else "no"] for score in result.scores]
+    basis = "on fresh deals (95% interval)" if any("(" in score.summary for score in result.scores) else "(exact)"
     columns = [
         "Against",
-        f"{display.payoff_name.capitalize()} on fresh deals (95% interval)",
+        f"{display.payoff_name.capitalize()} {basis}",
         "Met in selection",
     ]
     return Section(text=text, tables=[Table(columns=columns, rows=rows)] if rows else [])

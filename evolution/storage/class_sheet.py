@@ -50,6 +50,7 @@ class _Layout:
     header: list[str]
     name: int
     genes: list[int]
+    words_after: int | None  # the column right of the genes, if it is for remarks
 
 
 def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[str] = ()) -> dict[str, Array | None]:
@@ -76,9 +77,11 @@ def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[st
             faults.append(f"{where}: the name {shorten(name)!r} is already in row {earlier}. Rename one of them.")
         if name.casefold() in by_name_alone and not any(values):
             robots[name] = None
-        elif header and any(map(_is_probability, cells[len(header) :])):
+        elif header and any(
+            _is_probability(cells[column]) for column in range(len(cells)) if _is_spill(layout, column)
+        ):
             faults.append(
-                f"row {number}, column {_letters(len(header))}: the row is longer than the header. Remove the "
+                f"row {number}, column {_letters(max(layout.genes) + 1)}: the row has more numbers than the header has genes. Remove the "
                 "extra cell or, if a comma split a number or a name, put that in quotes."
             )
         else:
@@ -91,6 +94,11 @@ def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[st
     if faults:
         raise InputError("\n  ".join([f"{path} has {len(faults)} cell{'s' * (len(faults) > 1)} to mend:", *faults]))
     return robots
+
+
+def _is_spill(layout: _Layout, column: int) -> bool:
+    """Whether a probability here means that the row has slipped: past the header, or into a column of words."""
+    return column >= len(layout.header) or column == layout.words_after
 
 
 def _fault(cell: str) -> str:
@@ -116,13 +124,18 @@ def _split(rows: list[Row], genes: Sequence[str]) -> tuple[list[str], list[Row]]
         numbers = [cell for cell in cells if parse_number(cell) is not None]
         if len(ours.intersection(map(_key, cells))) > len(genes) // 2 or numbers == numbering:
             return _trimmed(cells), [row for row in rows[index + 1 :] if row[1] != cells]
-        if len(numbers) >= len(genes) // 3:
+        is_wide = sum(map(bool, cells)) >= len(genes)
+        is_robot = len(numbers) >= len(genes) // 3 or sum(map(_is_probability, numbers)) >= 2
+        # Only a row that merely groups the columns, as "Ann" and "Beth" do, may stand above the header.
+        if is_robot or (header and not (is_wide and _groups_columns(header))):
             return header, rows[index:]
-        if sum(map(bool, cells)) >= len(genes):
+        if is_wide:
             header = _trimmed(cells)
-        elif header:
-            return header, rows[index:]
     return header, []
+
+
+def _groups_columns(header: list[str]) -> bool:
+    return len(set(header[1:])) <= 4
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -135,10 +148,13 @@ def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path
     if twice := [gene for gene in genes if keys.count(_key(gene)) > 1]:
         raise InputError(f"{path} has two columns named {twice[0]}. Rename or delete one.")
     named = {gene: keys.index(_key(gene)) for gene in genes if _key(gene) in keys}
-    if any(re.fullmatch(r"(ann|beth)_[a-z]+_\w", cell) and cell not in genes for cell in header) and len(named) == len(
-        genes
-    ):
-        raise InputError(f"{path} has columns for more cards than this game has. Give the sheet's own --ranks.")
+    strays = [
+        cell for cell, key in zip(header, keys, strict=True) if re.fullmatch(r"(ann|beth)(raise|call|high)\w", key)
+    ]
+    if strays := [cell for cell in strays if _key(cell) not in map(_key, genes)]:
+        raise InputError(
+            f"{path} has the column {strays[0]}, which this game lacks. Give the sheet's own --ranks and --variant."
+        )
     free = [column for column in range(width) if column not in named.values()]
     likely = [c for c in free if columns[c] and 2 * sum(map(_is_probability, columns[c])) > len(columns[c])]
     name = _name_column(keys, columns, free, first_gene=min([*named.values(), *likely], default=1))
@@ -164,11 +180,13 @@ def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path
                 f"{path}, column {_letters(column)}, is headed {shorten(header[column])!r}, but by its position it is "
                 f"{gene}. Head the columns with these names, or put them in this order: {', '.join(genes)}."
             )
-    return _Layout(header, name, placed)
+    after = max(placed) + 1
+    is_words = after < len(keys) and re.search("comment|note|remark|name|mail|time|date", keys[after]) and after != name
+    return _Layout(header, name, placed, after if is_words else None)
 
 
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:
-    for pattern in ("robot|bot|r?o?bots?name|nameof.*robot", "name"):
+    for pattern in ("robot|bot|r?o?bots?name|nameof.*robot", "(?!.*(raise|call)).*robot.*", "name", ".*name.*"):
         if headed := [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]:
             return headed[0]
     texts = [c for c in free if any(parse_number(cell) is None and not _DATE.fullmatch(cell) for cell in columns[c])]

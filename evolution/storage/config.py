@@ -107,6 +107,8 @@ def resolve(
     arena = with_genome(arena, plan.genome or arena.genome)
     general = arena.defaults(None)
     name = given.get("method") or ("fixed" if plan.against else general.get("method", plan.method))
+    if "against" in flags and "method" not in flags and not method_class(name).uses_opponents:
+        name = "fixed"  # the flag overrides a method that could not use it
     model = method_class(name).settings_model
     merged = _overridden(_overridden({"generations": 100}, arena.defaults(name)), given)
     merged |= {"method": name, "genome": arena.genome}

@@ -89,7 +89,7 @@ def checked_genes(arena: Arena, numbers: list[float], place: str) -> Array:
     if len(numbers) != arena.size:
         raise InputError(
             f"{place} has {len(numbers)} genes, but a {arena.name} player has {arena.size} here. "
-            f"Give {arena.size}, or name the right game with --game."
+            f"Give {arena.size}, or check the game and its settings."
         )
     genes, first = np.array(numbers, float), 1
     for role, part in zip(arena.roles, arena.split(genes), strict=True):

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from pathlib import Path
 
 from evolution.errors import InputError, suggestion
@@ -14,6 +15,7 @@ def load_class(text: str) -> type:
     assert match
     if not Path(match[1]).is_file():
         raise InputError(f"There is no file {match[1]}. Check the path.")
+    sys.path.append(str(Path(match[1]).resolve().parent))  # as under python, it may import what lies beside it
     try:
         names = runpy.run_path(match[1], run_name="evopoker_guest")
     except (Exception, SystemExit) as error:

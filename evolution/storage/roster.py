@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from pathlib import Path
+from typing import cast
 
 from evolution.arena import Arena
 from evolution.errors import InputError, shorten, suggestion
@@ -55,6 +57,13 @@ def as_text(source: PlayerSource) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else ",".join(map(str, source))
 
 
+def as_texts(sources: PlayerSource | Sequence[PlayerSource]) -> list[str]:
+    """One player or several."""
+    if isinstance(sources, str | os.PathLike) or any(isinstance(each, Real) for each in sources):
+        return [as_text(cast(PlayerSource, sources))]
+    return [as_text(cast(PlayerSource, each)) for each in sources]
+
+
 def assemble(
     sources: Sequence[PlayerSource], *, game: str | None = None, config: ConfigSource = None, allow_code: bool = False
 ) -> Cast:
@@ -79,11 +88,11 @@ def assemble(
     return Cast(arena, sides, origin)
 
 
-def find(
-    arena: Arena, text: str, *, folder: Path = Path(), also: Iterable[str] = (), allow_code: bool = False
-) -> Opposition:
-    """The player or table that `text` names in this arena. Relative paths start from `folder`."""
-    if name := _built_in_name(arena, text):
+def find(arena: Arena, text: str, *, also: Iterable[str] = (), allow_code: bool = False) -> Opposition:
+    """The player or table that `text` names in this arena."""
+    if not text.strip():
+        raise InputError("A player's name is empty. Give a built-in name, a run, a file or genes.")
+    if (name := _built_in_name(arena, text)) and not os.path.isfile(Path(text, "run.json")):  # noqa: PTH113
         return Opposition(name, tuple(arena.built_in_players(name)))
     if GUEST.fullmatch(text):
         if not allow_code:
@@ -91,8 +100,8 @@ def find(
                 f"{text} is code, which only `evaluate` and `sum tournament` run. Name another player here."
             )
         return Opposition.of(arena.read_class(load_class(text), Path(text).name))
-    path = folder / text
-    if stored := _stored(text, folder):
+    path = Path(text)
+    if stored := _stored(text):
         return fit(arena, *stored)
     if os.path.isfile(path):  # noqa: PTH113 - Path's version raises on overlong names
         document = read_toml(path)
@@ -114,14 +123,20 @@ def fit(arena: Arena, home: Arena, player: Player) -> Opposition:
     return Opposition.of(arena.receive(player, home))
 
 
-def _stored(text: str, folder: Path = Path()) -> tuple[Arena, Player] | None:
-    path = folder / text
+def _stored(text: str) -> tuple[Arena, Player] | None:
+    path = Path(text)
     if GUEST.fullmatch(text):
+        return None
+    if not text.strip():
         return None
     if os.path.isfile(path / "run.json") or (os.path.isdir(path) and os.sep in text):  # noqa: PTH112, PTH113
         return from_document(Run(path).result.player, name=text, place=str(path / "result.json"))
     if not os.path.isfile(path) or path.suffix.lower() == ".toml":  # noqa: PTH113
         return None
+    if path.name == "result.json":
+        raise InputError(f"{path} is a run's result. Name its folder, or the champion.json beside it.")
+    if path.suffix.lower() in (".txt", ".phhs"):
+        raise InputError(f"{path} cannot be a player. Use an export ending in .json or .csv, or a rule file in .toml.")
     is_sheet = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
     document = sheet_document(read_rows(path), str(path)) if is_sheet else read_json(path)
     return from_document(document, name=text, place=str(path))

@@ -34,7 +34,9 @@ from evolution.storage.files import (
 FORMAT = 1
 _LOCK = ".lock"
 _CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
-_CONFIG_HEAD = "# Every setting of this run, for reading or for --config. `resume` reads run.json instead.\n"
+_OWN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", *_CHECKPOINTS)
+_OUTPUT_STARTS = (b'{\n  "format"', b"format,game,", b"# early seat", b"# 2 players", b"[1]\nvariant")
+_CONFIG_HEAD = "# Every setting of this run, for `evopoker evolve {} --config`. `resume` reads run.json instead.\n"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -116,7 +118,11 @@ class Run:
     @property
     def result(self) -> Result:
         if self.manifest and not self.is_finished:
-            raise InputError(f"The run {self.path} has not finished. Go on with: evopoker resume {self.path}")
+            reached = max(len(self._history_lines()) - 1, 1)
+            raise InputError(
+                f"The run {self.path} has not finished. Go on with: evopoker resume {self.path}\n"
+                f"To end it where it stands, add --generations {reached}."
+            )
         return validated(Result, self._read("result.json"), str(self.path / "result.json"))
 
     def has_result_for(self, generation: int) -> bool:
@@ -224,12 +230,12 @@ class RunWriter:
 
     def describe(self, manifest: Manifest) -> None:
         write_text(self.run.path / "run.json", to_json(manifest.model_dump(mode="json")))
-        write_text(self.run.path / "config.toml", _CONFIG_HEAD + tomli_w.dumps(manifest.config))
+        write_text(self.run.path / "config.toml", _CONFIG_HEAD.format(manifest.game) + tomli_w.dumps(manifest.config))
         self.run.manifest = manifest
 
     def rewind(self, generation: int) -> None:
         """Drop whatever a stopped run wrote after this generation, and any result that it would outdate."""
-        for name in ("result.json", "champion.json", "report.html"):
+        for name in ("result.json", "report.html"):  # the old champion stays until there is a new one
             (self.run.path / name).unlink(missing_ok=True)
         lines = [",".join(self._columns), *self.run._history_lines()[1 : generation + 1]]
         write_text(self.run.path / "history.csv", "\n".join(lines) + "\n")
@@ -256,8 +262,15 @@ class RunWriter:
         write_text(self.run.path / "result.json", to_json(result.model_dump(mode="json")))
 
 
-def check_outside_runs(path: Path) -> None:
-    """Refuse to write an output over one of a run's own files."""
-    own = ("run.json", "result.json", "config.toml", "history.csv", *_CHECKPOINTS)
-    if path.is_dir() or (path.name in own and (path.parent / "run.json").exists()):
+def check_replaceable(path: Path) -> None:
+    """An output may replace an earlier output, but never a run's own file or anything else of the user's."""
+    is_runs = (path.name in _OWN_FILES and (path.parent / "run.json").exists()) or path.parent.name == "parents"
+    if path.is_dir() or (is_runs and path.exists()):
         raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another file.")
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(20)
+        if start and not start.startswith(_OUTPUT_STARTS):
+            raise InputError(
+                f"{path} holds something that evopoker did not export, and is never overwritten. Choose another file."
+            )

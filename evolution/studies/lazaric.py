@@ -2,7 +2,6 @@
 
 import numpy as np
 from joblib import Parallel, delayed
-from scipy.stats import spearmanr
 
 from evolution.arrays import Array
 from evolution.content import Chart, Figure, Finding, Section, Series
@@ -43,6 +42,7 @@ def study(effort: Effort) -> Finding:
             "Figure 4: the worst model within 0.1",
             arrows("gain", worst, worst > blind + _TIE, 0),
             arrows("loss", worst, losing, 1),
+            Series(x=worst[losing], y=bits[losing], style="dots", colour=1),
         ),
     ]
     figure = Figure(
@@ -98,13 +98,10 @@ def _figures_1_to_3(claims: Claims, bits: Array, blind: Array, informed: Array) 
         gain[bits <= low].mean() < gain[bits >= high].mean(),
     )
     revealing = bits >= high
-    link = spearmanr(blind[revealing], gain[revealing]).statistic
-    claims.statement(
-        "Figure 3: weak opponents give little gain, however revealing",
-        "little",
-        f"rank correlation {link:.2f} between weakness and gain",
-        link < 0,
-    )
+    weakest = blind >= np.quantile(blind[revealing], 0.9)
+    theirs, others = gain[revealing & weakest].mean(), gain[revealing & ~weakest].mean()
+    ours = f"of the most revealing quarter, the weakest tenth give {theirs:.3f} and the rest {others:.3f}"
+    claims.statement("Figure 3: weak opponents give less gain, however revealing", "less", ours, theirs < others)
 
 
 def _figure_4(claims: Claims, blind: Array, informed: Array, worst: Array) -> None:

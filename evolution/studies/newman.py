@@ -28,7 +28,11 @@ def study(effort: Effort) -> Finding:
     mean, low, high = from_sums(results.sum(), float(results @ results), len(results))
     ours = f"{mean:.4f} ({low:.4f} to {high:.4f})"
     claims.statement(
-        f"The value, over {len(results):,} sampled hands", "1/7", ours, abs(mean - 1 / 7) <= 0.75 * (high - low)
+        f"The value, over {len(results):,} sampled hands",
+        "1/7",
+        ours,
+        abs(mean - 1 / 7) <= 0.75 * (high - low),
+        note="Within three standard errors agrees.",
     )
 
     # Found without his A: the hands for which a check is a best reply to his B.

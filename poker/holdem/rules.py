@@ -62,6 +62,13 @@ class Rule(BaseModel):
                 is_open = lower.endswith("_over") or upper.endswith("_under")
                 if upper in limits and (low > limits[upper] or (is_open and low == limits[upper])):
                     raise ValueError(f"nothing has {lower} = {low:g} and {upper} = {limits[upper]:g}. Swap them")
+        can_be = {"players": range(2, MAX_SEATS + 1), "to_act": range(MAX_SEATS), "level": range(1, 101)}
+        can_be["all_ins"] = range(1 if self.prior_bet else 0, 1 if self.prior_bet is False else MAX_SEATS)
+        for measure, counts in can_be.items():
+            if not any(self.allows(measure, count) for count in counts):
+                raise ValueError(
+                    f"it never fits, because {measure} can only be {counts[0]} to {counts[-1]} here. Mend the limit"
+                )
         return self
 
     def allows(self, measure: str, count: int) -> bool:

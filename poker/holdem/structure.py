@@ -32,7 +32,7 @@ class Structure(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     seats: int = Field(default=10, strict=True, ge=2, le=MAX_SEATS)
-    chips: Chips = Field(default=1000, ge=1)
+    chips: int = Field(default=1000, strict=True, ge=1, le=10**9)
     hands_per_level: int = Field(default=10, strict=True, ge=1, le=1000)
     payouts: tuple[Prize, ...] = Field(default=(100.0,), min_length=1, max_length=1000)
     levels: tuple[tuple[Chips, ...], ...] = Field(

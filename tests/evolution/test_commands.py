@@ -50,6 +50,9 @@ def test_a_table_where_nobody_pushes_says_so(evopoker):
         ("[evolutoin]\npopulation = 50", ["'evolution'"]),
         ("population = 50", ["outside any table"]),
         ("", ["no settings"]),
+        ("[game]\nchips = 0", ["chips is 0"]),
+        ("[evolution]\nmethod = 'league'\npopulation = 1", ["population is 1"]),
+        ("[evolution]\nfrom = ''", ["empty"]),
         ("[game]\nseats = '6'", ["no quotes"]),
         ("[evolution]\npopulation = 10", ["too small to sample", "23"]),
         ("[evolution]\npopulation = 1000000", ["population", "5000"]),
@@ -79,6 +82,7 @@ def test_bad_settings_are_refused_before_anything_is_written(evopoker, text, wor
         (SETTLED.replace("13", "1.5"), None, ["gene 9", "whole"]),
         (SETTLED.replace("13", "x"), None, ["gene 9"]),
         ("mixed", None, ["whole table"]),
+        ("p.toml", "[[rule]]\npush = 'AA'\nprior_bet = false\nall_ins_at_least = 1", ["never fits"]),
         ("gone.json", None, ["no file"]),
         ("p.json", '{"format": 1, "game": "hol', ["p.json", "cut off"]),
         ("p.toml", "[[rule]]\npush = 'AA'\n[[rule]]\npush = 'AX+'", ["p.toml", "rule #2", "AX+"]),
@@ -109,3 +113,17 @@ def test_the_scripts_launch_plot_and_export(tmp_path, monkeypatch):
     for name in ("launch", "plot", "export"):
         runpy.run_path(Path(__file__).parents[2] / "scripts" / f"{name}.py")
     assert all((tmp_path / "run" / name).stat().st_size for name in ("plots/fitness.svg", "player.csv", "ranges.txt"))
+
+
+def test_an_output_replaces_only_an_earlier_output(evopoker):
+    Path("mine.csv").write_text("name,grade")
+    for command in ("export settled --out", "history settled --against mixed --out"):
+        assert evopoker(command, "mine.csv").refuses("never overwritten")
+    for options in ("", "--format csv", "--format ranges", ""):
+        assert evopoker(f"export settled --out again {options}").code == 0
+    assert Path("mine.csv").read_text() == "name,grade"
+
+
+def test_a_comparison_refuses_what_it_cannot_use(evopoker):
+    assert evopoker("compare sampling --game kuhn --seeds 1").refuses("seeds is 1")
+    assert evopoker("compare sampling --against settled").refuses("None of these methods")

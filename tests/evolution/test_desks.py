@@ -85,7 +85,7 @@ def test_every_bad_cell_is_reported_at_once(tmp_path, suffix, head):
 
 def test_a_decimal_comma_that_splits_a_cell_is_not_misread(tmp_path):
     (tmp_path / "class.csv").write_text(",".join(HEAD) + "\nA,0,1,0,1,0,1,1,0,1,1,0,0,1\n")
-    with pytest.raises(InputError, match="longer than the header"):
+    with pytest.raises(InputError, match="more numbers than"):
         read(tmp_path / "class.csv")
 
 
@@ -172,3 +172,37 @@ def test_columns_whose_heads_contradict_their_position_are_refused(tmp_path):
     assert read(save(tmp_path / "a.csv", [["Robot", *heads, "Note"], *ROWS, [""] * 13 + ["late"]])) == CLASS
     with pytest.raises(InputError, match="column B, is headed 'raise K'"):
         read(save(tmp_path / "b.csv", [["Robot", *heads[::-1]], *ROWS]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Robot", *"abcdefghijkl"], ["Alice", *["yes", "no"] * 6], *ROWS],
+        [["Alice", 0, 0, 1], *ROWS],
+        [[*HEAD, "Comment"], ["Alice", *[0] * 13], *ROWS],
+        [["name", "Ann raise T", *GENES], *([row[0], 0, *row[1:]] for row in ROWS)],
+    ],
+)
+def test_no_student_or_cell_is_dropped_in_silence(tmp_path, rows):
+    with pytest.raises(InputError, match=r"row [12], column|Ann raise T"):
+        read(save(tmp_path / "class.csv", rows))
+
+
+@pytest.mark.parametrize("heads", [["Your robot", "Comment"], ["Student name", "Group"]])
+def test_names_come_from_the_column_that_says_so(tmp_path, heads):
+    assert read(save(tmp_path / "class.csv", [[*heads, *GENES], *([row[0], "A", *row[1:]] for row in ROWS)])) == CLASS
+
+
+def test_a_winner_takes_all_chart_warns_on_a_bubble(evopoker, samples):
+    assert (
+        "other prizes" in evopoker("ranges chart --level 7 --stacks 5000,4000 --config", samples / "six-max.toml").out
+    )
+
+
+def test_a_guest_may_print_and_import_its_neighbours(evopoker):
+    Path("lib").mkdir()
+    Path("lib/guests_helper.py").write_text("MOVE = 'raise'")
+    Path("lib/g.py").write_text(
+        "import guests_helper\nclass P:\n def act(self, s):\n  print(s)\n  return guests_helper.MOVE"
+    )
+    assert evopoker("evaluate lib/g.py:P --against S --games 1 --json").json["games"] == 1

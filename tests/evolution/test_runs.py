@@ -154,3 +154,29 @@ def test_a_run_leaves_the_callers_random_state_alone(tmp_path):
     before = random.getstate(), np.random.get_state()[1].tolist()
     launch(tmp_path)
     assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+
+
+def test_an_opponent_is_one_player_or_several_in_any_form(finished):
+    genes = json.loads(export(finished))["genes"]
+    forms = [finished, finished.path, [finished.path], genes, [genes, genes]]
+    assert len({evaluate("settled", against=form, tournaments=300).figures["win_rate"] for form in forms}) == 1
+
+
+def test_a_player_named_in_a_file_brings_its_structure(tmp_path):
+    launch(tmp_path / "six", tiny({"seats": 6}))
+    run = launch(tmp_path / "next", write_tiny(tmp_path / "c.toml", **{"from": "six"}))
+    assert run.manifest.config["game"]["seats"] == 6
+
+
+def test_the_against_flag_overrides_a_method_that_cannot_use_it():
+    assert resolve("holdem", Tables(), preset="paper", flags={"against": ["mixed"]}).plan.method == "fixed"
+
+
+def test_a_resume_that_cannot_work_loses_nothing(tmp_path, finished):
+    run = Run(shutil.copytree(finished.path, tmp_path / "copy"))
+    with pytest.raises(InputError, match="already played"):
+        resume(run, budget=5)
+    shutil.copy(launch(tmp_path / "other", population=60).path / "checkpoint.npz", run.path)
+    with pytest.raises(InputError, match="does not fit"):
+        resume(run, generations=5)
+    assert stored(run) == stored(finished)
