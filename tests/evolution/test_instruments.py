@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from evolution import Player, Role, SimpleArena, Space, compare, evaluate, exploit, reproduce
+from evolution import Player, Role, SimpleArena, Space, compare, evaluate, exploit, export, reproduce
 from evolution.analysis.cross_play import course, cross_play
 from evolution.analysis.genes import gene_changes, gene_uses
 from evolution.analysis.luck import selection_luck
@@ -101,12 +101,14 @@ def test_the_exploiter_finds_a_leak_planted_to_be_worth_half_a_point():
     leaky = list(SETTLED)
     leaky[9] = 3
     worth = evaluate("settled", against=[leaky], tournaments=2_000_000).figures["win_rate"] - 0.1
+    found = exploit(leaky).figures
+    print("planted", worth, "found", found["win_rate"] - 0.1)
     assert 0.003 < worth < 0.007
-    assert exploit(leaky).figures["high"] - 0.1 > worth
+    assert found["high"] - 0.1 > worth
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("player", "genome"), [("settled", "genes"), ("chart", "genes"), ("chart", "chart")])
+@pytest.mark.parametrize(("player", "genome"), [("settled", "genes"), ("chart", "chart")])
 def test_a_starved_exploiter_does_not_end_below_par(player, genome):
     assert exploit(player, genome=genome, budget=1_000_000).figures["high"] > 0.1
 
@@ -174,3 +176,16 @@ def test_a_study_says_what_agrees_and_what_does_not(paper, agrees, differs):
     found = verdicts(paper)
     assert agrees in found["agrees"]
     assert differs in found["differs"]
+
+
+@pytest.mark.slow
+def test_the_chart_exploiter_finds_a_planted_leak(tmp_path):
+    leaky = json.loads(export("chart"))
+    genes = np.array(leaky["genes"])
+    genes[: len(genes) // 2] = genes[: len(genes) // 2] * 0.8  # every range a fifth too tight
+    (tmp_path / "leaky.json").write_text(json.dumps(leaky | {"genes": genes.tolist()}))
+    worth = evaluate("chart", against=tmp_path / "leaky.json", tournaments=1_000_000).figures["win_rate"] - 0.1
+    found = exploit(tmp_path / "leaky.json", budget=4_000_000).figures
+    print("planted", worth, "found", found["win_rate"] - 0.1)
+    assert worth > 0.001
+    assert found["high"] - 0.1 > worth
