@@ -62,7 +62,7 @@ def one_opponent(game: Game, name: str, dna: Array, *, risk: float, hands: int, 
         Chart(title="What it risks", x_label="hand", y_label="chips", series=risked, levels={"risk": risk}),
     ]
     text = (
-        f"Risking {risk:g}, adaptive wins {mean.mean:+.4f} chips a hand from {name} ({mean.low:+.4f} to {mean.high:+.4f}; "
+        f"Risking {risk:g}, adaptive wins {mean.mean:+z.4f} chips a hand from {name} ({mean.low:+z.4f} to {mean.high:+z.4f}; "
         f"{_MATCHES} sampled matches of {hands} hands). Equilibrium wins {safe:+z.4f}, and a best response {best:+z.4f}."
     )
     figure = Figure(

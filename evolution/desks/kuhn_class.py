@@ -169,7 +169,7 @@ def _ranking(field: Field, robots: list[dict[str, Any]]) -> Section:
     if field.adapting:
         text += (
             f" {field.names[-1]} is sampled, over {field.adapting.totals.shape[1]} matches against each robot: its mean lies "
-            f"between {field.adapting.mean.low:+.2f} and {field.adapting.mean.high:+.2f}. Every mean and title rests in part on that sample."
+            f"between {field.adapting.mean.low:+z.2f} and {field.adapting.mean.high:+z.2f}. Every mean and title rests in part on that sample."
         )
     favourites = sorted(robots, key=lambda robot: -robot["title"])[:_MOST_PLOTTED]
     y, low, high = ([robot[key] for robot in favourites] for key in ("title", "title_low", "title_high"))

@@ -37,7 +37,7 @@ def solution(game: Game, *, with_matrix: bool = False) -> Finding:
     figures: dict[str, Any] = {"game": str(game), "value": value, "dna": dna.tolist()}
     figures["fictitious_play"] = {"rounds": _BROWN_ROUNDS, "dna": brown.tolist(), "exploitability": gap}
     text = [
-        f"{game} is worth {as_fraction(value)} ({value:+.6f}) chips a hand to Ann.",
+        f"{game} is worth {as_fraction(value)} ({value:+z.6f}) chips a hand to Ann.",
         f"An optimal DNA, by linear programming (there may be others): {','.join(map(as_fraction, dna))}",
         f"Brown's fictitious play comes within {gap:.2g} chips a hand of optimal in {_BROWN_ROUNDS:,} rounds.",
     ]

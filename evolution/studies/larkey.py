@@ -244,7 +244,7 @@ def _table_2(claims: Claims, tables: dict[str, Standings]) -> tuple[Section, dic
         found = any(set(trio) == set(own) for own in table.trios())
         claims.statement(f"{', '.join(trio)} are an intransitive trio", "yes", "yes" if found else "no", found)
     rows = [
-        [name, f"{theirs:.0f}", f"{ours:.0f}", f"{theirs - 550:+.0f}K", f"{dollars / 10 / table.games[0, 1]:+.0f}K"]
+        [name, f"{theirs:.0f}", f"{ours:.0f}", f"{theirs - 550:+z.0f}K", f"{dollars / 10 / table.games[0, 1]:+z.0f}K"]
         for name, theirs, ours, dollars in zip(
             NAMES, _totals(wins), _totals(table.rates), table.dollars.sum(axis=1), strict=True
         )
@@ -318,7 +318,7 @@ def _table_5(claims: Claims, hall: Hall) -> None:
             _could_give(won, won + lost, rate) and 0.5 < games / (won + lost) < 2,
         )
     dollars = table.dollars.sum(axis=1) / matches
-    ours = ", ".join(f"{name} {amount / 1000:+.1f}K" for name, amount in zip(table.names, dollars, strict=True))
+    ours = ", ".join(f"{name} {amount / 1000:+z.1f}K" for name, amount in zip(table.names, dollars, strict=True))
     claims.statement(
         "Table 5: CalcMuch makes the most money", "PC +9.5K, CM +22K, EV -31.5K", ours, dollars.argmax() == 1
     )

@@ -272,7 +272,7 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
             ours.low > theirs.high for rates in by_player[:2] for ours, theirs in zip(rates, by_player[2], strict=True)
         )
         survives.append((beats_random, among_random.low > 0.1 * (1 + _LOOSELY)))
-        advice.append([name, *(f"{effect:+.1f}" for effect in genes.factor_effects(own).values())])
+        advice.append([name, *(f"{effect:+z.1f}" for effect in genes.factor_effects(own).values())])
     better, learned = np.sum(survives, axis=0)
     claims.statement(
         "Evolved players beat random ones at every script's table, whatever the blinds and Kill Phil",

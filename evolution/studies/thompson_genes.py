@@ -41,7 +41,7 @@ def tables_v_and_vi(
 ) -> Table:
     printed, ours = np.mean(TABLE_VI_SEEDED) - np.mean(TABLE_V_SCRIPT_TRAINED), np.mean(seeded) - np.mean(trained)
     claim = "Table V: the player evolved against random ones is tighter than the script-trained one"
-    claims.statement(claim, f"{printed:+.2f} groups", f"{ours:+.2f} groups", ours < 0)
+    claims.statement(claim, f"{printed:+z.2f} groups", f"{ours:+z.2f} groups", ours < 0)
     own = np.mean(TABLE_VI_UNSEEDED) - np.mean(TABLE_VI_SEEDED)
     claims.numbers(
         "Table VI: the mean difference of its own columns",
@@ -61,12 +61,12 @@ def gene_studies(claims: Claims, trained: Run, second: Run, coevolved: list[Run]
     tables = [*_changes(claims, second), _table_ix(claims, second)]
     for name, advice in ADVICE.items():
         effects = [factor_effects(run)[name] for run in coevolved]
-        ours = " and ".join(f"{effect:+.1f}" for effect in effects) + " groups, in the two runs"
+        ours = " and ".join(f"{effect:+z.1f}" for effect in effects) + " groups, in the two runs"
         holds = all((effect > 0) == (advice == "looser") for effect in effects)
         claims.statement(f"Co-evolved players follow the books' advice on a {name}", advice, ours, holds)
     effect = factor_effects(trained)["late position"]
     claims.statement(
-        "Script-trained players go against the advice on position", "tighter late", f"{effect:+.1f} groups", effect < 0
+        "Script-trained players go against the advice on position", "tighter late", f"{effect:+z.1f} groups", effect < 0
     )
     return [Section(title="The genes of the second co-evolution", tables=tables)]
 

@@ -3,7 +3,7 @@
 import math
 import tomllib
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
@@ -127,10 +127,13 @@ def compile_rules(book: RuleBook, structure: Structure) -> Ladders:
         [rule.allows("all_ins", faced) and rule.prior_bet in (None, faced > 0) for rule in book.rule]
         for faced in range(MAX_SEATS)
     ]
-    for level, blinds in enumerate(structure.levels):
+    for level, (small, big, ante) in enumerate(structure.levels):
+        fitting_steps = cache(partial(_fitting_steps, book, level + 1, big))  # without antes, tables of all sizes agree
         for players in range(2, MAX_SEATS + 1):
+            seated = [rule.allows("players", players) for rule in book.rule]
             for turn in range(players):
-                fitting = _fitting_steps(book, level + 1, blinds, players, players - 1 - turn)
+                steps_here = fitting_steps(small + big + ante * players, players - 1 - turn)
+                fitting = [step for step in steps_here if seated[step[2]]]
                 for faced in range(turn + 1):
                     ladder = (*(step for step in fitting if facing[faced][step[2]]), fold)
                     if ladder not in start_of:
@@ -141,14 +144,10 @@ def compile_rules(book: RuleBook, structure: Structure) -> Ladders:
     return Ladders(starts, np.array(steps, np.int64), chances)
 
 
-def _fitting_steps(
-    book: RuleBook, level: int, blinds: tuple[int, ...], players: int, to_act: int
-) -> list[tuple[int, int, int]]:
-    small, big, ante = blinds
-    orbit = small + big + ante * players
+def _fitting_steps(book: RuleBook, level: int, big: int, orbit: int, to_act: int) -> list[tuple[int, int, int]]:
     steps = []
     for row, rule in enumerate(book.rule):
-        if rule.allows("level", level) and rule.allows("players", players) and rule.allows("to_act", to_act):
+        if rule.allows("level", level) and rule.allows("to_act", to_act):
             lows, highs = zip(
                 rule.stacks_allowed("m", orbit),
                 rule.stacks_allowed("key", orbit, to_act),
