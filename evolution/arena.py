@@ -75,7 +75,7 @@ class Arena(ABC):
     is_exact = False  # one game gives the expected payoff
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000
-    games_to_compare = 200_000
+    games_to_compare = 50_000
     games_to_exploit = 500_000
     games_to_score_invader = 100_000
 

@@ -112,7 +112,7 @@ class HoldemArena(Arena):
         if method is None:
             return {"method": "sampling", "awareness": {"against": ["mixed", "settled"]}}
         own: dict[str, dict[str, Any]] = {
-            "sampling": {"generations": 100},
+            "sampling": {"generations": 80},
             "fixed": {"generations": 60, "tournaments": 1000},
             "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **_SMALL_STEPS},
             "league": {"budget": 20_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},

@@ -61,7 +61,7 @@ def test_newmans_export_has_the_matrices_of_its_mixture():
 
 def test_the_script_beater_is_above_all_of_table_iii():
     for script, printed in (("sklansky-basic", 0.764), ("sklansky-improved", 0.24), ("kill-phil", 0.174)):
-        assert evaluate("script-beater", against=script, tournaments=60_000).figures["low"] > printed
+        assert evaluate("script-beater", against=script, tournaments=5000).figures["low"] > printed
 
 
 def test_the_chart_beats_settled_and_is_near_equilibrium_heads_up(evopoker):

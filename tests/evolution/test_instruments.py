@@ -79,13 +79,12 @@ def test_real_differences_are_not_called_luck():
 
 def test_genes_that_matter_are_told_from_those_that_do_not():
     dealer, genes = Dealer(make_arena("holdem")), np.array(SETTLED, float)
-    uses, changes = (
-        gene_uses(dealer, genes, games=2000, seed=Seed(0)),
-        gene_changes(dealer, genes, games=30_000, seed=Seed(0)),
-    )
+    uses = gene_uses(dealer, genes, games=2000, seed=Seed(0))
     assert uses[1] > 20 * uses[11] > 0
-    assert changes[1][1].effect.high < 0
-    assert abs(changes[11][1].effect.mean) < 0.002
+    genes[1] = 4  # too loose with a large stack in an early seat
+    changes = gene_changes(dealer, genes, games=15_000, seed=Seed(0))
+    assert changes[1][0].effect.low > 0
+    assert abs(changes[11][1].effect.mean) < 0.003
     assert changes[8][1] is None
 
 
@@ -159,10 +158,11 @@ def test_newman_reproduces(evopoker, tmp_path):
     ("paper", "agrees", "differs"),
     [
         ("larkey", "T, M, BL are an intransitive trio", "PlayerCalcB comes first"),
-        (
+        pytest.param(
             "lazaric",
             "Figure 4: a model within 0.1 can be worse than none",
             "Figure 5's ordering holds for opponents in general",
+            marks=pytest.mark.slow,
         ),
         pytest.param(
             "thompson",

@@ -85,12 +85,22 @@ def test_the_hall_of_fame_settles_where_self_play_does_not(tmp_path):
     assert hall.std() < plain.std() / 5
 
 
+def test_a_full_hall_still_stands_for_the_whole_run(tmp_path):
+    run = evolve(
+        "kuhn", config={"evolution": {"method": "hall-of-fame", "memory": 5}}, generations=20, out=tmp_path, plots=None
+    )
+    terms = run.checkpoint().state["terms"]
+    assert (len(terms), terms.sum()) == (5, 20)
+    assert terms.max() <= 8
+
+
 def test_a_full_nash_memory_forgets_only_what_it_does_not_play(tmp_path):
     run = evolve("kuhn", config={"evolution": {"memory": 8}}, out=tmp_path, plots=None)
     assert len(Run(tmp_path).checkpoint().state["archive0"]) <= 8
     assert run.result.exploitability < 1e-6
 
 
+@pytest.mark.slow
 def test_league_nears_settled_on_a_small_budget(tmp_path):
     run = evolve(
         method="league",

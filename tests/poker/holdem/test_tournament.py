@@ -102,12 +102,14 @@ def test_identical_players_win_equally_from_every_seat():
     ("hero", "expected"),
     [(TABLE_V, [30.3, 19.9, 16.1, 19.5, 4.1]), (chromosome(SETTLED), [52.8, 22.1, 21.5, 21.6, 10.0])],
 )
-def test_win_rates_match_an_independent_program(hero, expected):
+@pytest.mark.parametrize("games", [15_000, pytest.param(100_000, marks=pytest.mark.slow)])
+def test_win_rates_match_an_independent_program(hero, expected, games):
     scripts = [script(name) for name in SCRIPTS]
     tables = [*([each] * 9 for each in scripts), scripts * 3, [chromosome(SETTLED)] * 9]
     for others, percent in zip(tables, expected, strict=True):
-        error = np.sqrt(2 * percent * (100 - percent) / 100_000)  # both figures come from 100,000 tournaments
-        assert one_table([hero, *others], 100_000).wins[0, 0] / 1000 == pytest.approx(percent, abs=3 * error + 0.05)
+        error = np.sqrt(percent * (100 - percent) * (1 / games + 1 / 100_000))  # the other program played 100,000
+        won = 100 * one_table([hero, *others], games).wins[0, 0] / games
+        assert won == pytest.approx(percent, abs=3 * error + 0.05)
 
 
 def test_places_follow_the_order_of_busting_then_the_chips_held():
