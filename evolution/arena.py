@@ -180,7 +180,7 @@ class Arena(ABC):
         return Mixture(self.split(player.strategy.genomes)[role], player.strategy.weights)
 
     def show(self, payoff: float) -> str:
-        return f"{payoff:.2%}" if self.is_share else f"{payoff:+z.4f}"
+        return f"{payoff:z.2%}" if self.is_share else f"{payoff:+z.4f}"
 
     def show_estimate(self, estimate: Estimate) -> str:
         if estimate.low == estimate.high:

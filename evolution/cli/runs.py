@@ -110,7 +110,7 @@ def report(
 
     with metered() as meter:
         finding = evolution.report(run, budget=budget, seed=seed, jobs=jobs, progress=meter.step)
-    told = [line for section in finding.page.sections[3:-1] for line in section.text]
+    told = [line for section in finding.page.sections[3:-1] if not section.viewer for line in section.text]
     answer(as_json, finding.figures, [*told, f"Wrote {finding.figures['report']}"])
 
 

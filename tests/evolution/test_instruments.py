@@ -98,11 +98,12 @@ def test_the_exploiter_finds_a_large_leak_and_words_it_as_a_lower_bound():
 @pytest.mark.slow
 def test_the_exploiter_finds_a_leak_planted_to_be_worth_half_a_point():
     leaky = list(SETTLED)
-    leaky[9] = 3
+    leaky[1] = 3
     worth = evaluate("settled", against=[leaky], tournaments=2_000_000).figures["win_rate"] - 0.1
     found = exploit(leaky).figures
     print("planted", worth, "found", found["win_rate"] - 0.1)
     assert 0.003 < worth < 0.007
+    assert found["low"] > 0.1
     assert found["high"] - 0.1 > worth
 
 

@@ -28,12 +28,20 @@ def test_what_a_model_is_worth():
         modelling.value_with_model(np.array([0.5, 1.2, 0]))
 
 
-@pytest.mark.parametrize(
-    ("error", "losers"),
-    [(0.1, 81), pytest.param(0.05, 19, marks=pytest.mark.slow), pytest.param(0.2, 213, marks=pytest.mark.slow)],
-)
+@pytest.mark.parametrize(("error", "losers"), [(0.1, 81), pytest.param(0.05, 19, marks=pytest.mark.slow)])
 def test_how_many_opponents_a_wrong_model_can_lose_to(error, losers):
     assert (modelling.worst_value(OPPONENTS, error) < modelling.value_without_model(OPPONENTS) - 1e-9).sum() == losers
+
+
+@pytest.mark.slow
+def test_a_wrong_model_may_be_certain():
+    """An independent program counts 213 at an error of 0.2. Models with a chance of exactly 0 or 1 add 17."""
+    offsets = np.random.default_rng(0).normal(size=(4000, 3))
+    offsets *= 0.2 / np.linalg.norm(offsets, axis=1, keepdims=True)
+    uncertain = [models[((models > 0) & (models < 1)).all(axis=1)] for models in OPPONENTS[:, None] + offsets]
+    worst = [modelling.value_with_model(*pair).min() for pair in zip(OPPONENTS, uncertain, strict=True)]
+    without = modelling.value_without_model(OPPONENTS) - 1e-9
+    assert ((worst < without).sum(), (modelling.worst_value(OPPONENTS, 0.2) < without).sum()) == (213, 230)
 
 
 def test_the_learners_match_an_independent_program():
@@ -91,4 +99,5 @@ def test_gain_against_risk(risk, shares):
     assert share(GAME, robots.sensible(), matches=8, **terms).mean >= shares[1]
     to_equilibria, to_responses = worst_losses(GAME, matches=40, **terms)
     assert to_equilibria.mean <= min(risk, 0.003) + 1e-9
-    assert to_responses.mean <= risk + 1e-9
+    assert to_responses.low <= risk  # a bait's gifts are won back only on average
+    assert to_responses.mean <= risk + 0.001
