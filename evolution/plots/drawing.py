@@ -32,7 +32,6 @@ _STYLE: Any = {
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "evopoker",
 }
@@ -121,6 +120,7 @@ def _draw_chart(chart: Chart, axes: Axes) -> None:
             [handle for handle, _ in legend],
             [" " + label for _, label in legend],
             fontsize=8,
+            frameon=any(series.style == "dots" for series in chart.series),  # or its dots would pass for data
             ncols=1 + len(legend) // 7,
         )
 
