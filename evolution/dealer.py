@@ -1,10 +1,13 @@
 """Spreading a batch over joblib's workers, with a result that does not depend on them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 
 from evolution.arena import Arena, Batch, Outcome
 from evolution.arrays import Array
@@ -12,6 +15,7 @@ from evolution.errors import InputError
 from evolution.workers import check_version, own_version
 
 MAX_JOBS = 1024
+MAX_BUNDLE = 64  # tasks: about a second of play, which bounds a reply's size and what a lost worker costs
 
 
 @dataclass
@@ -36,10 +40,10 @@ class Dealer:
         if count * batch.games <= self.arena.games_per_task:
             return self.arena.play(batch)
         workers = Parallel(n_jobs=self.jobs or -1, prefer="threads", return_as="generator", batch_size=1)
-        tasks = (delayed(_play)(self.arena, _part(batch, *cut), own_version()) for cut in self._cuts(batch))
+        replies = workers(delayed(_play)(self.arena, parts, own_version()) for parts in self._bundles(batch))
         by_table: dict[str, Array] = {}
         totals: dict[str, Array] = {}
-        for outcome, (rows, _, _) in zip(workers(tasks), self._cuts(batch), strict=True):
+        for outcome, (rows, _, _) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):
             for name, values in {
                 "payoffs": outcome.payoffs,
                 "squares": outcome.squares,
@@ -52,6 +56,17 @@ class Dealer:
                 totals[name] = totals.get(name, 0) + values
         return Outcome(payoffs=by_table.pop("payoffs"), squares=by_table.pop("squares"), counts=by_table, totals=totals)
 
+    def _bundles(self, batch: Batch) -> Iterator[list[Batch]]:
+        """A message to another process costs about as much as playing a task, so each worker gets its share in one."""
+        backend, _ = get_active_backend(prefer="threads")
+        size = 1
+        if not getattr(backend, "uses_threads", False):
+            tasks = sum(1 for _ in self._cuts(batch))
+            size = min(math.ceil(tasks / backend.effective_n_jobs(self.jobs or -1)), MAX_BUNDLE)
+        parts = (_part(batch, *cut) for cut in self._cuts(batch))
+        while bundle := list(islice(parts, size)):
+            yield bundle
+
     def _cuts(self, batch: Batch) -> Iterator[tuple[slice, int, int]]:
         """Each task's tables, first game and number of games."""
         size = self.arena.games_per_task
@@ -61,9 +76,9 @@ class Dealer:
                 yield slice(table, table + tables_per_task), first, min(size, batch.games - first)
 
 
-def _play(arena: Arena, batch: Batch, launcher: str) -> Outcome:
+def _play(arena: Arena, parts: list[Batch], launcher: str) -> list[Outcome]:
     check_version(launcher, own_version())  # a cluster's worker can join at any time
-    return arena.play(batch)
+    return [arena.play(part) for part in parts]
 
 
 def _part(batch: Batch, rows: slice, first: int, games: int) -> Batch:

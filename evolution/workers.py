@@ -14,6 +14,7 @@ from joblib import parallel_config
 from evolution.errors import InputError
 
 PATIENCE = 5  # seconds, for the scheduler and for a first worker
+DAY = 86_400  # seconds, for a new worker once every one has died
 
 
 @cache
@@ -45,7 +46,7 @@ def cluster(address: str) -> Iterator[None]:
     with client:
         _check_workers(client, address)
         try:
-            with parallel_config(backend="dask"):
+            with parallel_config(backend="dask", wait_for_workers_timeout=DAY):
                 yield
         except (KilledWorker, CancelledError) as error:
             lost = ConnectionError(f"The cluster at {address} could not finish a task ({type(error).__name__})")
