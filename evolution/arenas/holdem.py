@@ -22,7 +22,6 @@ from poker.holdem.genes import GENE_LABELS, GENES, GROUP_OF_HAND, GROUPS, SETTLE
 from poker.holdem.notation import format_range
 from poker.holdem.rules import SCRIPTS, RuleBook, script
 from poker.holdem.structure import HANDS_BEFORE_STALL, Structure
-from poker.holdem.tournament import Unwatched
 
 _STALLS_WORTH_A_WORD = 0.01
 
@@ -101,11 +100,11 @@ class HoldemArena(Arena):
 
         return [viewer_section(self.settings, player)]
 
-    def notes(self, wanted: str) -> tuple[Any, ...]:
+    def notes(self, wanted: str) -> tuple[Any, ...] | None:
         """What the engine is to write down."""
-        return GeneUses(np.zeros(GENES, np.int64)) if wanted == "uses" else Unwatched()
+        return GeneUses(np.zeros(GENES, np.int64)) if wanted == "uses" else None
 
-    def totals(self, notes: tuple[Any, ...]) -> dict[str, Array]:
+    def totals(self, notes: tuple[Any, ...] | None) -> dict[str, Array]:
         return {"uses": notes.counts} if isinstance(notes, GeneUses) else {}
 
     def defaults(self, method: str | None) -> dict[str, Any]:

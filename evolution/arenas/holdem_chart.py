@@ -30,7 +30,7 @@ class ChartArena(HoldemArena):
         self.situations = self.layout.situations
         self.roles = (Role("chart", Space(size=self.layout.genes, high=TOP, whole=True)),)
 
-    def notes(self, wanted: str) -> tuple[Any, ...]:
+    def notes(self, wanted: str) -> tuple[Any, ...] | None:
         if "credit" not in wanted:
             return super().notes("")
         from poker.holdem.credit import Credit

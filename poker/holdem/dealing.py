@@ -31,10 +31,11 @@ def _emit_step_over(_: Any, deal: Any, cards: Any) -> Any:
         start = builder.bitcast(context.make_array(deal)(context, builder, arguments[0]).data, lanes.as_pointer())
         rows = [builder.gep(start, [cgutils.intp_t(row)]) for row in range(_MOST_CARDS)]
         draws = [builder.load(row, align=1) for row in rows]
+        just_below = [builder.sub(draw, lanes([1] * LANES)) for draw in draws]  # vectors have `>`, but no `>=`
         for row, card in enumerate(draws):
             with builder.if_then(builder.icmp_signed("<", cgutils.intp_t(row), arguments[1])):
-                for earlier in reversed(draws[:row]):
-                    card = builder.add(card, builder.zext(builder.icmp_signed(">=", card, earlier), lanes))
+                for earlier in reversed(just_below[:row]):
+                    card = builder.add(card, builder.zext(builder.icmp_signed(">", card, earlier), lanes))
                 builder.store(card, rows[row], align=1)
 
     return types.void(deal, types.int64), emit

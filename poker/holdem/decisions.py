@@ -170,12 +170,22 @@ def _play_charts(lineup: Lineup, table: Table, shortest: int) -> Action:
         behind[Word(turn)], largest = largest, max(largest, table.stacks[Word(turn)])
     turn = lowest_bit(opens)
     betting = Betting(int(turn < big_blind) << turn, 1 << turn, 1, table.stacks[Word(turn)])
-    while turn < big_blind:
-        turn += 1
-        if _chart_pushes(lineup, table, betting, turn, max(behind[Word(turn)], betting.highest), shortest):
-            pushed = betting.pushed | 1 << turn
-            betting = Betting(pushed, pushed, betting.all_ins + 1, max(betting.highest, table.stacks[Word(turn)]))
+    turn = _next_caller(lineup, table, betting, turn + 1, behind, shortest)
+    while turn <= big_blind:
+        pushed = betting.pushed | 1 << turn
+        betting = Betting(pushed, pushed, 2, max(betting.highest, table.stacks[Word(turn)]))  # two or more, to a chart
+        turn = _next_caller(lineup, table, betting, turn + 1, behind, shortest)
     return Action(betting.pushed, betting.staying, True)
+
+
+@inline
+def _next_caller(lineup: Lineup, table: Table, betting: Betting, turn: int, behind: Ints, shortest: int) -> int:
+    """The first from `turn` on who calls, or the number of players."""
+    while turn < table.players:
+        if _chart_pushes(lineup, table, betting, turn, max(behind[Word(turn)], betting.highest), shortest):
+            break
+        turn += 1
+    return turn
 
 
 @inline

@@ -8,7 +8,7 @@ from poker.arrays import Ints, Seeds
 from poker.errors import RulesError
 from poker.holdem.field import Player, compile_field
 from poker.holdem.structure import Structure
-from poker.holdem.tournament import Tally, Unwatched, play_tables
+from poker.holdem.tournament import Tally, play_tables
 
 
 def play(
@@ -18,7 +18,7 @@ def play(
     seeds: Seeds,
     *,
     tournaments: int,
-    notes: tuple[object, ...] = Unwatched(),
+    notes: tuple[object, ...] | None = None,
 ) -> Tally:
     """Play `tournaments` at each table, without the GIL.
 

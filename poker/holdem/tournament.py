@@ -14,7 +14,7 @@ from poker.holdem.field import CHART, CHROMOSOME, RANDOM, Field
 from poker.holdem.genes import GENES, GROUPS
 from poker.holdem.settlement import settle
 from poker.holdem.structure import MAX_SEATS, Schedule
-from poker.holdem.table import Action, Blinds, Table
+from poker.holdem.table import Action, Blinds, Table, is_contested
 from poker.jit import INLINE_OPTIONS, Function, inline, kernel, lowest_bit, scratch
 
 _CARDS, _COINS, _SEATS, _MEMBERS, _STALL = range(5)
@@ -34,10 +34,6 @@ class Tally(NamedTuple):
     stalls: Ints  # (tables,): tournaments whose last places were drawn
 
 
-class Unwatched(NamedTuple):
-    nothing: int = 0
-
-
 def finish_hand(notes: Any, lineup: Lineup, table: Table, action: Action) -> int:
     """Settle a hand as `settle` does. The type of `notes` picks, at compile time, who watches."""
     raise TypeError("only kernels can call finish_hand")
@@ -54,11 +50,6 @@ def watcher(notes_type: type) -> Callable[[Function], Function]:
         return function
 
     return register
-
-
-@watcher(Unwatched)
-def _finish_unwatched(notes: Unwatched, lineup: Lineup, table: Table, action: Action) -> int:
-    return settle(table, action)
 
 
 @kernel
@@ -128,16 +119,19 @@ def _play_tournament(
             lane = hand & LANES - 1
             if lane == 0:
                 deal_ahead(deal, cards, hand, players)
+            players = min(max(players, 2), MAX_SEATS)  # tells the compiler that loops over them are short
             table = Table(players, blinds, stacks, seats, staked, deal, skip(coins, (hand - lane) * MAX_SEATS))
-            last, busted = _play_until_bust(lineup, path, table, lane, min(lane + level_end - hand, LANES), notes)
+            last, action = _play_to_showdown(lineup, path, table, lane, min(lane + level_end - hand, LANES), notes)
             hand += last + 1 - lane
-            if busted:
+            if action.staying:
                 table = _in_lane(table, last)
-                players = _remove_busted(table, busted, schedule.prizes, tally, row)
-                if players == 1:
-                    _award(tally, row, table.seats[0], schedule.prizes[0], 1)
-                    tally.hands[row] += hand
-                    return
+                busted = settle(table, action) if notes is None else finish_hand(notes, lineup, table, action)
+                if busted:
+                    players = _remove_busted(table, busted, schedule.prizes, tally, row)
+                    if players == 1:
+                        _award(tally, row, table.seats[0], schedule.prizes[0], 1)
+                        tally.hands[row] += hand
+                        return
                 _move_blinds(table, players)
             if last == LANES - 1:
                 for turn in range(MAX_SEATS):
@@ -150,16 +144,29 @@ def _play_tournament(
 
 
 @inline
-def _play_until_bust(lineup: Lineup, path: int, first: Table, start: int, stop: int, notes: Any) -> tuple[int, int]:
-    """Play lanes `start` to `stop`. Return the last one played, and who went bust in it."""
+def _play_to_showdown(lineup: Lineup, path: int, table: Table, start: int, stop: int, notes: Any) -> tuple[int, Action]:
+    """Each call below compiles to a loop of its own, made for its constants."""
+    if path == _GENES and table.players == 2:
+        return _play_lanes(lineup, _GENES, Table(2, *table[1:]), start, stop, notes)
+    if path == _GENES:
+        return _play_lanes(lineup, _GENES, table, start, stop, notes)
+    return _play_lanes(lineup, path, table, start, stop, notes)
+
+
+@inline
+def _play_lanes(lineup: Lineup, path: int, first: Table, start: int, stop: int, notes: Any) -> tuple[int, Action]:
+    """Play lanes `start` to `stop`, up to a showdown or a watched hand, which is left for the caller to settle.
+
+    Return the last lane played, and that hand's action. Nobody is staying in it if nothing is left to settle.
+    """
     for lane in range(start, stop):
         table = _in_lane(first, lane)
         action = play_genes(lineup, table) if path == _GENES else play_anyone(lineup, table, path == _CHARTS)
-        busted = finish_hand(notes, lineup, table, action)
-        if busted:
-            return lane, busted
+        if notes is not None or is_contested(action):
+            return lane, action
+        settle(table, action)
         _move_blinds(table, table.players)
-    return stop - 1, 0
+    return stop - 1, Action(0, 0, False)
 
 
 @inline
