@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from joblib import parallel_config
 from scipy.stats import binomtest
 
 from evolution.arena import Batch
@@ -60,6 +61,20 @@ def test_cutting_a_batch_into_tasks_changes_nothing(games):
     entrants = Mixture.each(GENES.sample(30, seed.generator()))
     batch = Batch(entrants=entrants, tables=tables, seeds=seed.tables(len(tables)), games=games)
     np.testing.assert_equal(vars(Dealer(arena, 2).play(batch)), vars(arena.play(replace(batch))))
+
+
+def test_a_process_gets_its_share_of_the_tasks_in_one_message():
+    arena = make_arena("holdem")
+
+    def messages(tasks):
+        tables, games = np.zeros((tasks, 10), int), arena.games_per_task
+        batch = Batch(entrants=Mixture.each(OPPOSITES), tables=tables, seeds=Seed(0).tables(tasks), games=games)
+        return [len(parts) for parts in Dealer(arena, 2)._bundles(batch)]
+
+    assert messages(3) == [1, 1, 1]
+    with parallel_config(backend="loky"):
+        assert messages(5) == [3, 2]
+        assert messages(130) == [64, 64, 2]
 
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (3, 10), (10, 10), (1234, 10_000)])

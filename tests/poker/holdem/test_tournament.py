@@ -8,6 +8,7 @@ from scipy.stats import chisquare
 
 from poker.errors import RulesError
 from poker.holdem.cards import CARD_NAMES, HAND_OF_CARDS
+from poker.holdem.chart import Layout
 from poker.holdem.engine import play
 from poker.holdem.field import Genomes, RandomGenes, chromosome
 from poker.holdem.genes import GROUP_OF_HAND, SETTLED
@@ -16,6 +17,7 @@ from poker.holdem.structure import Structure
 from poker.holdem.trace import NOT_ASKED, PUSH, trace_tournament
 
 PAPER = Structure()
+SHORT = Structure(seats=7, chips=233, hands_per_level=3, levels=[[5, 11, 0], [15, 31, 7], [60, 121, 45]])
 NEVER, ALWAYS, TABLE_V = (
     chromosome(genes) for genes in ([0] * 16, [13] * 16, [13, 13, 13, 13, 6, 8, 13, 8, 13, 6, 13, 12, 4, 1, 7, 2])
 )
@@ -77,10 +79,17 @@ def test_the_fast_path_plays_as_the_general_one():
     np.testing.assert_equal(*(tuple(one_table([first, *others], 2000)) for first in (ALWAYS, always)))
 
 
-def test_a_trace_is_the_tournament_that_plays_fast():
-    players = [RandomGenes()] * 9 + [script("kill-phil")]
-    for seed in range(20):
-        tally, hands = one_table(players, 1, seed=seed), trace_tournament(PAPER, players, seed)
+@pytest.mark.parametrize("path", ["genes", "charts", "anyone"])
+@pytest.mark.parametrize(
+    "structure", [PAPER, SHORT, SHORT.model_copy(update={"seats": 2})], ids=["paper", "short", "two"]
+)
+def test_a_trace_is_the_tournament_that_plays_fast(path, structure):
+    charts = np.random.default_rng(0).integers(0, 500, (3, 2 * Layout.of(structure).situations)).astype(float)
+    players = [Genomes(charts, np.ones(3) / 3) if path == "charts" else RandomGenes()] * structure.seats
+    if path == "anyone":
+        players[0] = script("kill-phil")
+    for seed in range(30):
+        tally, hands = one_table(players, 1, structure, seed), trace_tournament(structure, players, seed)
         assert (tally.hands[0], tally.wins.argmax()) == (len(hands), hands[-1].seats[np.argmax(hands[-1].stacks_after)])
 
 
