@@ -53,6 +53,7 @@ def kinds(hand):
     staying = [turn for turn, choice in enumerate(hand.choices) if choice != FOLD]
     found = {f"{players} players"}
     found |= {"ante"} if ante else set()
+    found |= {"equal blinds"} if small == big else set()
     found |= {"short ante"} if min(hand.stacks) < ante else set()
     found |= {"short blind"} if hand.stacks[-1] < due[-1] or hand.stacks[-2] < due[-2] else set()
     found |= {"multiway side pot"} if len(set(sorted(staked[turn] for turn in staying)[:-1])) > 1 else set()
@@ -71,7 +72,8 @@ def varied_hands(seed):
     while True:
         levels, small = [], source.randint(1, 30)
         for _ in range(source.randint(1, 6)):
-            levels.append((small, 2 * small + small % 2, source.choice([0, 0, source.randint(1, 2 * small)])))
+            big = max(source.choice([small, *[2 * small + small % 2] * 4]), levels[-1][1] if levels else 0)
+            levels.append((small, big, source.choice([0, 0, source.randint(1, 2 * small)])))
             small += source.randint(1, 2 * small)
         structure = Structure(
             seats=source.choice([*range(2, 11), 10, 10]),

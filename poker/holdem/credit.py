@@ -74,13 +74,13 @@ def prize_value(model: PrizeModel, stacks: Ints, players: int, own: int) -> floa
 
 
 @inline
-def _worth(model: PrizeModel, table: Table, action: Action, turn: int) -> float:
+def _worth(model: PrizeModel, table: Table, action: Action, turn: int, deep: bool) -> float:
     if model.paid == 1 and not action.staying >> turn & 1:
         return float((table.stacks[Word(turn)] - posted(table, turn)) / model.chips)
     stacks = scratch(MAX_SEATS, np.int64)
     copy = Table(table.players, table.blinds, stacks, table.seats, table.staked, table.cards, table.coins)
     first, others = lowest_bit(action.staying), action.staying & (action.staying - 1)
-    is_duel = action.deep and is_contested(action) and others & (others - 1) == 0
+    is_duel = deep and is_contested(action) and others & (others - 1) == 0
     worth = 0.0
     for outcome in range(2 if is_duel else 1):
         for other in range(MAX_SEATS):
@@ -106,7 +106,7 @@ def _finish_and_credit(credit: Credit, lineup: Lineup, table: Table, action: Act
             gain = 0.0
             for side in range(2):
                 line = action if side == pushed else other
-                gain += (2 * side - 1) * _worth(credit.model, table, Action(line.pushed, line.staying, deep), turn)
+                gain += (2 * side - 1) * _worth(credit.model, table, line, turn, deep)
             gain *= credit.model.chips / min(table.stacks[turn], largest_still_in(table, betting, turn))
             sums, hand = credit.sums[Word(situation(table, lineup.field.covers, betting, turn))], hand_at(table, turn)
             sums[0] += 1

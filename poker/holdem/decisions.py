@@ -73,22 +73,29 @@ def play_genes(lineup: Lineup, table: Table) -> Action:
         wishes |= _wishes(lineup, table, turn, _GROUP_OF_CARDS[holding(table, turn)]) >> 15 - turn
         shortest = min(shortest, table.stacks[turn])
     opens, calls = wishes & 0xFFFF, wishes >> 16
-    if shortest <= table.blinds.ante + table.blinds.big:
-        return _play_short_stacks(table, opens, calls)
+    if not _all_must_choose(table, shortest):
+        return _play_in_turn(table, opens, calls)
     big_blind = 1 << table.players - 1
     opens |= big_blind  # it takes the pot when the rest fold
     opener = opens & -opens
     staying = opener | calls & -opener
-    return Action(0 if opener == big_blind else staying, staying, True)
+    return Action(0 if opener == big_blind else staying, staying)
 
 
 @inline
-def _play_short_stacks(table: Table, opens: int, calls: int) -> Action:
+def _all_must_choose(table: Table, shortest: int) -> bool:
+    """The fast paths ask everyone. A blind can put a short stack all-in, and with equal blinds the small owes nothing."""
+    blinds = table.blinds
+    return shortest > blinds.ante + blinds.big and blinds.small < blinds.big
+
+
+@inline
+def _play_in_turn(table: Table, opens: int, calls: int) -> Action:
     betting = open_betting(table)
     for turn in range(table.players):
         wishes = calls if betting.pushed else opens
         betting = act(table, betting, turn, wishes >> turn & 1 == 1)
-    return Action(betting.pushed, betting.staying, False)
+    return Action(betting.pushed, betting.staying)
 
 
 @inline
@@ -144,17 +151,15 @@ def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -
     for turn in range(first_turn, table.players):
         chance = push_chance(lineup, table, betting, turn, hand_at(table, turn))
         betting = act(table, betting, turn, uniform(word(table.coins, turn)) < chance)
-    return Action(betting.pushed, betting.staying, False)
+    return Action(betting.pushed, betting.staying)
 
 
 @inline
 def play_anyone(lineup: Lineup, table: Table, only_charts: bool) -> Action:
     shortest = shortest_stack(table)
-    deep = shortest > table.blinds.ante + table.blinds.big
-    if only_charts and deep:
+    if only_charts and _all_must_choose(table, shortest):
         return _play_charts(lineup, table, shortest)
-    action = play_from(lineup, table, open_betting(table), 0)
-    return Action(action.pushed, action.staying, deep)
+    return play_from(lineup, table, open_betting(table), 0)
 
 
 @inline
@@ -175,7 +180,7 @@ def _play_charts(lineup: Lineup, table: Table, shortest: int) -> Action:
         pushed = betting.pushed | 1 << turn
         betting = Betting(pushed, pushed, 2, max(betting.highest, table.stacks[Word(turn)]))  # two or more, to a chart
         turn = _next_caller(lineup, table, betting, turn + 1, behind, shortest)
-    return Action(betting.pushed, betting.staying, True)
+    return Action(betting.pushed, betting.staying)
 
 
 @inline

@@ -32,6 +32,8 @@ def _actions(hand: Hand, turns: list[int]) -> list[str]:
     bets = [min(chips, blind) for chips, blind in zip(most, [0] * (players - 2) + [small, big], strict=True)]
     actions, live = [f"d dh {label[turn]} {hand.holdings[turn]}" for turn in turns], set(range(players))
     can_bet = [turn for turn in range(players) if bets[turn] < min(most[turn], sorted(most)[-2])]
+    if players == 2 and small == big:
+        can_bet.reverse()  # both check, and with no larger blind to follow, PokerKit starts from the first listed
     for turn in can_bet:
         if hand.choices[turn] == FOLD:
             live.remove(turn)

@@ -7,7 +7,7 @@ from poker.holdem.dealing import LANES
 from poker.holdem.evaluator import Board, read_board, strength
 from poker.holdem.structure import MAX_SEATS
 from poker.holdem.table import Action, Table, holding, is_contested, posted
-from poker.jit import inline, lowest_bit, scratch
+from poker.jit import inline, lowest_bit, scratch, signed
 
 
 @inline
@@ -19,7 +19,7 @@ def settle(table: Table, action: Action) -> int:
     board = read_board(table.cards, LANES)
     first = lowest_bit(action.staying)
     others = action.staying & (action.staying - 1)
-    if action.deep and others & (others - 1) == 0:
+    if others & (others - 1) == 0:
         second = lowest_bit(others)
         lead = _strength(table, board, first) - _strength(table, board, second)
         if lead:
@@ -36,7 +36,7 @@ def _strength(table: Table, board: Board, turn: int) -> int:
 
 @inline
 def _collect_antes(table: Table) -> int:
-    """For hands in which everyone can pay in full."""
+    """In full from everyone. The caller gives a short stack its ante back."""
     if table.blinds.ante:
         for turn in range(table.players):
             table.stacks[turn] -= table.blinds.ante
@@ -58,19 +58,27 @@ def _give_uncontested(table: Table, winner: int) -> None:
 
 @inline
 def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
-    """Two deep players all-in and no tie: most showdowns, with no side pot to build."""
-    stacks, blinds_folded = table.stacks, ~action.staying >> table.players - 2
-    dead_small, dead_big = (
-        table.blinds.small * (blinds_folded & 1),
-        table.blinds.big * (blinds_folded >> 1 & 1),
+    """Two players and no tie: most showdowns. What the winner's stake cannot reach goes to the loser."""
+    stacks, blinds, small, big = table.stacks, table.blinds, table.players - 2, table.players - 1
+    small_folded, big_folded = ~action.staying >> small & 1, ~action.staying >> big & 1
+    reach = _stake(table, action, winner)
+    won = (
+        min(reach, _stake(table, action, loser))
+        + min(reach, blinds.ante + blinds.small) * small_folded
+        + min(reach, blinds.ante + blinds.big) * big_folded
+        + min(reach, blinds.ante) * (table.players - 2 - small_folded - big_folded)
     )
-    dead = _collect_antes(table) + dead_small + dead_big
-    stacks[Word(table.players - 2)] -= dead_small
-    stacks[Word(table.players - 1)] -= dead_big
-    matched = min(stacks[Word(winner)], stacks[Word(loser)])
-    stacks[Word(winner)] += matched + dead
-    stacks[Word(loser)] -= matched
+    stacks[Word(small)] -= blinds.small * small_folded
+    stacks[Word(big)] -= blinds.big * big_folded
+    dead = _collect_antes(table) + blinds.small * small_folded + blinds.big * big_folded
+    stacks[Word(winner)] += blinds.ante + won
+    stacks[Word(loser)] += dead - blinds.ante - won
     return int(stacks[Word(loser)] == 0) << loser
+
+
+@inline
+def _stake(table: Table, action: Action, turn: int) -> int:
+    return signed(table.stacks[Word(turn)]) if action.pushed >> turn & 1 else posted(table, turn)
 
 
 @inline
@@ -78,7 +86,7 @@ def _settle_side_pots(table: Table, action: Action, board: Board) -> int:
     """Pay the best hands all that they can win, then the best of the rest, until nothing is left."""
     strengths = scratch(MAX_SEATS, np.int64)
     for turn in range(table.players):
-        table.staked[turn] = table.stacks[turn] if action.pushed >> turn & 1 else posted(table, turn)
+        table.staked[turn] = _stake(table, action, turn)
         table.stacks[turn] -= table.staked[turn]
     contenders = remaining = action.staying
     while remaining:

@@ -39,7 +39,6 @@ class Action(NamedTuple):
 
     pushed: int  # chose to go all-in
     staying: int  # pushed, or was not asked
-    deep: bool  # known to have had no stack within reach of the blinds
 
 
 @inline

@@ -166,7 +166,7 @@ def _play_lanes(lineup: Lineup, path: int, first: Table, start: int, stop: int, 
             return lane, action
         settle(table, action)
         _move_blinds(table, table.players)
-    return stop - 1, Action(0, 0, False)
+    return stop - 1, Action(0, 0)
 
 
 @inline

@@ -12,17 +12,14 @@ from poker.holdem.spot import betting_after
 from poker.holdem.table import Action, Blinds, Table
 from poker.jit import OPTIONS
 
-RARE_KINDS = ["ante", "short ante", "short blind", "multiway side pot", "tie", "odd chips"]
+RARE_KINDS = ["ante", "equal blinds", "short ante", "short blind", "multiway side pot", "tie", "odd chips"]
 KINDS = [*RARE_KINDS, *(f"{players} players" for players in range(2, 11))]
 
 
 @numba.njit(**OPTIONS)
 def play_given(table, wishes):
     betting = betting_after(table, wishes)
-    deep = True
-    for stack in table.stacks:
-        deep &= stack > table.blinds.big + table.blinds.ante
-    settle(table, Action(betting.pushed, betting.staying, deep))
+    settle(table, Action(betting.pushed, betting.staying))
     return betting
 
 
@@ -40,6 +37,7 @@ THREE, UNDERDOGS = "AsAh KsKh QsQh", "KsKh QsQh AsAh"
         ((1000, 1000, 60), UNDERDOGS, (50, 100, 10), "f--", (990, 940, 130)),
         ((1000, 1000, 4), UNDERDOGS, (50, 100, 10), "pf-", (1052, 940, 12)),
         ((1000, 6, 4), UNDERDOGS, (50, 100, 10), "---", (998, 0, 12)),
+        ((1000, 1000, 1000), UNDERDOGS, (100, 100, 0), "f--", (1000, 900, 1100)),
         ((1000, 40), "KsKh AsAh", (50, 100, 0), "--", (960, 80)),
         ((1000, 80), "KsKh AsAh", (50, 100, 0), "f-", (950, 130)),
     ],

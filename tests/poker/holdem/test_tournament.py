@@ -93,6 +93,19 @@ def test_a_trace_is_the_tournament_that_plays_fast(path, structure):
         assert (tally.hands[0], tally.wins.argmax()) == (len(hands), hands[-1].seats[np.argmax(hands[-1].stacks_after)])
 
 
+@pytest.mark.parametrize("path", ["genes", "charts"])
+def test_equal_blinds_go_to_a_showdown_unasked(path):
+    structure = Structure(seats=2, levels=[[50, 50]])
+    always = (
+        ALWAYS
+        if path == "genes"
+        else chromosome([1000] * Layout.of(structure).situations + [0] * Layout.of(structure).situations)
+    )
+    hands = trace_tournament(structure, [always] * 2, 0)
+    assert {hand.choices for hand in hands} == {(NOT_ASKED, NOT_ASKED)}
+    assert {abs(hand.stacks_after[0] - hand.stacks[0]) for hand in hands} == {0, 50}
+
+
 def test_a_tournament_depends_on_its_own_seed_alone():
     players = [RandomGenes()] * 10
     parts = one_table(players, 30, seed=5).wins + one_table(players, 70, seed=35).wins
