@@ -7,7 +7,7 @@ import numpy as np
 from poker.arrays import Ints
 from poker.chance import Word, uniform, word
 from poker.holdem.cards import HAND_OF_CARDS
-from poker.holdem.chart_lookup import chart_pushes, shortest_stack, situation, situation_among
+from poker.holdem.chart_lookup import chart_pushes, situation, situation_among
 from poker.holdem.field import CHART, RULES, Field
 from poker.holdem.genes import (
     FIRST_LATE_LEVEL,
@@ -21,7 +21,7 @@ from poker.holdem.genes import (
 )
 from poker.holdem.structure import MAX_SEATS
 from poker.holdem.table import Action, Betting, Table, holding, posted
-from poker.jit import inline, lowest_bit, scratch, signed
+from poker.jit import inline, scratch, signed
 
 # A seat's opening and calling genes share a word, 16 bits apiece, each above a guard bit. Subtracting the
 # hand's group from both leaves a guard standing where the gene plays the hand.
@@ -37,6 +37,14 @@ class Lineup(NamedTuple):
     kinds: Ints  # by seat
     slots: Ints  # by seat
     gene_pairs: Ints  # 16 a seat, at the opening gene's index
+
+
+class _Rivals(NamedTuple):
+    """What a chart needs to know of the other stacks, found once a hand."""
+
+    behind: Ints  # by turn: the largest stack yet to act
+    shortest: int
+    covers: int
 
 
 @inline
@@ -156,44 +164,42 @@ def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -
 
 @inline
 def play_anyone(lineup: Lineup, table: Table, only_charts: bool) -> Action:
-    shortest = shortest_stack(table)
-    if only_charts and _all_must_choose(table, shortest):
-        return _play_charts(lineup, table, shortest)
+    if only_charts:
+        behind, largest, shortest = scratch(MAX_SEATS, np.int64), 0, table.stacks[0]
+        for turn in range(MAX_SEATS - 1, -1, -1):  # a fixed bound, so that the loop unrolls
+            if turn < table.players:
+                stack = table.stacks[Word(turn)]
+                behind[Word(turn)], largest, shortest = largest, max(largest, stack), min(shortest, stack)
+        if _all_must_choose(table, shortest):
+            if lineup.field.covers == 1:  # as a constant, it drops the cover from every look-up
+                return _play_charts(lineup, table, _Rivals(behind, shortest, 1))
+            return _play_charts(lineup, table, _Rivals(behind, shortest, lineup.field.covers))
     return play_from(lineup, table, open_betting(table), 0)
 
 
 @inline
-def _play_charts(lineup: Lineup, table: Table, shortest: int) -> Action:
+def _play_charts(lineup: Lineup, table: Table, rivals: _Rivals) -> Action:
     """The fast path for a table of charts, where no stack is short: everyone is asked, and nobody tosses a coin."""
-    behind, big_blind = scratch(MAX_SEATS, np.int64), table.players - 1
-    # Every opening choice, from the small blind back and with no branch. The big blind takes what is left.
-    opens, largest, turn = 1, table.stacks[Word(big_blind)], big_blind
-    behind[Word(big_blind)] = 0
-    while turn:
-        turn -= 1
-        opens = 2 * opens + _chart_pushes(lineup, table, Betting(0, 0, 0, 0), turn, largest, shortest)
-        behind[Word(turn)], largest = largest, max(largest, table.stacks[Word(turn)])
-    turn = lowest_bit(opens)
-    betting = Betting(int(turn < big_blind) << turn, 1 << turn, 1, table.stacks[Word(turn)])
-    turn = _next_caller(lineup, table, betting, turn + 1, behind, shortest)
-    while turn <= big_blind:
+    big_blind = table.players - 1
+    turn = _next_pusher(lineup, table, rivals, Betting(0, 0, 0, 0), 0, big_blind)
+    if turn == big_blind:
+        return Action(0, 1 << big_blind)
+    betting = Betting(1 << turn, 1 << turn, 1, table.stacks[Word(turn)])
+    turn = _next_pusher(lineup, table, rivals, betting, turn + 1, table.players)
+    while turn < table.players:
         pushed = betting.pushed | 1 << turn
         betting = Betting(pushed, pushed, 2, max(betting.highest, table.stacks[Word(turn)]))  # two or more, to a chart
-        turn = _next_caller(lineup, table, betting, turn + 1, behind, shortest)
+        turn = _next_pusher(lineup, table, rivals, betting, turn + 1, table.players)
     return Action(betting.pushed, betting.staying)
 
 
 @inline
-def _next_caller(lineup: Lineup, table: Table, betting: Betting, turn: int, behind: Ints, shortest: int) -> int:
-    """The first from `turn` on who calls, or the number of players."""
-    while turn < table.players:
-        if _chart_pushes(lineup, table, betting, turn, max(behind[Word(turn)], betting.highest), shortest):
+def _next_pusher(lineup: Lineup, table: Table, rivals: _Rivals, betting: Betting, turn: int, stop: int) -> int:
+    """The first from `turn` on who goes all-in, or `stop` if nobody before it does."""
+    while turn < stop:
+        largest = max(rivals.behind[Word(turn)], betting.highest) if betting.all_ins else rivals.behind[Word(turn)]
+        own = situation_among(table, rivals.covers, betting, turn, largest, rivals.shortest)
+        if chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], own, hand_at(table, turn)):
             break
         turn += 1
     return turn
-
-
-@inline
-def _chart_pushes(lineup: Lineup, table: Table, betting: Betting, turn: int, largest: int, shortest: int) -> bool:
-    own = situation_among(table, lineup.field.covers, betting, turn, largest, shortest)
-    return chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], own, hand_at(table, turn))

@@ -132,16 +132,18 @@ def test_situations(stacks, after, name):
     assert Layout.of(BUBBLE).names()[chart_situation(BUBBLE, Spot(1, stacks, after))] == name
 
 
-def test_a_table_of_charts_plays_what_each_chart_says():
-    layout = Layout.of(BUBBLE)
+@pytest.mark.parametrize("payouts", [[100], [65, 35]])
+def test_a_table_of_charts_plays_what_each_chart_says(payouts):
+    structure = Structure(seats=BUBBLE.seats, payouts=payouts, levels=BUBBLE.levels)
+    layout = Layout.of(structure)
     genomes = np.random.default_rng(0).integers(0, 500, (4, layout.genes)).astype(float)
     hands = cell_hands(layout.cells(genomes))
     for hand in (
-        hand for seed in range(100) for hand in trace_tournament(BUBBLE, list(map(chromosome, genomes)), seed)
+        hand for seed in range(100) for hand in trace_tournament(structure, list(map(chromosome, genomes)), seed)
     ):
         for turn in (turn for turn, choice in enumerate(hand.choices) if choice != NOT_ASKED):
             own = chart_situation(
-                BUBBLE, Spot(hand.level, hand.stacks, [choice == PUSH for choice in hand.choices[:turn]])
+                structure, Spot(hand.level, hand.stacks, [choice == PUSH for choice in hand.choices[:turn]])
             )
             assert hands[hand.seats[turn], own, HAND_OF_CARDS[tuple(cards_of(hand.holdings[turn]))]] == (
                 hand.choices[turn] == PUSH
