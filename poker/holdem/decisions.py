@@ -197,6 +197,7 @@ def _play_charts(lineup: Lineup, table: Table, rivals: _Rivals) -> Action:
 def _next_pusher(lineup: Lineup, table: Table, rivals: _Rivals, betting: Betting, turn: int, stop: int) -> int:
     """The first from `turn` on who goes all-in, or `stop` if nobody before it does."""
     while turn < stop:
+        # The `max` alone gives the same, but the compiler would keep it in the opening loop, which is slower.
         largest = max(rivals.behind[Word(turn)], betting.highest) if betting.all_ins else rivals.behind[Word(turn)]
         own = situation_among(table, rivals.covers, betting, turn, largest, rivals.shortest)
         if chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], own, hand_at(table, turn)):

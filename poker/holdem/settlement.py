@@ -68,9 +68,10 @@ def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
         + min(reach, blinds.ante + blinds.big) * big_folded
         + min(reach, blinds.ante) * (table.players - 2 - small_folded - big_folded)
     )
-    stacks[Word(small)] -= blinds.small * small_folded
-    stacks[Word(big)] -= blinds.big * big_folded
-    dead = _collect_antes(table) + blinds.small * small_folded + blinds.big * big_folded
+    dead_small, dead_big = blinds.small * small_folded, blinds.big * big_folded
+    stacks[Word(small)] -= dead_small
+    stacks[Word(big)] -= dead_big
+    dead = _collect_antes(table) + dead_small + dead_big
     stacks[Word(winner)] += blinds.ante + won
     stacks[Word(loser)] += dead - blinds.ante - won
     return int(stacks[Word(loser)] == 0) << loser

@@ -84,7 +84,7 @@ def test_the_fast_path_plays_as_the_general_one():
     "structure", [PAPER, SHORT, SHORT.model_copy(update={"seats": 2})], ids=["paper", "short", "two"]
 )
 def test_a_trace_is_the_tournament_that_plays_fast(path, structure):
-    charts = np.random.default_rng(0).integers(0, 500, (3, 2 * Layout.of(structure).situations)).astype(float)
+    charts = np.random.default_rng(0).integers(0, 500, (3, Layout.of(structure).genes)).astype(float)
     players = [Genomes(charts, np.ones(3) / 3) if path == "charts" else RandomGenes()] * structure.seats
     if path == "anyone":
         players[0] = script("kill-phil")
@@ -96,11 +96,8 @@ def test_a_trace_is_the_tournament_that_plays_fast(path, structure):
 @pytest.mark.parametrize("path", ["genes", "charts"])
 def test_equal_blinds_go_to_a_showdown_unasked(path):
     structure = Structure(seats=2, levels=[[50, 50]])
-    always = (
-        ALWAYS
-        if path == "genes"
-        else chromosome([1000] * Layout.of(structure).situations + [0] * Layout.of(structure).situations)
-    )
+    situations = Layout.of(structure).situations
+    always = ALWAYS if path == "genes" else chromosome([1000] * situations + [0] * situations)
     hands = trace_tournament(structure, [always] * 2, 0)
     assert {hand.choices for hand in hands} == {(NOT_ASKED, NOT_ASKED)}
     assert {abs(hand.stacks_after[0] - hand.stacks[0]) for hand in hands} == {0, 50}
