@@ -1,7 +1,6 @@
 """How kernels are compiled and cached."""
 
 import hashlib
-import inspect
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 from poker.arrays import Ints
 
@@ -29,16 +29,30 @@ def inline(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile an entry point, cached on disk until any file of its game changes."""
     # numba watches only the function's own file, but it names the cache after the function.
-    function.__qualname__ += "_" + _fingerprint(Path(inspect.getfile(function)).parent)
+    function.__qualname__ += "_" + _fingerprint(function.__module__.split(".")[1])
     try:
         return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
     except RuntimeError:  # nowhere to write a cache
         return cast(Function, numba.njit(**OPTIONS)(function))
 
 
+def implements(placeholder: Callable[..., Any], first_argument: type) -> Callable[[Function], Function]:
+    """Make a function the body of `placeholder` for one type of first argument, chosen at compile time."""
+
+    def register(function: Function) -> Function:
+        def choose(*arguments: Any) -> Function | None:
+            return function if arguments[0].instance_class is first_argument else None
+
+        overload(placeholder, jit_options=INLINE_OPTIONS, strict=False)(choose)
+        return function
+
+    return register
+
+
 @cache
-def _fingerprint(game: Path) -> str:
-    sources = [*Path(__file__).parent.glob("*.py"), *game.glob("*.py"), *game.glob("data/*.npz")]
+def _fingerprint(game: str) -> str:
+    package = Path(__file__).parent
+    sources = [*package.glob("*.py"), *(package / game).rglob("*.py"), *(package / game).rglob("*.npz")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
 
 
@@ -73,6 +87,28 @@ def _trailing_zeros(_: Any, bits: Any) -> Any:
 
     return types.int64(types.int64), emit
 
+
+def _call_address(_: Any, address: Any, numbers: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = context.make_array(numbers)(context, builder, arguments[1]).data
+        function = builder.inttoptr(arguments[0], ir.FunctionType(ir.DoubleType(), [start.type]).as_pointer())
+        return builder.call(function, [start])
+
+    return types.float64(types.int64, numbers), emit
+
+
+def _as_pointer(_: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], cgutils.voidptr_t)
+
+    return types.voidptr(types.int64), emit
+
+
+pointer_to: Callable[[int], Any] = intrinsic(_as_pointer)
+"""An address as a pointer, for `numba.carray`."""
+
+call_address: Callable[[int, Ints], float] = intrinsic(_call_address)
+"""Call the C function `double f(int64 *)` at an address. An address is only data, so the caller can be cached."""
 
 scratch: Callable[[int, type], Ints] = intrinsic(prefer_literal=True)(_reserve)
 """`scratch(size, dtype)`: an uninitialised array on the stack. It dies with the function that made it."""

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pokerkit import Automation, Mode, NoLimitTexasHoldem
 from treys import Card, Evaluator
 
-from poker.holdem.cards import CARD_NAMES, HAND_OF_CARDS
-from poker.holdem.genes import GROUP_OF_HAND
-from poker.holdem.structure import Structure
+from poker.holdem.cards.deck import CARD_NAMES, HAND_OF_CARDS
+from poker.holdem.cards.groups import GROUP_OF_HAND
+from poker.holdem.engine.structure import Structure
 
 GROUP = GROUP_OF_HAND[HAND_OF_CARDS].tolist()
 TREYS_CARDS = [Card.new(name) for name in CARD_NAMES]

@@ -15,11 +15,12 @@ from functools import partial
 import numpy as np
 from baselines import PlayHand, play_tournament, pokerkit_hand, treys_hand
 
-from evolution.arena import Batch
-from evolution.dealer import Dealer
-from evolution.players import Mixture
-from evolution.registry import make_arena
-from evolution.seeds import Seed
+from evolution.core.arena import Batch
+from evolution.core.players import Mixture
+from evolution.core.registry import make_arena
+from evolution.core.seeds import Seed
+from evolution.games.holdem.arena import HoldemArena
+from evolution.play.runner import GameRunner
 
 GENES = Mixture.each(np.repeat(np.arange(1.0, 8.0)[:, None], 16, axis=1))
 
@@ -28,14 +29,14 @@ def engine(entrants: list[Mixture], jobs: int) -> int:
     seed = Seed(random.getrandbits(32))
     tables = seed.generator().integers(len(entrants), size=(3000 * jobs, 10))
     batch = Batch(entrants=entrants, tables=tables, seeds=seed.tables(len(tables)), games=100)
-    return int(Dealer(make_arena("holdem"), jobs).play(batch).counts["hands"].sum())
+    return int(GameRunner(make_arena("holdem"), jobs).play(batch).counts["hands"].sum())
 
 
 def self_play(name: str) -> int:
-    arena, seed = make_arena("holdem"), Seed(random.getrandbits(32))
+    arena, seed = HoldemArena(), Seed(random.getrandbits(32))
     entrants = [arena.built_in_players(name)[0].strategy]
     batch = Batch(entrants=entrants, tables=np.zeros((1, 10), int), seeds=seed.tables(1), games=150_000)
-    return int(Dealer(arena, 1).play(batch).counts["hands"].sum())
+    return int(GameRunner(arena, 1).play(batch).counts["hands"].sum())
 
 
 def in_python(play_hand: PlayHand, tournaments: int) -> int:

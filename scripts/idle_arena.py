@@ -3,7 +3,7 @@
 import numpy as np
 
 from evolution import Batch, Outcome
-from evolution.arenas.holdem import HoldemArena
+from evolution.games.holdem.arena import HoldemArena
 
 
 class Idle(HoldemArena):

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evolution import evolve, export
-from evolution.arenas.shipped import FOLDER
 
+PACKAGE = Path(__file__).parents[1] / "evolution"
 GAMES = {"script-beater": "holdem", "chart": "holdem", "sum-champion": "sum"}
 
 for name in sys.argv[1:] or GAMES:
     with TemporaryDirectory() as folder:
         run = evolve(GAMES[name], config=Path(__file__).parent / "players" / f"{name}.toml", out=folder, plots=None)
-        export(run, out=FOLDER / f"{name}.json")
+        export(run, out=next(PACKAGE.glob(f"games/*/players/{name}.json")))
         print(name, *(f"\n  against {score.against}: {score.summary}" for score in run.result.scores))

@@ -7,9 +7,9 @@ import numpy as np
 
 from poker import holdem
 
-DATA = Path(holdem.__file__).parent / "data"
+DATA = Path(holdem.__file__).parent / "cards" / "data"
 
 # Each builder reads the table before it when imported, so they are imported in turn.
 for file, kind in (("ranks", "rank"), ("equities", "equity"), ("orders", "order")):
-    build = getattr(import_module(f"poker.holdem.{kind}_tables"), f"build_{kind}_tables")
+    build = getattr(import_module(f"poker.holdem.cards.{kind}_tables"), f"build_{kind}_tables")
     np.savez_compressed(DATA / f"{file}.npz", **build())

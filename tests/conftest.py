@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from evolution.cli import app
+from evolution.cli import make_app
 from evolution.cli.failures import run_guarded
 
 settings.register_profile(
@@ -40,12 +40,18 @@ def evopoker(tmp_path, monkeypatch):
         out, err, code = io.StringIO(), io.StringIO(), 0
         with redirect_stdout(out), redirect_stderr(err):
             try:
-                run_guarded(lambda: app([*words.split(), *map(str, more)], prog_name="evopoker"))
+                run_guarded(lambda: make_app()([*words.split(), *map(str, more)], prog_name="evopoker"))
             except SystemExit as stop:
                 code = stop.code
         return Answer(code, out.getvalue(), err.getvalue())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    """What a test registers is forgotten afterwards."""
+    monkeypatch.setattr("evolution.core.registry._registered", {})
 
 
 @pytest.fixture(scope="session")

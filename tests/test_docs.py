@@ -1,5 +1,9 @@
-"""The manual's examples, run page by page. Only the amount of play is cut down."""
+"""The manual's examples, run page by page. Only the amount of play is cut down.
 
+What an example shows of its output must appear in it, line by line and in order. `...` stands for any text.
+"""
+
+import doctest
 import re
 import shlex
 import subprocess
@@ -7,22 +11,40 @@ import sys
 from pathlib import Path
 
 import pytest
+from joblib import parallel_config
+from tiny import ROOT
 
-from evolution import registry
-from evolution.api import session
+from evolution.analysis.exploiter import Stage
+from evolution.runs import loop
 
-ROOT = Path(__file__).parents[1]
-PAGES = sorted(ROOT.glob("docs/*.md"))
-BLOCK = re.compile(r"^```(console|python|toml|csv)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(console|python|pycon|toml|csv)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ evopoker (.*)\n((?:[^$].*\n)*)", re.MULTILINE)
 
 
 @pytest.fixture
 def little_play(monkeypatch):
-    done = session._done
-    monkeypatch.setattr(session, "_done", lambda plan, reached: 1 if reached.generation >= 2 else done(plan, reached))
-    monkeypatch.setattr("evolution.dealer.Dealer.games", lambda self, wanted: 1)
-    monkeypatch.setattr("evolution.analysis.exploiter._SEARCH", ((0.5, 2, {"population": 4}),))
-    monkeypatch.setattr("evolution.analysis.exploiter._LEARNING", ((0.5, 2, {"population": 2, "improve_rate": 0.5}),))
+    done = loop._done
+    monkeypatch.setattr(loop, "_done", lambda plan, reached: 1 if reached.generation >= 2 else done(plan, reached))
+    monkeypatch.setattr("evolution.play.runner.GameRunner.games", lambda self, wanted: 1)
+    monkeypatch.setattr("evolution.analysis.exploiter._SEARCH", (Stage(0.5, 2, {"population": 4}),))
+    monkeypatch.setattr(
+        "evolution.analysis.exploiter._LEARNING", (Stage(0.5, 2, {"population": 2, "improve_rate": 0.5}),)
+    )
+    with parallel_config(backend="threading"):  # so that a comparison's runs are cut down too
+        yield
+
+
+def shows(printed, expected):
+    """Spacing is free, since a table's depends on its figures."""
+    lines = iter(" ".join(line.split()) for line in printed.splitlines())
+    patterns = (".*".join(map(re.escape, " ".join(line.split()).split("..."))) for line in expected.splitlines())
+    return all(any(re.fullmatch(pattern, line) for line in lines) for pattern in patterns)
+
+
+def test_the_check_of_output_can_fail():
+    assert shows("a 1\nb  2\nc", "a ...\nb 2")
+    assert not shows("a 1\nb 2", "b 2\na 1") and not shows("a 12", "a 1")
 
 
 @pytest.mark.parametrize(
@@ -30,18 +52,24 @@ def little_play(monkeypatch):
 )
 def test_examples(page, evopoker, little_play, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(registry, "_registered", {})
+    names, faults = {"__name__": "__main__"}, []
     for language, text in BLOCK.findall(page.read_text("utf-8")):
         if language == "csv":
             Path("class.csv").write_text(text)
         elif named := re.match(r"# (\S+\.\w+)\n", text):
             Path(named[1]).write_text(text)
         elif language == "python":
-            exec(text, {})
+            exec(text, names)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
+            names |= example.globs
         elif language == "console":
-            for line in text.splitlines():
-                answer = evopoker("", *shlex.split(line.removeprefix("$ evopoker ")))
-                assert answer.code == 0, (line, answer.err)
+            for words, expected in COMMAND.findall(text):
+                answer = evopoker("", *shlex.split(words))
+                if answer.code or not expected.strip(". \n") or not shows(answer.out + answer.err, expected):
+                    faults.append(f"$ evopoker {words}\n{(answer.out + answer.err)[:2500]}")
+    assert not faults, "\n".join(faults)
     if list(tmp_path.glob("test_*.py")):
         subprocess.run([sys.executable, "-m", "pytest", "-q"], check=True, timeout=120)
 
@@ -58,7 +86,7 @@ def test_the_tutorials_game_is_found_through_its_entry_point(tmp_path):
     assert "Champion" in subprocess.check_output(command, cwd=tmp_path, text=True, timeout=120)
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

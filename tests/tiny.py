@@ -1,6 +1,11 @@
 """Settings small enough for a test."""
 
+from pathlib import Path
+
 import tomli_w
+
+TESTS = Path(__file__).parent
+ROOT, RELEASED = TESTS.parent, TESTS / "released"
 
 
 def tiny(game=None, **evolution):
@@ -21,6 +26,8 @@ EVERY_METHOD = [
     ("holdem", tiny(method="league", tournaments=1200, answer="mixture")),
     ("holdem", tiny(method="pareto", against=["random", "settled"], population=10)),
     ("holdem", tiny({"seats": 3, "payouts": [2, 1]}, method="league", genome="chart", population=4, tournaments=2000)),
+    ("holdem", tiny(method="league", optimiser="cma-es")),
+    ("kuhn", tiny(optimiser="cma-es", against=["Max"])),
     ("kuhn", tiny(method="nash-memory", **_SHORT)),
     ("kuhn", tiny({"payoffs": "sampled"}, method="sampling")),
     ("kuhn", tiny({"variant": "vnm"}, method="fixed", against=["field"])),
@@ -29,3 +36,20 @@ EVERY_METHOD = [
     ("sum", tiny(_SUM, method="nash-memory", **_SHORT)),
     ("sum", tiny(_SUM, method="fixed", against=["twelve"], population=10)),
 ]
+
+
+def stored(run):
+    """The bytes that one seed must always give."""
+    return [Path(run, name).read_bytes() for name in ("result.json", "champion.json", "history.csv")]
+
+
+class StopError(Exception):
+    pass
+
+
+def stop_at(generation):
+    def listener(progress):
+        if progress.generation == generation:
+            raise StopError
+
+    return listener

@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtri
 
-from evolution.arrays import Array
-from evolution.challenge import challenge_in_every_role, estimate
-from evolution.dealer import Dealer
-from evolution.intervals import Z95, Estimate
-from evolution.players import Opposition, Player
-from evolution.seeds import Seed
+from evolution.core.arrays import Array
+from evolution.core.intervals import Z95, Estimate
+from evolution.core.players import Opposition, Player
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import challenge_in_every_role, estimate
 
 _NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
 _GAINS_PER_LOSS = 5
@@ -49,17 +49,17 @@ class CrossPlay:
         ]
 
 
-def cross_play(dealer: Dealer, players: Sequence[Player], *, games: int, seed: Seed) -> CrossPlay:
+def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, seed: Seed) -> CrossPlay:
     """`games` for each ordered pair."""
-    payoffs, errors = np.full((len(players),) * 2, dealer.arena.par), np.zeros((len(players),) * 2)
+    payoffs, errors = np.full((len(players),) * 2, runner.arena.par), np.zeros((len(players),) * 2)
     for column, host in enumerate(players):
         rows = [row for row in range(len(players)) if row != column]
         visitors = [players[row] for row in rows]
         result = challenge_in_every_role(
-            dealer, visitors, Opposition.of(host), games=games, seed=seed / column, same_deals=False
+            runner, visitors, Opposition.of(host), games=games, seed=seed / column, same_deals=False
         )
         for number, row in enumerate(rows):
-            own = estimate(dealer.arena, result, number)
+            own = estimate(runner.arena, result, number)
             payoffs[row, column], errors[row, column] = own.mean, own.error
     return CrossPlay(payoffs, errors)
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.arrays import Array
-from evolution.challenge import among, challenge_in_every_role
-from evolution.dealer import Dealer
-from evolution.intervals import Estimate, student
-from evolution.players import Player
-from evolution.seeds import Seed
+from evolution.core.arrays import Array
+from evolution.core.intervals import Estimate, student
+from evolution.core.players import Player
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import among, challenge_in_every_role
 
 
 class Luck(NamedTuple):
@@ -18,13 +18,15 @@ class Luck(NamedTuple):
     real_lead: Estimate  # of the same genome, in other rounds
 
 
-def selection_luck(dealer: Dealer, genomes: Array, *, games: int, same_deals: bool, rounds: int, seed: Seed) -> Luck:
+def selection_luck(
+    runner: GameRunner, genomes: Array, *, games: int, same_deals: bool, rounds: int, seed: Seed
+) -> Luck:
     """Replay one round many times on fresh deals, each genome playing `games` among the others."""
     players, peers = [Player.of_genes("member", genes) for genes in genomes], among(genomes)
     fitness = np.array(
         [
             challenge_in_every_role(
-                dealer, players, peers, games=games, seed=seed / number, same_deals=same_deals
+                runner, players, peers, games=games, seed=seed / number, same_deals=same_deals
             ).fitness
             for number in range(rounds)
         ]

@@ -1,137 +1,183 @@
-"""Methods side by side: the same seeds, the same budget, and a judge from outside the populations."""
+"""Methods or settings side by side: the same seeds, the same budget, and a judge from outside the populations."""
 
-import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from evolution.analysis.exploiter import invade
-from evolution.api.evolving import prepare, resume, start
-from evolution.arena import Arena, Solvable
-from evolution.content import Finding
-from evolution.dealer import Dealer
-from evolution.errors import InputError, validated
-from evolution.methods import method_class
-from evolution.plots.comparison import Entry, comparison
-from evolution.plots.pages import publish
-from evolution.seeds import Seed
-from evolution.settings import MAX_GAMES, Count, Settings
-from evolution.steps import Steps, silent
-from evolution.storage.config import ConfigSource
-from evolution.storage.exports import from_document
-from evolution.storage.files import read_json, to_json, write_text
-from evolution.storage.roster import PlayerSource
-from evolution.storage.run_folder import Run, check_unused, locked
+from evolution.api.arguments import public
+from evolution.core.errors import InputError, report_ignored, validated
+from evolution.core.fallbacks import built_in
+from evolution.core.findings import Finding
+from evolution.core.progress import OnProgress, silent
+from evolution.core.settings import MAX_GAMES, Count, Settings
+from evolution.reporting.comparison import Entry, comparison, tidy_csv
+from evolution.reporting.pages import publish
+from evolution.runs.arms import Flat, as_tables, flattened, list_arms
+from evolution.runs.comparisons import Arm, Request, Terms, default_folder, opened, run_of
+from evolution.runs.config import STOPPING, ConfigFile, ConfigSource, Tables, overridden, read_config, uses_opponents
+from evolution.runs.files import write_text
+from evolution.runs.jobs import Job, carry_out_all
+from evolution.runs.launching import manifest_of, prepare
+from evolution.runs.loading import PlayerSource, PlayerSources, as_list
+from evolution.runs.loop import RunLoop
 
 
-class _Terms(Settings):
+class _Numbers(Settings):
     seeds: int = Field(strict=True, ge=2, le=1000)
     seed: int = Field(strict=True, ge=0, lt=2**62)
-    budget: Count = Field(le=MAX_GAMES)
-    judge_budget: Count = Field(le=MAX_GAMES)
+    budget: Annotated[Count, Field(le=MAX_GAMES)] | None
+    judge_budget: Annotated[Count, Field(le=MAX_GAMES)] | None
 
 
+@public
 def compare(
-    methods: Sequence[str],
+    methods: Sequence[str] = (),
     *,
+    arms: Mapping[str, Mapping[str, Any]] | None = None,
+    sweep: Mapping[str, Any] | None = None,
     game: str | None = None,
     config: ConfigSource = None,
     genome: str | None = None,
-    against: Sequence[PlayerSource] = (),
+    against: PlayerSources = (),
     seeds: int = 5,
     seed: int = 0,
     budget: int | None = None,
     judge_budget: int | None = None,
     jobs: int | None = None,
     out: str | Path | None = None,
-    progress: Steps = silent,
+    progress: OnProgress = silent,
 ) -> Finding:
-    """Run each method on `seeds` seeds from `seed` up, and judge each result by how exploitable it is.
+    """Run each arm on the same seeds, judge each result by how exploitable it is, and write a page and a CSV file.
 
-    The same call again goes on from where it stopped. `against` is for the methods that need opponents.
+    The same call again goes on from where it stopped, and may add seeds or arms.
+
+    Args:
+        methods: Methods, each of which is an arm of its own name.
+        arms: What each named arm changes in the settings. They join those of `config`.
+        sweep: A list of values for each of some settings. Every arm is run at every combination.
+        game: By default, that of the opponents, or Hold'em.
+        config: The settings that all arms share, as a file or a mapping. It may have `[arms.NAME]` and `[sweep]`.
+        genome: As for `evolve`.
+        against: Opponents, for the arms whose method needs them.
+        seeds: Runs of each arm, from 2 to 1,000.
+        seed: The first of them.
+        budget: Games that feed selection in each run.
+        judge_budget: Games for the exploiter that judges each run, where the game is not solved.
+        jobs: Workers, each of which takes whole runs. By default, one a core.
+        out: The folder. By default, one under `runs/`.
+        progress: Called with a description and the share done.
+
+    Returns:
+        A finding with `methods` (the arms, each with its `settings` and `by_seed`), `pairs` and any `failed` runs.
+
+    Raises:
+        InputError: A setting is bad, there are over 200 arms or 5,000 runs, or `out` holds another comparison.
+
+    Example:
+        >>> finding = compare(["sampling"], sweep={"mutation": [0.1, 0.9]}, game="kuhn", seeds=2, budget=2000, jobs=1)
+        >>> [arm["method"] for arm in finding.figures["methods"]]
+        ['sampling, mutation=0.1', 'sampling, mutation=0.9']
     """
-    if not methods or len(set(methods)) < len(methods):
-        raise InputError("Name each method to compare once, such as: evopoker compare sampling league")
-    launches: dict[str, dict[str, Any]] = {
-        name: {"game": game, "config": config, "method": name, "genome": genome, "jobs": jobs}
-        | {"against": against if method_class(name).uses_opponents else ()}
-        for name in methods
-    }
-    first = max(methods, key=lambda name: method_class(name).uses_opponents)  # its opponents can tell the game
-    if against and not method_class(first).uses_opponents:
-        raise InputError(
-            "None of these methods uses --against. Add fixed or pareto, or list opponents under [awareness]."
-        )
-    arena = prepare(**launches[first], numbers={}).config.arena
-    budget = arena.games_to_compare if budget is None else budget
-    judge_budget = min(budget, arena.games_to_exploit) if judge_budget is None else judge_budget
-    terms = validated(
-        _Terms, {"seeds": seeds, "seed": seed, "budget": budget, "judge_budget": judge_budget}, "The flags"
+    numbers = validated(
+        _Numbers, {"seeds": seeds, "seed": seed, "budget": budget, "judge_budget": judge_budget}, "The flags"
     )
-    for launch in launches.values():
-        launch["game"] = arena.name
-    numbers = {"budget": budget, "seed": seed}
-    plans = {name: prepare(**launch, numbers=numbers).config.tables() for name, launch in launches.items()}
-    spec = json.loads(json.dumps({"game": arena.name, "judge_budget": judge_budget, "methods": plans}))
-    name = "-".join(["compare", arena.name, hashlib.sha256(json.dumps(spec).encode()).hexdigest()[:8]])
-    folder = Path("runs", name) if out is None else Path(out)
+    file = read_config(config)
+    given = validated(
+        Tables,
+        {"arms": file.tables.arms | dict(arms or {}), "sweep": file.tables.sweep | dict(sweep or {})},
+        "The arguments",
+    )
+    file = file._replace(tables=file.tables.model_copy(update={"arms": given.arms, "sweep": given.sweep}))
+    request = _request(list_arms(methods, file, seeds), file, game, genome, as_list(against), numbers)
+    folder = default_folder(request) if out is None else Path(out)
 
-    with locked(_claim(folder, spec)):
-        entries: dict[str, list[Entry]] = {method: [] for method in methods}
-        for number in range(seeds):
-            for place, method in enumerate(methods):
-                what, done = f"{method}, seed {seed + number}", (number + place / len(methods)) / seeds
-                bout = _Bout(Run(folder / f"{method}-{seed + number}"), arena, terms, seed + number, jobs)
-                entries[method].append(
-                    bout.entry(launches[method], lambda *_, what=what, done=done: progress(what, done))
-                )
-        finding = comparison(entries, Run(folder / f"{methods[0]}-{seed}").manifest.display, terms.model_dump())
-        finding.figures["page"] = str(folder / "compare.html")
+    with opened(folder, request) as terms:
+        entries = [(name, own_seed) for own_seed in range(seed, seed + seeds) for name in terms.arms]
+        runs = [
+            Job(run_of(folder, name, own), terms.arms[name].manifest_for(own), terms.arms[name].judge_budget)
+            for name, own in entries
+        ]
+        failures = carry_out_all(runs, jobs, progress)
+        if len(failures) == len(runs):
+            raise failures[0]
+        results = [
+            Entry(name, own, job.run, failures.get(place) or job.judgement())
+            for place, ((name, own), job) in enumerate(zip(entries, runs, strict=True))
+        ]
+        finding = comparison(terms, results, folder)
+        write_text(Path(finding.figures["csv"]), tidy_csv(terms, results))
         publish(finding.page, folder, "compare", finding.figures)
     return finding
 
 
-def _claim(folder: Path, spec: dict[str, Any]) -> Path:
-    marker = folder / "terms.json"
-    if not marker.exists():
-        check_unused(folder)
-        write_text(marker, to_json({"format": 1, **spec}))
-    elif read_json(marker) != {"format": 1, **spec}:
-        raise InputError(f"{folder} holds a comparison on other terms. Repeat its command, or choose another --out.")
-    return folder
+def _request(
+    changes: Mapping[str, Flat],
+    file: ConfigFile,
+    game: str | None,
+    genome: str | None,
+    against: list[PlayerSource],
+    numbers: _Numbers,
+) -> Request:
+    shared = flattened(file.tables.model_dump(exclude={"arms", "sweep"}))
+    ignored = ["seed"] if shared.get("seed", numbers.seed) != numbers.seed else []
+    if numbers.budget or not (file.tables.arms or file.tables.sweep):  # bare methods always get equal budgets
+        ignored += [key for key in STOPPING if key in shared]
+    shared = {key: value for key, value in shared.items() if key not in ignored}
+    flags = {"genome": genome, "budget": numbers.budget, "seed": numbers.seed}
+    shared = overridden(shared, {key: value for key, value in flags.items() if value is not None})
+    stated = {name: overridden(shared, own) for name, own in changes.items()}
+
+    def plays_opponents(own: Flat) -> bool:
+        method = own.get("matchmaking") or own.get("method")
+        return uses_opponents(method) if isinstance(method, str) else bool(against or own.get("against"))
+
+    if against and not any(map(plays_opponents, stated.values())):
+        raise InputError(
+            "None of these methods uses --against. Add fixed or pareto, or list opponents under [awareness]."
+        )
+    arms, own_players, unused = dict[str, Arm](), set[str](), list[list[str]]()
+    for name in sorted(stated, key=lambda name: not plays_opponents(stated[name])):  # its opponents can tell the game
+        own = stated[name]
+        opponents = against if plays_opponents(own) and "against" not in changes[name] else []
+        if not plays_opponents(own) and "against" not in changes[name] and any(map(plays_opponents, stated.values())):
+            own = {key: value for key, value in own.items() if key != "against"}
+        try:
+            loop = _prepare_arm(game, ConfigFile(as_tables(own), file.path), opponents, next(iter(arms.values()), None))
+        except InputError as error:
+            error.add_note(f"That is in the arm {name!r}.")
+            raise
+        game, plan = loop.arena.name, loop.plan
+        judge_budget = numbers.judge_budget or min(
+            plan.budget or loop.arena.games_to_compare, loop.arena.games_to_exploit
+        )
+        said = own | ({"against": list(plan.against)} if plan.against else {})
+        arms[name] = Arm(stated=json.loads(json.dumps(said)), manifest=manifest_of(loop), judge_budget=judge_budget)
+        own_players |= {
+            player for player in loop.oppositions if player not in built_in(loop.arena) or Path(player).is_dir()
+        }
+        unused.append(loop.ignored_settings())
+        if idle := [key for key in unused[-1] if key in changes[name]]:
+            report_ignored(f"Not used by the arm {name!r}: {', '.join(idle)}.")
+    ignored += [key for key in unused[0] if key in shared and all(key in own for own in unused)]
+    if ignored:
+        report_ignored(f"Not used by this comparison: {', '.join(ignored)}.")
+    terms = Terms(game=str(game), arms={name: arms[name] for name in stated})
+    return Request(terms, own_players, numbers.judge_budget is not None)
 
 
-@dataclass(frozen=True)
-class _Bout:
-    """One method on one seed."""
-
-    run: Run
-    arena: Arena
-    terms: _Terms
-    seed: int
-    jobs: int | None
-
-    def entry(self, launch: dict[str, Any], tick: Any) -> Entry:
-        if (self.run.path / "run.json").exists():
-            resume(self.run, jobs=self.jobs, plots=None, progress=tick)
-        else:
-            start(prepare(**launch, numbers={"budget": self.terms.budget, "seed": self.seed}), self.run, tick)
-        return Entry(self.run.history(), self._judged(tick))
-
-    def _judged(self, tick: Any) -> float:
-        result, path = self.run.result, self.run.path / "judged.json"
-        if isinstance(self.arena, Solvable):
-            return float(result.exploitability or 0)
-        if not path.exists():
-            arena, player = from_document(result.player, name="result", place=str(self.run.path))
-            budget, seed = self.terms.judge_budget, Seed(self.seed) / "judge"
-            fresh = min(budget, arena.games_to_score_invader)
-            invasion = invade(
-                Dealer(arena, self.jobs), player, budget=budget, seed=seed, games_to_score=fresh, progress=tick
-            )
-            write_text(path, to_json({"format": 1, **invasion.score.payoff.as_json()}))
-        return float(read_json(path)["mean"])
+def _prepare_arm(game: str | None, file: ConfigFile, against: list[PlayerSource], first: Arm | None) -> RunLoop:
+    """An arm with no opponents takes the game's settings from one whose opponents brought them."""
+    if (
+        first
+        and file.tables.game is None
+        and first.stated is not None
+        and not any(key.startswith("game.") for key in first.stated)
+    ):
+        file = file._replace(tables=file.tables.model_copy(update={"game": first.manifest.config["game"]}))
+    loop = prepare(game, file, {}, against=against)
+    if not file.tables.evolution.keys() & STOPPING:
+        loop = prepare(game, file, {"budget": loop.arena.games_to_compare}, against=against)
+    return loop

@@ -1,20 +1,18 @@
 """Scoring a player against given opponents."""
 
-from collections.abc import Sequence
-
 from pydantic import Field
 
-from evolution.challenge import score
-from evolution.content import Finding, Section
-from evolution.dealer import Dealer
-from evolution.errors import InputError, validated
-from evolution.players import Opposition
-from evolution.seeds import Seed
-from evolution.settings import MAX_GAMES, Count, SeedNumber, Settings
-from evolution.storage.config import ConfigSource
-from evolution.storage.roster import Cast, PlayerSource, as_texts, assemble
-
-GUEST_GAMES = 100  # by default, with a user's class, which plays far more slowly
+from evolution.api.arguments import public
+from evolution.core.errors import InputError, report_ignored, validated
+from evolution.core.fallbacks import score_figures, score_remarks
+from evolution.core.findings import Finding, Section
+from evolution.core.players import Opposition
+from evolution.core.seeds import Seed
+from evolution.core.settings import MAX_GAMES, Count, SeedNumber, Settings
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import default_games, score
+from evolution.runs.config import ConfigSource
+from evolution.runs.loading import LoadedPlayers, PlayerSource, PlayerSources, as_list, load_players
 
 
 class Sample(Settings):
@@ -24,46 +22,71 @@ class Sample(Settings):
 
 def match_up(
     player: PlayerSource,
-    against: PlayerSource | Sequence[PlayerSource],
+    against: PlayerSources,
     game: str | None,
     config: ConfigSource,
     *,
     allow_code: bool = False,
-) -> tuple[Cast, Opposition]:
-    if not (opponents := as_texts(against)):
+) -> tuple[LoadedPlayers, Opposition]:
+    if not (opponents := as_list(against)):
         raise InputError("There is nobody to play. Name an opponent with --against.")
-    cast = assemble([player, *opponents], game=game, config=config, allow_code=allow_code)
-    return cast, Opposition.joined(cast.sides[1:])
+    loaded = load_players([player, *opponents], game=game, config=config, allow_code=allow_code)
+    return loaded, Opposition.joined(loaded.oppositions[1:])
 
 
+@public
 def evaluate(
     player: PlayerSource,
     *,
-    against: PlayerSource | Sequence[PlayerSource],
+    against: PlayerSources,
     tournaments: int | None = None,
     seed: int = 0,
     game: str | None = None,
     config: ConfigSource = None,
     jobs: int | None = None,
 ) -> Finding:
-    """Play `player` among `against`, who fill the other seats in rotation, on deals that no run uses."""
-    cast, opposition = match_up(player, against, game, config, allow_code=True)
-    arena, dealer = cast.arena, Dealer(cast.arena, 1 if cast.has_code else jobs)
-    games = (GUEST_GAMES if cast.has_code else arena.games_to_score) if tournaments is None else tournaments
+    """Score a player against given opponents, on deals that no run uses.
+
+    Args:
+        player: A built-in name, a run, an export, a rule file, genes, a `Player` or a `Mixture`.
+        against: One player or several, who fill the other seats in rotation.
+        tournaments: Games to play. The default depends on the game.
+        seed: One seed gives one result.
+        game: Needed only if no player tells it.
+        config: A file or mapping whose `[game]` table replaces the players' own settings.
+        jobs: Workers. By default, one a core.
+
+    Returns:
+        A finding whose figures have the mean (`win_rate` or `mean`), and its 95% interval from `low` to `high`.
+
+    Raises:
+        InputError: A player is unknown, or of another game.
+
+    Example:
+        >>> figures = evaluate("settled", against="mixed", tournaments=20_000).figures
+        >>> 0.2 < figures["low"] < figures["win_rate"] < figures["high"] < 0.23
+        True
+    """
+    loaded, opposition = match_up(player, against, game, config, allow_code=True)
+    arena, runner = loaded.arena, GameRunner(loaded.arena, 1 if loaded.has_code else jobs)
+    games = default_games(arena, loaded.players) if tournaments is None else tournaments
     validated(Sample, {"games": games, "seed": seed}, "The flags")
-    score(dealer, cast.hero, opposition, games=1, seed=Seed(seed) / "evaluate")  # loads the kernel, outside the timing
-    result = score(dealer, cast.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
-    basis = (
-        "exact"
-        if arena.is_exact and not result.payoff.error
-        else f"95% interval, {result.games:,} sampled {arena.game_name}s"
-    )
+    score(
+        runner, loaded.hero, opposition, games=1, seed=Seed(seed) / "evaluate"
+    )  # loads the kernel, outside the timing
+    result = score(runner, loaded.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
+    is_exact = arena.is_exact and not result.payoff.error
+    if is_exact and tournaments is not None:
+        report_ignored("Not used, since the payoffs are exact: tournaments.")
+    basis = "exact" if is_exact else f"95% interval, {result.games:,} sampled {arena.game_name}s"
     lines = [
-        cast.setting,
-        f"{cast.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
+        loaded.description,
+        f"{loaded.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
         f"[{basis}]. Par is {arena.show(arena.par)}.",
-        *arena.remarks(result),
+        *score_remarks(arena, result),
     ]
     return Finding.of(
-        arena.figures(result) | {"seconds": result.seconds, "notes": lines}, cast.hero.name, Section(text=lines)
+        score_figures(arena, result) | {"seconds": result.seconds, "notes": lines},
+        loaded.hero.name,
+        Section(text=lines),
     )

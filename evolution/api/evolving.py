@@ -1,34 +1,31 @@
 """Launching and resuming runs."""
 
 import itertools
-import os
-from collections.abc import Mapping, Sequence
 from datetime import datetime
-from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
-from evolution.api.session import Listener, Session, is_over
-from evolution.errors import InputError, choose, validated
-from evolution.players import Opposition
-from evolution.registry import MAIN_GAME
-from evolution.storage.config import Config, ConfigSource, Plan, Tables, read_config, resolve
-from evolution.storage.exports import from_document, to_document
-from evolution.storage.roster import PlayerSource, as_text, as_texts, assemble, find
-from evolution.storage.run_folder import Display, Manifest, Run
-
-IMAGE_FORMATS = ("png", "svg")
-_PACKAGES = ("evopoker", "numpy", "numba", "deap", "scipy", "joblib")
-_MOST_GENES_PLOTTED = 48
+from evolution.api.arguments import public
+from evolution.api.plotting import check_image_format, plot
+from evolution.core.errors import report_ignored
+from evolution.runs.config import Config, ConfigSource, read_config
+from evolution.runs.folder import Run
+from evolution.runs.launching import go_on, prepare, start
+from evolution.runs.loading import PlayerSource, PlayerSources
+from evolution.runs.loop import Listener
 
 
+@public
 def evolve(
     game: str | None = None,
     *,
     config: ConfigSource = None,
     preset: str | None = None,
     method: str | None = None,
+    optimiser: str | None = None,
+    matchmaking: str | None = None,
     genome: str | None = None,
-    against: PlayerSource | Sequence[PlayerSource] = (),
+    against: PlayerSources = (),
     start_from: PlayerSource | None = None,
     population: int | None = None,
     generations: int | None = None,
@@ -39,77 +36,55 @@ def evolve(
     plots: str | None = "png",
     progress: Listener | None = None,
 ) -> Run:
-    """Run evolution in a new folder, by default under `runs/`, and return it when finished.
+    """Run evolution in a new folder. The arguments override `config`, which overrides `preset` and the game's defaults.
 
-    `config` is a TOML file or a mapping of the same shape. The other arguments override it, and it overrides
-    `preset`. `plots` is "png", "svg" or None.
+    Args:
+        game: "holdem", "kuhn", "newman", "sum" or another registered game. By default, that of the players named, or Hold'em.
+        config: A TOML file, or a mapping of the same shape.
+        preset: Settings by name, such as "paper".
+        method: Such as "sampling" or "league".
+        optimiser: "ga" or "cma-es", in place of the method's own.
+        matchmaking: A matchmaking rule in place of the method's own. With no method, it is the method.
+        genome: For Hold'em, "genes" or "chart".
+        against: One player or several to evolve against.
+        start_from: A player whose variants are the first population.
+        population: Genomes in each role.
+        generations: Stop after so many.
+        budget: Stop once so many games have fed selection.
+        seed: One seed gives one result, on any workers. 0 by default.
+        jobs: Workers. By default, one a core.
+        out: The new folder. By default, one under `runs/`.
+        plots: "png", "svg", or None for no pictures.
+        progress: Called with a `Progress` before the first generation and after each.
+
+    Returns:
+        The finished run.
+
+    Raises:
+        InputError: A setting or a player is bad, the parts do not go together, or `out` holds something.
+
+    Warns:
+        UserWarning: A setting will have no effect.
+
+    Example:
+        >>> run = evolve("kuhn", against="Max", generations=20, plots=None)
+        >>> run.result.generations, len(run.result.player["genes"])
+        (20, 12)
     """
-    _check_image_format(plots)
+    check_image_format(plots)
+    parts = {"method": method, "optimiser": optimiser, "matchmaking": matchmaking, "genome": genome}
     numbers = {"population": population, "generations": generations, "budget": budget, "seed": seed}
-    session = prepare(
-        game,
-        config=config,
-        preset=preset,
-        method=method,
-        genome=genome,
-        against=against,
-        start_from=start_from,
-        jobs=jobs,
-        numbers=numbers,
+    loop = prepare(
+        game, read_config(config), parts | numbers, preset=preset, against=against, start_from=start_from, jobs=jobs
     )
-    run = Run(_new_folder(session.config) if out is None else out)
-    start(session, run, progress)
+    for warning in loop.warnings():
+        report_ignored(warning)
+    run = Run(_new_folder(loop.config) if out is None else out)
+    start(loop, run, progress)
     return _with_plots(run, plots)
 
 
-def prepare(
-    game: str | None,
-    *,
-    config: ConfigSource,
-    method: str | None,
-    genome: str | None,
-    against: PlayerSource | Sequence[PlayerSource],
-    jobs: int | None,
-    preset: str | None = None,
-    start_from: PlayerSource | None = None,
-    numbers: Mapping[str, int | None],
-) -> Session:
-    """Resolve the settings and find the players, refusing whatever cannot work. Nothing is written yet."""
-    tables, place = read_config(config)
-    origin = None if start_from is None else as_text(start_from)
-    opponents = as_texts(against)
-    typed = [*([] if origin is None else [origin]), *opponents]
-
-    def located(text: str) -> str:
-        """A path in a settings file is looked for beside that file first."""
-        beside = Path(config).parent / text if isinstance(config, str | Path) and text not in typed else None
-        return str(beside) if text and beside and os.path.exists(beside) else text  # noqa: PTH110
-
-    in_file = validated(
-        Plan,
-        {key: tables.evolution[key] for key in ("against", "from") if key in tables.evolution},
-        f"{place}[evolution]",
-    )
-    if players := typed or [*filter(None, [in_file.origin]), *in_file.against]:
-        cast = assemble(list(map(located, players)), game=game, config=config)
-        game = cast.arena.name
-        if tables.game is None and preset is None:
-            tables = tables.model_copy(update={"game": cast.arena.settings.model_dump()})
-    flags = {"method": method, "genome": genome, "against": opponents, "from": origin, **numbers}
-    settings = resolve(game or MAIN_GAME, tables, place=place, preset=preset, flags=flags)
-
-    plan = settings.plan
-    named = [*([] if plan.origin is None else [plan.origin]), *plan.against, *settings.awareness.against]
-    sides = {text: Opposition(text, find(settings.arena, located(text)).players) for text in named}
-    return Session.prepare(settings, sides, jobs)
-
-
-def start(session: Session, run: Run, progress: Listener | None) -> None:
-    with run.writing(new=True) as writer:
-        writer.describe(_manifest(session.config, session.sides))
-        session.carry_out(writer, None, progress)
-
-
+@public
 def resume(
     run: str | Path | Run,
     *,
@@ -119,68 +94,31 @@ def resume(
     plots: str | None = "png",
     progress: Listener | None = None,
 ) -> Run:
-    """Finish a stopped run, or extend one to a new total of `generations` or `budget`."""
-    _check_image_format(plots)
-    run = Run(Path(run))
-    manifest = run.manifest
-    tables, _ = read_config(manifest.config)
-    flags = {"generations": generations, "budget": budget}
-    settings = resolve(manifest.game, tables, place=f"{run.path / 'run.json'}, ", flags=flags)
-    if manifest.rules_version != settings.arena.rules_version:
-        raise InputError(
-            f"{run.path} was played under version {manifest.rules_version} of the rules, and this evopoker has "
-            f"version {settings.arena.rules_version}. Resume it with evopoker {manifest.versions.get('evopoker')}."
-        )
-    session = Session.prepare(settings, stored_sides(run), jobs)
-    with run.writing() as writer:
-        checkpoint = run.checkpoint()
-        if checkpoint and generations is not None and generations < checkpoint.generation:
-            raise InputError(
-                f"{run.path} already has {checkpoint.generation} generations. "
-                "--generations is the new total, so give a larger number."
-            )
-        if checkpoint and budget is not None and budget < checkpoint.games:
-            raise InputError(
-                f"{run.path} has already played {checkpoint.games:,} games. --budget is the new total, so give more."
-            )
-        if checkpoint and not session.fits(checkpoint):
-            raise InputError(
-                f"The checkpoint in {run.path} does not fit its run.json. Restore both from one copy of the run."
-            )
-        if checkpoint and not is_over(settings.plan, checkpoint):
-            writer.rewind(checkpoint.generation)  # first, so that no kill leaves an old result under a new plan
-        writer.describe(manifest.model_copy(update={"config": settings.tables()}))
-        session.carry_out(writer, checkpoint, progress)
-        return _with_plots(run, plots)
+    """Finish a stopped run or extend a finished one, with the result that an unbroken run would have had.
 
+    Args:
+        run: A run, or its folder.
+        generations: A new total.
+        budget: A new total of games.
+        jobs: Workers. By default, one a core.
+        plots: "png", "svg", or None for no pictures.
+        progress: As for `evolve`.
 
-def stored_config(run: Run) -> Config:
-    return resolve(run.manifest.game, Tables(**run.manifest.config), place=f"{run.path / 'run.json'}, ")
+    Returns:
+        The finished run.
 
+    Raises:
+        InputError: The total is already passed, a part of the run is not registered, or the folder is damaged or in use.
 
-def stored_sides(run: Run) -> dict[str, Opposition]:
-    place, config = str(run.path / "run.json"), stored_config(run)
-    named = [*filter(None, [config.plan.origin]), *config.plan.against, *config.awareness.against]
-    if missing := [text for text in named if not run.manifest.players.get(text)]:
-        raise InputError(f"{place} has lost its copy of the player {missing[0]}. Restore it from a copy of the run.")
-    return {
-        text: Opposition(text, tuple(from_document(each, name=text, place=place)[1] for each in documents))
-        for text, documents in run.manifest.players.items()
-    }
-
-
-def plot(run: str | Path | Run, *, image_format: str = "png") -> list[Path]:
-    """Draw a run's figures into its `plots` folder, finished or not, and return their paths."""
-    from evolution.plots import drawing, run_figures  # matplotlib is slow to import
-
-    _check_image_format(image_format)
-    run = Run(Path(run))
-    return drawing.save(run_figures.run_figures(run), run.path / "plots", image_format)
-
-
-def _check_image_format(image_format: str | None) -> None:
-    if image_format is not None:
-        choose("image format", image_format, IMAGE_FORMATS)
+    Example:
+        >>> run = evolve("kuhn", generations=2, plots=None)
+        >>> resume(run, generations=3, plots=None).result.generations
+        3
+    """
+    check_image_format(plots)
+    run, totals = Run(run), {"generations": generations, "budget": budget}
+    go_on(run, {key: total for key, total in totals.items() if total is not None}, jobs, progress)
+    return _with_plots(run, plots)
 
 
 def _with_plots(run: Run, image_format: str | None) -> Run:
@@ -189,30 +127,7 @@ def _with_plots(run: Run, image_format: str | None) -> Run:
     return run
 
 
-def _new_folder(settings: Config) -> Path:
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{settings.arena.name}-{settings.plan.method}"
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+def _new_folder(config: Config) -> Path:
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{config.arena.name}-{config.plan.method}"
+    names = chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(path for name in names if not (path := Path("runs", name)).exists())
-
-
-def _manifest(settings: Config, sides: Mapping[str, Opposition]) -> Manifest:
-    arena = settings.arena
-    spaces = [role.space for role in arena.roles for _ in range(role.space.size)]
-    plotted = slice(None if arena.size <= _MOST_GENES_PLOTTED else 0)
-    return Manifest(
-        game=arena.name,
-        rules_version=arena.rules_version,
-        versions={package: version(package) for package in _PACKAGES},
-        config=settings.tables(),
-        players={text: [to_document(arena, player) for player in side.players] for text, side in sides.items()},
-        display=Display(
-            payoff_name=arena.payoff_name,
-            game_name=arena.game_name,
-            is_share=arena.is_share,
-            par=arena.par,
-            gene_labels=arena.labels[plotted],
-            gene_lows=[space.low for space in spaces[plotted]],
-            gene_highs=[space.high for space in spaces[plotted]],
-            awareness=list(settings.awareness.against),
-        ),
-    )

@@ -1,13 +1,17 @@
 """Writing a player out."""
 
+import os
 from pathlib import Path
+from typing import Any, cast
 
-from evolution.errors import choose
-from evolution.storage.config import ConfigSource
-from evolution.storage.exports import own_arena, to_document, to_sheet
-from evolution.storage.files import to_json, write_text
-from evolution.storage.roster import PlayerSource, assemble
-from evolution.storage.run_folder import check_replaceable
+from evolution.core.abilities import ExportsRanges
+from evolution.core.errors import MissingPartError, choose
+from evolution.core.fallbacks import no_ranges
+from evolution.runs.config import ConfigSource
+from evolution.runs.exports import own_arena, to_document, to_sheet
+from evolution.runs.files import to_json, write_text
+from evolution.runs.folder import Run, check_replaceable
+from evolution.runs.loading import PlayerSource, load_players, stored_document
 
 FORMATS = ("json", "csv", "ranges")
 
@@ -20,16 +24,52 @@ def export(
     game: str | None = None,
     config: ConfigSource = None,
 ) -> str:
-    """A player as "json" (the default, unless `out` ends in .csv), "csv" or "ranges", also written to `out`."""
-    format = format or ("csv" if str(out).lower().endswith(".csv") else "json")
-    choose("format", format, FORMATS)
-    cast = assemble([player], game=game, config=config)
-    arena = own_arena(cast.arena, cast.hero)
-    if format == "json":
-        text = to_json(to_document(arena, cast.hero))
-    else:
-        text = to_sheet(arena, cast.hero) if format == "csv" else arena.export_ranges(cast.hero)
+    """Write a player out. JSON and CSV load again as a player, and need none of a stored player's parts.
+
+    Args:
+        player: As for `evaluate`.
+        format: "json", "csv" or "ranges". By default JSON, unless `out` ends in .csv.
+        out: A file to write it to as well.
+        game: Needed only if the player does not tell it.
+        config: A file or mapping whose `[game]` table replaces the player's own settings.
+
+    Returns:
+        The text.
+
+    Raises:
+        InputError: The player has no such format, or `out` holds something that is not an earlier export.
+
+    Example:
+        >>> json.loads(export("settled"))["genes"]
+        [9, 1, 9, 7, 2, 1, 6, 5, 13, 6, 8, 6, 3, 1, 6, 6]
+    """
+    format = choose("format", format or ("csv" if str(out).lower().endswith(".csv") else "json"), FORMATS)
+    try:
+        text = _text(player, format, game, config)
+    except MissingPartError:
+        stored = stored_document(player)
+        if stored is None or format == "ranges" or game or config:
+            raise
+        text = to_json(stored[0]) if format == "json" else to_sheet(stored[0], _stored_labels(player, stored[0]))
     if out is not None:
         check_replaceable(Path(out))
         write_text(Path(out), text)
     return text
+
+
+def _text(source: PlayerSource, format: str, game: str | None, config: ConfigSource) -> str:
+    loaded = load_players([source], game=game, config=config)
+    arena, player = own_arena(loaded.arena, loaded.hero), loaded.hero
+    if format == "json":
+        return to_json(to_document(arena, player))
+    if format == "csv":
+        return to_sheet(to_document(arena, player), arena.labels)
+    if not isinstance(arena, ExportsRanges):
+        raise no_ranges(arena)
+    return arena.export_ranges(player)
+
+
+def _stored_labels(source: PlayerSource, document: dict[str, Any]) -> list[str]:
+    is_run = isinstance(source, str | os.PathLike) and Path(source).is_dir()
+    labels = Run(cast(Path, source)).manifest.display.gene_labels if is_run else []
+    return labels or [f"gene {number}" for number in range(1, len(document.get("genes", ())) + 1)]

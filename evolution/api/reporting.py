@@ -2,43 +2,61 @@
 
 from pathlib import Path
 
-from evolution.api.diagnosing import diagnose
-from evolution.api.evolving import stored_config
-from evolution.api.exploiting import Search, weakness
-from evolution.content import Finding, Section, Table
-from evolution.dealer import Dealer
-from evolution.errors import validated
-from evolution.plots.pages import write_page
-from evolution.plots.run_figures import history_figures
-from evolution.plots.run_summary import result_section
-from evolution.seeds import Seed
-from evolution.steps import Steps, silent
-from evolution.storage.exports import from_document
-from evolution.storage.run_folder import Run
+from evolution.api.arguments import public
+from evolution.api.exploiting import SearchBudget, weakness
+from evolution.core.abilities import HasExplorer
+from evolution.core.errors import validated
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.progress import OnProgress, silent
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.reporting.diagnostics import diagnose
+from evolution.reporting.pages import write_page
+from evolution.reporting.run_pictures import history_pictures
+from evolution.reporting.run_summary import result_section
+from evolution.runs.exports import from_document
+from evolution.runs.folder import Run
+from evolution.runs.launching import stored_config
 
 
+@public
 def report(
     run: str | Path | Run,
     *,
     budget: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Steps = silent,
+    progress: OnProgress = silent,
 ) -> Finding:
-    """Write `report.html` in a finished run's folder.
+    """Exploit and diagnose a finished run, and write it all as `report.html` in its folder.
 
-    The exploiter trains for `budget` games, and the diagnostics play as many again. By default that is as many
-    as the run itself played, up to half of what `exploit` does.
+    Args:
+        run: A run, or its folder.
+        budget: Games for the exploiter, and as many again for the diagnostics. By default, as many as the run
+            itself played, up to half of what `exploit` does.
+        seed: One seed gives one result.
+        jobs: Workers. By default, one a core.
+        progress: Called with a description and the share done.
+
+    Returns:
+        A finding with the page's path (`report`), the exploiter's figures (`exploit`) and the `verdict` on the run.
+
+    Raises:
+        InputError: The run has not finished, or one of its parts is not registered.
+
+    Example:
+        >>> Path(report(evolve("kuhn", generations=2, plots=None)).figures["report"]).name
+        'report.html'
     """
-    run = Run(Path(run))
+    run = Run(run)
     result, config = run.result, stored_config(run)
     arena, player = from_document(result.player, name="the run's player", place=str(run.path / "result.json"))
     if budget is None:
         budget = min(max(result.games, arena.games_to_exploit // 20), arena.games_to_exploit // 2)
-    validated(Search, {"budget": budget, "seed": seed}, "The flags")
+    validated(SearchBudget, {"budget": budget, "seed": seed}, "The flags")
     source, fresh = Seed(seed) / "report", min(budget, arena.games_to_score_invader)
     leak = weakness(
-        Dealer(arena, jobs), player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress
+        GameRunner(arena, jobs), player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress
     )
     progress("Playing generation against generation", None)
     diagnostics = diagnose(run, games=budget, seed=source / "diagnostics", jobs=jobs)
@@ -49,20 +67,21 @@ def report(
     versions = ", ".join(f"{package} {version}" for package, version in run.manifest.versions.items())
     what = f"{arena.genome.capitalize()} for {arena.name} ({arena}), evolved by {config.plan.method} from seed {config.plan.seed}."
     summary = result_section(run)
+    judgements = [leak.page.sections[0].model_copy(update={"title": "How beatable it is"}), *diagnostics.page.sections]
     finding = Finding.of(
         {"report": str(run.path / "report.html"), "exploit": leak.figures | {"invader": None}, **diagnostics.figures},
         f"Run {run.path.resolve().name}",
         Section(title="Result", text=[what, *summary.text], tables=summary.tables),
-        Section(title="Curves", figures=history_figures(run)),
+        Section(title="Curves", figures=history_pictures(run)),
         result.portrait.model_copy(update={"title": "The champion"}),
-        *arena.explorer(player),
-        leak.page.sections[0].model_copy(update={"title": "How beatable it is"}),
-        *diagnostics.page.sections,
+        *(arena.explorer(player) if isinstance(arena, HasExplorer) else []),
+        *judgements,
         Section(
             title="What was run",
             text=[f"Rules version {run.manifest.rules_version}; {versions}."],
-            tables=[Table(columns=["Table", "Setting", "Value"], rows=settings)],
+            tables=[TextTable(columns=["TextTable", "Setting", "Value"], rows=settings)],
         ),
+        summary=[*(line for section in judgements for line in section.text), f"Wrote {run.path / 'report.html'}"],
     )
     write_page(finding.page, run.path / "report.html")
     return finding

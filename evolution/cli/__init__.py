@@ -2,28 +2,35 @@
 
 import io
 import sys
+from importlib.metadata import entry_points
 
 import typer
 
-from evolution.cli import holdem, judging, kuhn, newman, runs, sum_poker
+from evolution.cli import judging, runs
 from evolution.cli.failures import run_guarded
+from evolution.cli.output import note
 
-app = typer.Typer(
-    help="Evolve and co-evolve poker strategies, then prove how good they are.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.add_typer(runs.commands)
-app.add_typer(judging.commands)
-app.add_typer(holdem.commands)
-app.add_typer(kuhn.commands, name="kuhn")
-app.add_typer(newman.commands, name="newman")
-app.add_typer(sum_poker.commands, name="sum")
+
+def make_app() -> typer.Typer:
+    """The general commands, and those that installed games bring. A group with a name of its own goes under it."""
+    app = typer.Typer(
+        help="Evolve and co-evolve poker strategies, then prove how good they are.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.add_typer(runs.commands)
+    app.add_typer(judging.commands)
+    for point in entry_points(group="evopoker.commands"):
+        try:
+            app.add_typer(point.load())
+        except (ImportError, AttributeError) as error:
+            note(f"Warning: the commands of {point.name} cannot be loaded: {error}.")
+    return app
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name must not crash a terminal that cannot show it
-    run_guarded(app)
+    run_guarded(make_app())

@@ -2,23 +2,25 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
 
-from evolution.text import printable
+from evolution.cli.output import note
+from evolution.core.text import printable
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def run_guarded(command: Callable[[], object]) -> None:
     try:
-        command()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", "Not used")
+            warnings.showwarning = _show_warning
+            command()
     except BrokenPipeError:  # the reader has seen enough, as `head` has
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError) as error:
-        from evolution.errors import InputError
-        from poker.errors import RulesError
-
-        if isinstance(error, InputError | RulesError):
+        if getattr(error, "is_bad_input", False):
             _stop(str(error), BAD_INPUT, error)
         if not isinstance(error, OSError):
             raise
@@ -26,6 +28,10 @@ def run_guarded(command: Callable[[], object]) -> None:
         place = f"{error.filename}: " if error.filename else ""
         cure = "Choose a place that can be written." if is_bad_path else "Mend that, then try again."
         _stop(f"{place}{error.strerror or error}. {cure}", BAD_INPUT if is_bad_path else FAULT, error)
+
+
+def _show_warning(message: Warning | str, *where: object, **more: object) -> None:
+    note(f"Warning: {message}")
 
 
 def _stop(message: str, code: int, error: BaseException) -> None:

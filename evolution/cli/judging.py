@@ -7,7 +7,8 @@ from typer import Argument, Option, Typer
 
 import evolution
 from evolution.cli import options
-from evolution.cli.output import answer, publish
+from evolution.cli.failures import FAULT
+from evolution.cli.output import answer, publish, tell
 
 commands = Typer()
 
@@ -32,7 +33,7 @@ def evaluate(
         result = evolution.evaluate(
             player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
         )
-    answer(as_json, result.figures, result.page.sections)
+    tell(result, as_json)
 
 
 @commands.command()
@@ -54,13 +55,15 @@ def exploit(
         finding = evolution.exploit(
             player, genome=genome, budget=budget, seed=seed, game=game, config=config, jobs=jobs, progress=meter.step
         )
-    answer(as_json, finding.figures, finding.page.sections)
+    tell(finding, as_json)
 
 
 @commands.command()
 def compare(
-    methods: Annotated[list[str], Argument(metavar="METHOD...")],
-    seeds: Annotated[int, Option(help="Runs of each method.")] = 5,
+    methods: Annotated[
+        list[str] | None, Argument(metavar="[METHOD]...", help="Or give --config arms or a sweep.")
+    ] = None,
+    seeds: Annotated[int, Option(help="Runs of each arm.")] = 5,
     budget: options.Budget = None,
     judge_budget: Annotated[int | None, Option(metavar="GAMES", help="The exploiter's, for each run.")] = None,
     against: options.Against = None,
@@ -73,12 +76,12 @@ def compare(
     out: options.OutFolder = None,
     as_json: options.Json = False,
 ) -> None:
-    """Compare methods over seeds at equal budgets. Repeat the command to resume it."""
+    """Compare methods or settings over seeds. Repeat the command to resume it, or to add seeds or arms."""
     from evolution.cli.progress import metered
 
     with metered(scheduler) as meter:
         finding = evolution.compare(
-            methods,
+            methods or (),
             game=game,
             config=config,
             genome=genome,
@@ -91,24 +94,27 @@ def compare(
             out=out,
             progress=meter.follow_comparison,
         )
-    answer(as_json, finding.figures, [*finding.page.sections, f"The curves are in {finding.figures['page']}."])
+    tell(finding, as_json)
+    if finding.figures["failed"]:
+        raise SystemExit(FAULT)
 
 
 @commands.command()
 def players(game: options.Game = None, config: options.Config = None, as_json: options.Json = False) -> None:
     """List the built-in players."""
-    from evolution.content import Table
-    from evolution.registry import game_names, make_arena
-    from evolution.storage.config import read_config
+    from evolution.core.fallbacks import built_in
+    from evolution.core.findings import TextTable
+    from evolution.core.registry import all_parts, make_arena
+    from evolution.runs.config import read_config
 
     read_config(config)
     rows = [
         [name, player, about]
-        for name in ([game] if game else game_names())
-        for player, about in make_arena(name).built_in().items()
+        for name in ([game] if game else dict(all_parts("game")))
+        for player, about in built_in(make_arena(name)).items()
     ]
     document = {"players": [dict(zip(("game", "name", "about"), row, strict=True)) for row in rows]}
-    answer(as_json, document, [Table(columns=["Game", "Player", "About"], rows=rows)])
+    answer(as_json, document, [TextTable(columns=["Game", "Player", "About"], rows=rows)])
 
 
 @commands.command()
@@ -125,5 +131,5 @@ def reproduce(
 
     with metered() as meter:
         finding = evolution.reproduce(paper, quick=quick, seed=seed, jobs=jobs, progress=meter.step)
-    answer(as_json, finding.figures, finding.page.sections[:1])
+    tell(finding, as_json)
     publish(finding, out or Path("runs", paper), paper)

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evolution.text import printable
+from evolution.core.text import printable
 
 if TYPE_CHECKING:
-    from evolution.content import Finding, Grid, Section, Table
+    from evolution.core.findings import Finding, Grid, Section, TextTable
 
 _SHADES = ("dim", "black on yellow", "black on green")  # never, sometimes, always
 
@@ -25,7 +25,11 @@ def note(*lines: str) -> None:
         print(printable(line), file=sys.stderr)
 
 
-def answer(as_json: bool, document: Any, parts: "Iterable[str | Table | Section]") -> None:
+def tell(finding: "Finding", as_json: bool) -> None:
+    answer(as_json, finding.figures, finding.page.sections if finding.summary is None else finding.summary)
+
+
+def answer(as_json: bool, document: Any, parts: "Iterable[str | TextTable | Section]") -> None:
     """The document for a program, or the parts for a person."""
     if as_json:
         print(json.dumps(document, allow_nan=False))
@@ -33,8 +37,8 @@ def answer(as_json: bool, document: Any, parts: "Iterable[str | Table | Section]
         show(parts)
 
 
-def show(parts: "Iterable[str | Table | Section]") -> None:
-    from evolution.content import Grid, Section
+def show(parts: "Iterable[str | TextTable | Section]") -> None:
+    from evolution.core.findings import Grid, Section
 
     for part in parts:
         if isinstance(part, str):
@@ -47,7 +51,7 @@ def show(parts: "Iterable[str | Table | Section]") -> None:
             _show_table(part)
 
 
-def _show_table(table: "Table") -> None:
+def _show_table(table: "TextTable") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as RichTable
@@ -63,7 +67,7 @@ def _show_table(table: "Table") -> None:
 
 def publish(finding: "Finding", folder: Path, name: str) -> Path:
     """Write a finding's page, data and pictures, and say where."""
-    from evolution.plots import pages
+    from evolution.reporting import pages
 
     page = pages.publish(finding.page, folder, name, finding.figures)
     note(f"Wrote {page}, with its data and pictures beside it.")

@@ -16,7 +16,7 @@ from evolution.cli.failures import INTERRUPTED
 from evolution.cli.output import note
 
 if TYPE_CHECKING:
-    from evolution.api.session import Progress
+    from evolution.runs.loop import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -43,7 +43,7 @@ class Meter:
 
     def follow_run(self, progress: "Progress") -> None:
         self.how_to_go_on = f"Finished generations are saved. Go on with: evopoker resume {progress.run.path}"
-        note(*progress.notes)
+        note(*progress.notes[:1])  # the rest come as warnings
         what = f"Generation {progress.generation}, {progress.games:,} games"
         self.step("Choosing and scoring the champion" if progress.done == 1 else what, progress.done)
 

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 import evolution
 from evolution.cli import options
-from evolution.cli.output import answer, note, say
+from evolution.cli.output import answer, note, say, tell
 
 if TYPE_CHECKING:
     from evolution import Run
@@ -21,6 +21,8 @@ def evolve(
     config: options.Config = None,
     preset: Annotated[str | None, Option(help="Settings by name: paper.")] = None,
     method: Annotated[str | None, Option(help="sampling, fixed, hall-of-fame, nash-memory, league or pareto.")] = None,
+    optimiser: Annotated[str | None, Option(help="ga (the default) or cma-es.")] = None,
+    matchmaking: Annotated[str | None, Option(help="In place of the method's own.")] = None,
     genome: options.Genome = None,
     against: options.Against = None,
     start_from: Annotated[str | None, Option("--from", metavar="PLAYER", help="Seed the population.")] = None,
@@ -43,6 +45,8 @@ def evolve(
             config=config,
             preset=preset,
             method=method,
+            optimiser=optimiser,
+            matchmaking=matchmaking,
             genome=genome,
             against=against or (),
             start_from=start_from,
@@ -84,7 +88,7 @@ def resume(
 
 
 def _show_result(run: "Run", as_json: bool) -> None:
-    from evolution.plots.run_summary import result_section
+    from evolution.reporting.run_summary import result_section
 
     document = {"run": str(run.path), **run.result.model_dump(mode="json", exclude={"portrait"})}
     files = f"The champion is in {run.path / 'champion.json'}, and the pictures are in {run.path / 'plots'}."
@@ -110,8 +114,7 @@ def report(
 
     with metered() as meter:
         finding = evolution.report(run, budget=budget, seed=seed, jobs=jobs, progress=meter.step)
-    told = [line for section in finding.page.sections[3:-1] if not section.viewer for line in section.text]
-    answer(as_json, finding.figures, [*told, f"Wrote {finding.figures['report']}"])
+    tell(finding, as_json)
 
 
 @commands.command()

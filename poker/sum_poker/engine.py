@@ -19,20 +19,20 @@ _NO_ANSWERS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
-class Guest:
+class UserClass:
     """A user's class, made anew for each match, with `act(situation)` and perhaps `observe(hand)`."""
 
     name: str
     make: type
 
 
-Player = Character | Entry | Guest
+Player = Character | Entry | UserClass
 
 
 def _entry(player: Player) -> Entry:
     if isinstance(player, Entry):
         return player
-    character = Character(player.name, "", "", GUEST) if isinstance(player, Guest) else player
+    character = Character(player.name, "", "", GUEST) if isinstance(player, UserClass) else player
     return Entry(character.traits(), np.ones(1))
 
 
@@ -40,8 +40,8 @@ def play_match(
     rules: Rules, first: Player, second: Player, *, seed: int, games: int, may_refuse: bool = False
 ) -> Record:
     """A row of `SCORE`."""
-    sitting = Sitting(rules, first, second, seed=seed, games=games, may_refuse=may_refuse)
-    if isinstance(first, Guest) or isinstance(second, Guest):
+    sitting = MatchInPlay(rules, first, second, seed=seed, games=games, may_refuse=may_refuse)
+    if isinstance(first, UserClass) or isinstance(second, UserClass):
         for _ in sitting.hands():
             pass
     else:
@@ -49,7 +49,7 @@ def play_match(
     return sitting.scores[0]
 
 
-class Sitting:
+class MatchInPlay:
     """A match under way. The same kernel plays it, whether or not it pauses."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Sitting:
         self.terms = Terms(np.uint64(seed), games, may_refuse, True)
         self.guests: dict[int, Any] = {}
         for seat, player in enumerate(self.players):
-            if isinstance(player, Guest):
+            if isinstance(player, UserClass):
                 self.guests[seat] = self._guarded(seat, player.make, "before the first hand")
 
     def hands(self) -> Iterator[Hand]:

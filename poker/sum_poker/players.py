@@ -13,8 +13,9 @@ SIMPLE, AVG_HAND, LOOSE, MIDDLE, TIGHT, BLUFFS_LOTS, CALC_MUCH, PLAYER_CALC, EXP
 SIMPLE_SHARE = 0.06
 
 _ROUNDS, _FACING = ("round 1", "round 2"), ("no bet", "a bet", "a raise")
+THRESHOLD_SPOTS = tuple(f"{stage}, {faced}" for stage in _ROUNDS for faced in _FACING)
 GENE_LABELS = (
-    *(f"{stage}, {faced}: {verb} from" for stage in _ROUNDS for faced in _FACING for verb in ("raise", "call")),
+    *(f"{spot}: {verb} from" for spot in THRESHOLD_SPOTS for verb in ("raise", "call")),
     *(f"{stage}: bluff rate, {faced}" for stage in _ROUNDS for faced in ("no bet", "facing a bet")),
     *(f"{stage}: open on a lead in up cards from" for stage in _ROUNDS),
     "trust in what its bets have meant",

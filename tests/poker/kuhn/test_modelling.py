@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from evolution.desks.kuhn_adaptive import earnings, share, worst_losses
-from evolution.seeds import Seed
+from evolution.core.seeds import Seed
+from evolution.games.kuhn.adaptive import earnings, share, worst_losses
 from poker.errors import RulesError
 from poker.jit import OPTIONS
 from poker.kuhn import modelling, robots

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from evolution.desks.sum_tournament import round_robin
-from evolution.players import Player, Script
-from evolution.seeds import Seed
+from evolution.core.players import Player, Script
+from evolution.core.seeds import Seed
+from evolution.games.sum_poker.tournament import round_robin
 from poker.errors import RulesError
-from poker.sum_poker.engine import Guest, Sitting, play_match
+from poker.sum_poker.engine import MatchInPlay, UserClass, play_match
 from poker.sum_poker.games import ASKING, Entry, advance
 from poker.sum_poker.players import CHARACTERS, TWELVE, genome_traits
 from poker.sum_poker.rules import Rules
@@ -24,11 +24,11 @@ EXAMPLE = runpy.run_path(Path(__file__).parents[3] / "docs/examples/counter.py")
 
 
 def always(answer):
-    return Guest(f"Always {answer}", type("Always", (), {"act": lambda self, situation: answer}))
+    return UserClass(f"Always {answer}", type("Always", (), {"act": lambda self, situation: answer}))
 
 
 def hands(first, second, count, rules=RULES, seed=0):
-    return list(islice(Sitting(rules, first, second, seed=seed, games=100).hands(), count))
+    return list(islice(MatchInPlay(rules, first, second, seed=seed, games=100).hands(), count))
 
 
 def standings(*names, games=600, **rules):
@@ -93,7 +93,7 @@ def test_the_deck_is_dealt_through_and_live_cards_are_the_unseen_ones():
             self.unseen -= Counter(hand.cards + hand.opponent_cards)
             self.unseen = self.unseen if self.unseen.total() >= 6 else deck.copy()
 
-    hands(Guest("Accountant", Accountant), CHARACTERS["M"], 300, Rules(bankroll=10**5))
+    hands(UserClass("Accountant", Accountant), CHARACTERS["M"], 300, Rules(bankroll=10**5))
     assert set(checked) == {1, 2}
 
 
@@ -101,7 +101,7 @@ def test_the_deck_is_dealt_through_and_live_cards_are_the_unseen_ones():
 def test_no_player_can_depend_on_the_hidden_card(player):
     """Each hand is bet twice: as dealt, and with the opponent's down card swapped for one still in the deck."""
     rules, raises, differed = Rules(bankroll=10**5), np.full(16, RAISE), 0
-    sitting = Sitting(rules, always("raise"), player, seed=1, games=1)
+    sitting = MatchInPlay(rules, always("raise"), player, seed=1, games=1)
     for _ in range(200):
         if advance(sitting.match, sitting.entries, sitting.terms, sitting.scores, raises[:0])[0] != ASKING:
             continue
@@ -120,7 +120,7 @@ def test_a_guest_plays_by_the_same_rules_as_a_compiled_player():
     rules = Rules(bankroll=100)
     scores = [
         play_match(rules, first, CHARACTERS["AH"], seed=3, games=10)
-        for first in (Guest("Counter", EXAMPLE), CHARACTERS["CM"])
+        for first in (UserClass("Counter", EXAMPLE), CHARACTERS["CM"])
     ]
     assert scores[0].tobytes() == scores[1].tobytes()
 
@@ -152,4 +152,4 @@ def test_errors_and_forgetting_change_play():
 )
 def test_a_faulty_guest_is_named_with_the_hand(act, words):
     with pytest.raises(RulesError, match=f"The player Mine .*{words}.* in hand 1 of game 1"):
-        play_match(RULES, CHARACTERS["L"], Guest("Mine", type("Mine", (), {"act": act})), seed=0, games=1)
+        play_match(RULES, CHARACTERS["L"], UserClass("Mine", type("Mine", (), {"act": act})), seed=0, games=1)

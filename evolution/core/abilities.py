@@ -1,0 +1,123 @@
+"""What a game may offer beyond playing. Each ability is a small protocol: a game has it if it has the methods."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from evolution.core.arena import BaseArena, Score
+from evolution.core.arrays import Array
+from evolution.core.findings import Section
+from evolution.core.intervals import Estimate
+from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.seeds import Seed
+
+
+@runtime_checkable
+class Solvable(Protocol):
+    def exploitability(self, player: Player) -> float:
+        """What an exact best response wins."""
+
+
+@runtime_checkable
+class Mergeable(Protocol):
+    def merge(self, mixture: Mixture) -> Array:
+        """One joined genome that plays exactly as the mixture does."""
+
+
+@runtime_checkable
+class Improvable(Protocol):
+    """A game of one role that can credit single decisions, when a batch wants that."""
+
+    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+        """The genomes, moved that share of the way to what the credit favours."""
+
+
+@runtime_checkable
+class CountsVisits(Protocol):
+    situations: int  # how many a player's `visits` count
+
+
+@runtime_checkable
+class HasGenomes(Protocol):
+    def with_genome(self, genome: str) -> BaseArena:
+        """The same game and settings, evolving another kind of genome."""
+
+
+@runtime_checkable
+class HasPlayers(Protocol):
+    def built_in(self) -> Mapping[str, str]:
+        """Each built-in player's name and description."""
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        """One player, or several who fill the seats in rotation."""
+
+
+@runtime_checkable
+class HasAliases(Protocol):
+    def aliases(self) -> Mapping[str, str]:
+        """Other names for built-in players."""
+
+
+@runtime_checkable
+class ReadsScripts(Protocol):
+    def read_script(self, document: dict[str, Any], place: str) -> Player:
+        """A player from a rule file, or from the `document` of a stored script."""
+
+
+@runtime_checkable
+class ReadsClasses(Protocol):
+    def read_class(self, made: type, name: str) -> Player:
+        """A player from a user's class."""
+
+
+@runtime_checkable
+class ConvertsPlayers(Protocol):
+    def receive(self, player: Player, home: Any) -> Player:
+        """A player that was stored for the arena `home`, made fit to play here."""
+
+    def adopt(self, player: Player) -> Array | None:
+        """A genome of this arena that plays like the player, if there is one."""
+
+
+@runtime_checkable
+class ScoresWholePlayers(Protocol):
+    def own_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
+        """For players that cannot be seated one role at a time. None for all others."""
+
+
+@runtime_checkable
+class WidensIntervals(Protocol):
+    def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
+        """A score's interval, for a game in which one result bears on the next."""
+
+
+@runtime_checkable
+class DescribesScores(Protocol):
+    def figures(self, score: Score) -> dict[str, float]:
+        """A score's keys in JSON."""
+
+    def remarks(self, score: Score) -> list[str]:
+        """What else a reader should know about it."""
+
+
+@runtime_checkable
+class HasPortraits(Protocol):
+    def portrait(self, player: Player) -> Section:
+        """A player in words and pictures."""
+
+
+@runtime_checkable
+class HasExplorer(Protocol):
+    def explorer(self, player: Player) -> list[Section]:
+        """Sections too large to store with a run, which only its report shows."""
+
+
+@runtime_checkable
+class ExportsExtras(Protocol):
+    def export_extras(self, player: Player) -> dict[str, Any]:
+        """More keys for a JSON export."""
+
+
+@runtime_checkable
+class ExportsRanges(Protocol):
+    def export_ranges(self, player: Player) -> str:
+        """The export in the format `ranges`."""

@@ -1,0 +1,128 @@
+"""Figures, tables and pages as plain data. `evolution.reporting` draws them; a run folder stores them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _as_lists(values: Any) -> Any:
+    return np.asarray(values, float).tolist()  # a missing value becomes NaN, which JSON stores as null
+
+
+Numbers = Annotated[Any, BeforeValidator(_as_lists)]
+
+
+class _Content(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Series(_Content):
+    label: str = ""
+    x: Numbers
+    y: Numbers
+    low: Numbers = Field(default_factory=list)
+    high: Numbers = Field(default_factory=list)
+    style: Literal["line", "dashed", "dots", "marked", "bars", "arrows"] = "line"
+    colour: int | None = None  # an index into the palette, to tie series together
+    weights: Numbers = Field(default_factory=list)  # dots: relative areas; arrows: the x of each tip
+
+
+class LinePlot(_Content):
+    kind: Literal["chart"] = "chart"
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    series: list[Series]
+    levels: dict[str, float] = Field(default_factory=dict)  # labelled horizontal lines
+    percent: Literal["", "x", "y", "xy"] = ""
+    log: Literal["", "x", "y", "xy"] = ""
+    x_names: list[str] = Field(default_factory=list)  # for categories at 0, 1, 2...
+
+
+class Heatmap(_Content):
+    kind: Literal["heatmap"] = "heatmap"
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    scale_label: str = ""
+    values: Numbers
+    rows: list[str]
+    columns: list[str]
+    centre: float | None = None  # colours diverge from here
+    limits: tuple[float, float] | None = None
+    cell_format: str = ""  # print each value, as `format` would
+
+
+class Grid(_Content):
+    """A square of named cells, shaded from 0 to 1."""
+
+    kind: Literal["grid"] = "grid"
+    title: str = ""
+    names: list[str]
+    values: Numbers
+
+
+Panel = Annotated[LinePlot | Heatmap | Grid, Field(discriminator="kind")]
+
+
+class Figure(_Content):
+    name: str = Field(pattern=r"^[a-z0-9-]+$")  # becomes a file's name
+    caption: str
+    panels: list[Panel]
+    columns: int = Field(default=1, ge=1)
+
+
+class TextTable(_Content):
+    title: str = ""
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class Section(_Content):
+    title: str = ""
+    text: list[str] = Field(default_factory=list)
+    tables: list[TextTable] = Field(default_factory=list)
+    figures: list[Figure] = Field(default_factory=list)
+    viewer: dict[str, Any] | None = None  # data for an interactive part of the page
+    viewer_template: str = Field(default="", exclude=True)  # its Jinja source, which is never stored
+
+
+class Page(_Content):
+    title: str
+    sections: list[Section]
+
+
+Shown = str | TextTable | Section
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An answer in two forms, one for programs and one for people. `str()` gives its sentences.
+
+    Attributes:
+        figures: What the command prints with `--json`. Rates are fractions.
+        page: The text, tables and pictures.
+        summary: What a terminal shows, if that is not the whole page.
+
+    Example:
+        >>> finding = evaluate("Amadeus", against="Max")
+        >>> round(finding.figures["mean"], 4)
+        0.0259
+    """
+
+    figures: dict[str, Any]
+    page: Page
+    summary: Sequence[Shown] | None = None
+
+    @classmethod
+    def of(
+        cls, figures: dict[str, Any], title: str, *sections: Section, summary: Sequence[Shown] | None = None
+    ) -> "Finding":
+        """A finding whose page has this title and these sections."""
+        return cls(figures, Page(title=title, sections=list(sections)), summary)
+
+    def __str__(self) -> str:
+        return "\n".join(line for section in self.page.sections for line in section.text)

@@ -1,0 +1,28 @@
+"""Solving a zero-sum matrix game."""
+
+import numpy as np
+
+from evolution.core.arrays import Array
+
+
+def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
+    """The value to the row player, and optimal weights for the rows and for the columns."""
+    from scipy.optimize import linprog  # slow to import
+
+    rows, columns = payoffs.shape
+    result = linprog(
+        np.append(np.zeros(rows), -1),
+        A_ub=np.column_stack([-payoffs.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=np.append(np.ones(rows), 0)[None],
+        b_eq=[1],
+        bounds=[(0, None)] * rows + [(None, None)],
+        options={"primal_feasibility_tolerance": 1e-9, "dual_feasibility_tolerance": 1e-9, "presolve": False},
+    )
+    assert result.x is not None, result.message
+    return float(result.x[-1]), _tidy(result.x[:-1]), _tidy(-result.ineqlin.marginals)
+
+
+def _tidy(weights: Array) -> Array:
+    kept = np.where(weights > 1e-12, weights, 0)
+    return np.asarray(kept / kept.sum())

@@ -1,0 +1,167 @@
+"""Who can sit at a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from evolution.core.arrays import Array
+
+
+@dataclass(frozen=True)
+class GenomeKind:
+    """What some genes were made for."""
+
+    game: str
+    genome: str
+    settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """Genomes of which one is drawn anew for each seat in each game. A lone genome is a mixture of one.
+
+    Whatever takes a player takes a mixture, and raises `InputError` if it does not fit the game.
+
+    Attributes:
+        genomes: (members, genes).
+        weights: (members,), summing to 1.
+        kind: The game and genome that they belong to. With none, those of the game in which they are used.
+
+    Example:
+        >>> Mixture.even(np.array([[0.0, 2.0], [1.0, 4.0]])).centre.tolist()
+        [0.5, 3.0]
+    """
+
+    genomes: Array
+    weights: Array
+    kind: GenomeKind | None = None
+
+    @classmethod
+    def even(cls, genomes: Array, kind: GenomeKind | None = None) -> "Mixture":
+        """The rows of `genomes`, with equal weights."""
+        return cls(genomes, np.full(len(genomes), 1 / len(genomes)), kind)
+
+    @classmethod
+    def each(cls, genomes: Array) -> list["Mixture"]:
+        """A mixture of one for each row of `genomes`."""
+        certain = np.ones(1)
+        return [cls(genome, certain) for genome in genomes[:, None]]
+
+    @property
+    def centre(self) -> Array:
+        """(genes,): the weighted mean."""
+        return np.asarray(self.weights @ self.genomes)
+
+    def blended(self, other: "Mixture", share: float) -> "Mixture":
+        """Drawn from `other` with probability `share`."""
+        weights = np.concatenate([self.weights * (1 - share), other.weights * share])
+        return Mixture(np.vstack([self.genomes, other.genomes]), weights, self.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    """A fixed opponent, whose `body` only its arena understands."""
+
+    body: Any
+    document: dict[str, Any] | None = None  # what the arena read it from; a built-in has none
+    is_code: bool = False  # a user's own class, which plays in this process and is never stored
+    is_python: bool = False  # it calls Python at each decision, so threads would only slow it
+
+
+Entrant = Mixture | Script
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """A strategy for every role. Its genomes join the roles' genes in order.
+
+    Whatever takes a player takes one of these, and raises `InputError` if it does not fit the game.
+
+    Attributes:
+        name: What findings call it.
+        strategy: A `Mixture`, or a script that only its game understands.
+        champion: (genes,): the one genome that stands for a mixture. By default, its heaviest member.
+        visits: (situations,): how often training met each situation, where the game counts them.
+
+    Example:
+        >>> tight = Player.of_genes("tight", [1] * 16)
+        >>> evaluate(tight, against="settled", tournaments=2000).figures["win_rate"] < 0.1
+        True
+    """
+
+    name: str
+    strategy: Entrant
+    champion: Array | None = None
+    visits: Array | None = None
+
+    @classmethod
+    def of_genes(cls, name: str, genes: Sequence[float] | Array, kind: GenomeKind | None = None) -> "Player":
+        """A player of one genome."""
+        return cls(name, Mixture.even(np.array([genes], float), kind))
+
+    @property
+    def genes(self) -> Array | None:
+        """(genes,): its champion. A script has none."""
+        if self.champion is not None or isinstance(self.strategy, Script):
+            return self.champion
+        return np.asarray(self.strategy.genomes[self.strategy.weights.argmax()])
+
+    @property
+    def kind(self) -> GenomeKind | None:
+        """What its genes were made for, if that is known."""
+        return self.strategy.kind if isinstance(self.strategy, Mixture) else None
+
+
+@dataclass(frozen=True)
+class Opposition:
+    """Players who fill the other seats in rotation."""
+
+    name: str
+    players: tuple[Player, ...]
+
+    @classmethod
+    def of(cls, player: Player) -> "Opposition":
+        return cls(player.name, (player,))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Opposition"]) -> "Opposition":
+        return cls(" + ".join(part.name for part in parts), sum((part.players for part in parts), ()))
+
+
+def join_genomes(by_role: Sequence[Array]) -> Array:
+    """Pair the roles' genomes row by row. A role with fewer starts again."""
+    rows = np.arange(max(map(len, by_role)))
+    return np.hstack([genomes[rows % len(genomes)] for genomes in by_role])
+
+
+def join_mixtures(by_role: Sequence[Mixture]) -> Mixture:
+    """One mixture of joined genomes, in which each role keeps its own weights."""
+    if len(by_role) == 1:
+        return by_role[0]
+    edges = [np.round(mixture.weights.cumsum() / mixture.weights.sum(), 14) for mixture in by_role]
+    ends = np.unique(np.concatenate([[0.0], *edges]))
+    parts = [mixture.genomes[np.searchsorted(own, ends[1:])] for mixture, own in zip(by_role, edges, strict=True)]
+    return Mixture(np.hstack(parts), np.diff(ends))
+
+
+def distinct(genomes: Array) -> Array:
+    """The rows without repeats, in their order."""
+    return np.array(list({genome.tobytes(): genome for genome in genomes}.values()))
+
+
+def mean_forms(entrants: Sequence[Entrant], seated: Array, form: Callable[[Array], Array]) -> Array:
+    """For each index in `seated`, the weighted mean of `form(genomes)` over that mixture's members.
+
+    This is how an arena plays mixtures exactly, where payoffs are linear in the form.
+    """
+    used, places = np.unique(seated, return_inverse=True)
+    mixtures = [entrant for index in used if isinstance(entrant := entrants[index], Mixture)]
+    assert len(mixtures) == len(used)
+    forms = form(np.concatenate([mixture.genomes for mixture in mixtures]))
+    if len(forms) > len(mixtures):
+        weights = np.concatenate([mixture.weights for mixture in mixtures])
+        starts = np.cumsum([0, *(len(mixture.weights) for mixture in mixtures[:-1])])
+        forms = np.add.reduceat(forms * weights[:, None], starts)
+    return np.asarray(forms[places])

@@ -1,0 +1,94 @@
+"""Finding parts by name, through `register` or an entry point, so that a run folder never names code to import."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, distributions
+from typing import Any
+
+from evolution.core.arena import BaseArena
+from evolution.core.errors import MissingPartError, shorten, suggestion, validated
+from evolution.core.fallbacks import with_genome
+
+ENTRY_POINT_GROUPS = {
+    "game": "evopoker.arenas",
+    "genome": "evopoker.genomes",
+    "opponent": "evopoker.opponents",
+    "method": "evopoker.methods",
+    "optimiser": "evopoker.optimisers",
+    "matchmaking": "evopoker.matchmaking",
+    "answer": "evopoker.answers",
+    "crossover": "evopoker.crossovers",
+    "mutation": "evopoker.mutations",
+    "selection": "evopoker.selections",
+    "paper": "evopoker.studies",
+}
+MAIN_GAME = "holdem"
+_registered: dict[tuple[str, str], Any] = {}
+
+
+@cache
+def _entry_points() -> list[EntryPoint]:
+    """In one pass over the packages, since each pass takes a while. Of two of one name, Python uses the first."""
+    offering = (package for package in distributions() if "[evopoker." in (package.read_text("entry_points.txt") or ""))
+    by_name = {package.name: package for package in reversed(list(offering))}
+    return [point for package in by_name.values() for point in package.entry_points]
+
+
+def _installed(kind: str) -> dict[str, EntryPoint]:
+    return {point.name: point for point in _entry_points() if point.group == ENTRY_POINT_GROUPS[kind]}
+
+
+def add_part(kind: str, name: str, part: object) -> None:
+    _registered[kind, name] = part
+
+
+def part_names(kind: str) -> list[str]:
+    names = {*_installed(kind), *(name for own_kind, name in _registered if own_kind == kind)}
+    return sorted(names, key=lambda name: (name != MAIN_GAME, name))
+
+
+def find_part(kind: str, name: str) -> Any:
+    if (kind, name) in _registered:
+        return _registered[kind, name]
+    if name not in _installed(kind):
+        raise missing_part(kind, name, part_names(kind))
+    point = _installed(kind)[name]
+    try:
+        return point.load()
+    except (ImportError, AttributeError) as error:
+        raise MissingPartError(
+            f"The {kind} {name!r} is installed as {point.value}, but cannot be loaded: {error}. Install it again."
+        ) from error
+
+
+def missing_part(kind: str, name: str, known: Iterable[str]) -> MissingPartError:
+    return MissingPartError(
+        f"There is no {kind} {shorten(name)!r}. {suggestion(name, known)} If it is your own, pass it to "
+        f"evolution.register first, or install a package that lists it under the entry point {ENTRY_POINT_GROUPS[kind]!r}."
+    )
+
+
+def all_parts(kind: str) -> Iterator[tuple[str, Any]]:
+    """Those that load. One that does not is reported when it is asked for by name."""
+    for name in part_names(kind):
+        try:
+            yield name, find_part(kind, name)
+        except MissingPartError:
+            continue
+
+
+def default_game() -> str:
+    return next((name for name, _ in all_parts("game")), MAIN_GAME)
+
+
+def make_arena(
+    game: str, settings: Mapping[str, Any] | None = None, *, genome: str | None = None, place: str = "[game]"
+) -> BaseArena:
+    kind: type[BaseArena] = find_part("game", game)
+    arena = kind(validated(kind.settings_model, settings or {}, place))
+    return arena if genome is None else with_genome(arena, genome)
+
+
+def registered_parts(names: Collection[object]) -> dict[tuple[str, str], Any]:
+    """Those of these names that another process would not find installed."""
+    return {(kind, name): part for (kind, name), part in _registered.items() if name in names}

@@ -1,0 +1,179 @@
+"""Hold'em tournaments, as evolution sees them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, cast
+
+import numpy as np
+
+from evolution.core.arena import BaseArena, Batch, Outcome, Score, Wanted
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.findings import Section
+from evolution.core.intervals import proportion
+from evolution.core.players import Entrant, Mixture, Player, Script
+from evolution.core.registry import find_part
+from evolution.games.holdem.chart import ChartGenome
+from evolution.games.holdem.defaults import PAPER, chart_defaults, gene_defaults
+from evolution.games.holdem.genomes import Genome, PaperGenes
+from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
+from evolution.games.holdem.viewer import viewer_section
+from evolution.runs.config import ConfigSource
+from evolution.runs.loading import LoadedPlayers, PlayerSource, load_players
+from poker import holdem
+from poker.holdem.engine import forms
+from poker.holdem.engine.gene_lookup import GENES
+from poker.holdem.engine.play import play as play_tournaments
+from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
+from poker.holdem.strategies.chart_fitting import best_reply
+from poker.holdem.strategies.credit import Credit
+from poker.holdem.strategies.gene_uses import GeneUses
+
+_STALLS_WORTH_A_WORD = 0.01
+
+
+class HoldemArena(BaseArena):
+    name = "holdem"
+    rules_version = holdem.RULES_VERSION
+    settings_model = Structure
+    presets: ClassVar[Mapping[str, Any]] = {"paper": PAPER}
+    game_name = "tournament"
+    is_share = True
+    games_per_task = 5000
+    games_to_score = 100_000
+    games_to_compare = 5_000_000
+    games_to_exploit = 24_000_000
+    games_to_score_invader = 1_000_000
+    settings: Structure
+
+    def __init__(self, settings: Structure | None = None, genome: type[Genome] = PaperGenes) -> None:
+        super().__init__(settings)
+        self.genome, self.own_genome = genome.name, genome(self.settings)
+        self.roles, self.seats = (self.own_genome.role,), (0,) * self.settings.seats
+        self.par = 1 / self.settings.seats
+        self.payoff_name = "win rate" if self.settings.paid_places == 1 else "share of the prizes"
+
+    def with_genome(self, genome: str) -> "HoldemArena":
+        kind = find_part("genome", genome)
+        return (ChartArena if issubclass(kind, ChartGenome) else HoldemArena)(self.settings, kind)
+
+    def genome_of(self, mixture: Mixture) -> Genome:
+        if mixture.kind is None or mixture.kind.genome == self.genome:
+            return self.own_genome
+        return self.with_genome(mixture.kind.genome).own_genome
+
+    def engine_player(self, entrant: Entrant) -> forms.Player:
+        return (
+            cast(forms.Player, entrant.body) if isinstance(entrant, Script) else self.genome_of(entrant).player(entrant)
+        )
+
+    def entrant(self, player: Player, role: int) -> Entrant:
+        """A player of another genome is made here, since a cluster's worker may not have that genome registered."""
+        if player.kind and player.kind.genome != self.genome:
+            assert isinstance(player.strategy, Mixture)
+            return Script(self.engine_player(player.strategy).compiled(self.settings))
+        return player.strategy
+
+    def play(self, batch: Batch) -> Outcome:
+        counts_uses = batch.wanted == Wanted.USES and isinstance(self.own_genome, PaperGenes)
+        uses = GeneUses(np.zeros(GENES, np.int64)) if counts_uses else None
+        return self._play(batch, uses, {"uses": uses.counts} if uses else {})
+
+    def _play(self, batch: Batch, notes: tuple[Any, ...] | None, totals: dict[str, Array]) -> Outcome:
+        """The engine fills in the `notes`, of which the `totals` are views."""
+        players = [self.engine_player(entrant) for entrant in batch.entrants]
+        tally = play_tournaments(
+            self.settings, players, batch.tables, batch.seeds, tournaments=batch.games, notes=notes
+        )
+        counts = {"wins": tally.wins, "hands": tally.hands, "stalls": tally.stalls}
+        return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts, totals=totals)
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        return gene_defaults(method)
+
+    def receive(self, player: Player, home: BaseArena) -> Player:
+        if isinstance(player.strategy, Script):
+            return player
+        genome = self.genome_of(player.strategy)
+        player = genome.receive(player, home.settings)
+        assert isinstance(player.strategy, Mixture)
+        return replace(player, strategy=replace(player.strategy, kind=replace(self.genome_kind, genome=genome.name)))
+
+    def adopt(self, player: Player) -> Array | None:
+        if isinstance(player.strategy, Mixture) and self.genome_of(player.strategy) is self.own_genome:
+            return player.genes
+        return self.own_genome.imitate(self.engine_player(player.strategy))
+
+    def built_in(self) -> Mapping[str, str]:
+        return player_descriptions()
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        return [self.receive(player, HoldemArena()) for player in named_players(name)]
+
+    def read_script(self, document: dict[str, Any], place: str) -> Player:
+        return scripted_player(document, place)
+
+    def figures(self, score: Score) -> dict[str, float]:
+        wins, prizes = proportion(score.counts["wins"], score.games), score.payoff
+        return {
+            **dict(zip(("win_rate", "low", "high"), wins, strict=True)),
+            **dict(zip(("prize_share", "prize_low", "prize_high"), prizes, strict=True)),
+            "tournaments": score.games,
+            "hands": score.counts["hands"],
+            "stalls": score.counts["stalls"],
+        }
+
+    def remarks(self, score: Score) -> list[str]:
+        remarks = []
+        if self.settings.paid_places > 1:
+            remarks.append(f"First place: {self.show_estimate(proportion(score.counts['wins'], score.games))}.")
+        if (stalled := score.counts["stalls"] / score.games) >= _STALLS_WORTH_A_WORD:
+            remarks.append(
+                f"{stalled:.1%} of the tournaments stalled: {HANDS_BEFORE_STALL} hands into the last level the "
+                "players were still trading blinds, so the last places were drawn in proportion to chips."
+            )
+        return remarks
+
+    def portrait(self, player: Player) -> Section:
+        return self.own_genome.portrait(player)
+
+    def explorer(self, player: Player) -> list[Section]:
+        return [viewer_section(self.own_genome, player)]
+
+    def export_ranges(self, player: Player) -> str:
+        if isinstance(player.strategy, Script):
+            raise InputError(f"{player.name} is no genome. See its range in one spot with `evopoker ranges`.")
+        return self.own_genome.ranges_text(player)
+
+    def __str__(self) -> str:
+        return str(self.settings)
+
+
+class ChartArena(HoldemArena):
+    """With charts, which learn from credit for each decision."""
+
+    games_per_task = 2000
+    games_to_compare = 1_000_000
+    games_to_exploit = 8_000_000
+    own_genome: ChartGenome
+
+    @property
+    def situations(self) -> int:
+        return self.own_genome.layout.situations
+
+    def play(self, batch: Batch) -> Outcome:
+        if batch.wanted not in (Wanted.CREDIT, Wanted.OWN_CREDIT):
+            return super().play(batch)
+        credit = Credit.blank(self.settings, every_seat=batch.wanted == Wanted.CREDIT)
+        return self._play(batch, credit, {"credit": credit.sums, "visits": credit.sums[:, 0]})
+
+    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+        return self.nearest(genomes + rate * (best_reply(self.own_genome.layout, credit) - genomes))
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        return chart_defaults(method, self.settings.seats)
+
+
+def load_holdem(sources: Sequence[PlayerSource], config: ConfigSource) -> tuple[HoldemArena, LoadedPlayers]:
+    loaded = load_players(sources, game=HoldemArena.name, config=config)
+    return cast(HoldemArena, loaded.arena), loaded

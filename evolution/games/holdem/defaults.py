@@ -1,0 +1,57 @@
+"""Settings that suit Hold'em, by method."""
+
+from typing import Any
+
+_SMALL_STEPS = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
+
+PAPER = {
+    "evolution": {
+        "method": "sampling",
+        "population": 200,
+        "generations": 230,
+        "sampling_rate": 0.2,
+        "parent_rate": 0.2,
+        "tournaments": 100,
+        "crossover": 0.7,
+        "crossover_operator": "one-point",
+        "mutation": 0.2,
+        "mutation_operator": "redraw",
+    },
+    "awareness": {"every": 20, "tournaments": 1000, "against": ["mixed"]},
+}
+
+
+def gene_defaults(method: str | None) -> dict[str, Any]:
+    if method is None:
+        return {"method": "sampling", "awareness": {"against": ["mixed", "settled"]}}
+    by_method: dict[str, dict[str, Any]] = {
+        "sampling": {"generations": 80},
+        "fixed": {"generations": 60, "tournaments": 1000},
+        "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **_SMALL_STEPS},
+        "league": {"budget": 20_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},
+        "nash-memory": {},
+        "pareto": {"generations": 60, "population": 60, "tournaments": 1500, **_SMALL_STEPS},
+    }
+    otherwise = {"generations": 60, "population": 100, "tournaments": 2000, **_SMALL_STEPS}
+    return {"playoff": 1_000_000, **by_method.get(method, otherwise)}
+
+
+def chart_defaults(method: str | None, seats: int) -> dict[str, Any]:
+    if method is None:
+        return {"method": "league", "awareness": {"every": 10, "tournaments": 5000, "against": ["mixed", "settled"]}}
+    by_method = {"league": {"tournaments": 8000 * seats}}
+    return {
+        "budget": 3_000_000,
+        "population": 6,
+        "parent_rate": 0.5,
+        "tournaments": 8000,
+        "crossover_operator": "two-point",
+        "mutation_operator": "step",
+        "mutation": 0.5,
+        "gene_rate": 0.05,
+        "step_size": 0.01,
+        "improve_rate": 0.5,
+        "memory": 15,
+        "playoff": 300_000,
+        **by_method.get(method, {}),
+    }

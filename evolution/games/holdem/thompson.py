@@ -1,0 +1,302 @@
+"""Thompson, Levine and Wotherspoon, "Evolution of Counter-Strategies" (2008): every experiment, run again."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from evolution.api.evolving import evolve
+from evolution.core.arena import Batch
+from evolution.core.arrays import Array
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.intervals import Estimate
+from evolution.core.players import Mixture, Opposition, Player, Script
+from evolution.games.holdem import thompson_genes as genes
+from evolution.games.holdem.arena import HoldemArena
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import score
+from evolution.reporting.claims import Claims, Effort
+from evolution.reporting.diagnostics import run_course
+from evolution.reporting.run_pictures import fitness_picture
+from evolution.runs.folder import Run
+from evolution.runs.loading import label, load_player
+from poker.holdem.engine.structure import Structure
+from poker.holdem.strategies.rules import SCRIPTS, RuleBook, script
+
+TABLE_III = {
+    "sklansky-basic": ("76.4%", "21.4%"),
+    "sklansky-improved": ("24.0%", "7.3%"),
+    "kill-phil": ("17.4%", "5.3%"),
+}
+_LOOSELY = 0.1  # the paper gives one run and no interval, under blinds that it does not print
+_LEVELS = Structure().levels
+OTHER_BLINDS: dict[str, Any] = {
+    "doubled blinds": [[2 * small, 2 * big] for small, big, _ in _LEVELS],
+    "halved blinds": [[small // 2, small // 2 * 2] for small, _, _ in _LEVELS],
+    "antes from level 5": [[small, big, small // 4 * (level >= 4)] for level, (small, big, _) in enumerate(_LEVELS)],
+}
+
+
+@dataclass
+class Laboratory:
+    effort: Effort
+    folder: Path
+    runs: list[Run] = field(default_factory=list)
+
+    def size(self, quick: int, full: int) -> int:
+        return quick if self.effort.quick else full
+
+    def evolve(self, what: str, evolution: dict[str, Any], *, test: str | None = None, levels: Any = _LEVELS) -> Run:
+        self.effort.progress(what, None)
+        seed = (self.effort.seed / what).value % 2**63
+        awareness = {"against": [test] if test else [], "every": self.size(4, 20), "tournaments": self.size(250, 1000)}
+        config = {
+            "game": {"levels": levels},
+            "evolution": {"seed": seed, "playoff": self.size(100_000, 1_000_000)} | evolution,
+            "awareness": awareness | {"final": 1000},
+        }
+        out, jobs = self.folder / str(len(self.runs)), self.effort.jobs
+        self.runs.append(
+            evolve(
+                "holdem",
+                preset="paper",
+                config=config,
+                out=out,
+                jobs=jobs,
+                plots=None,
+                progress=lambda _: self.effort.progress(what, None),
+            )
+        )
+        return self.runs[-1]
+
+    def against(self, what: str, opponents: str, *, start: Run | None = None, levels: Any = _LEVELS) -> Run:
+        settings = {"method": "fixed", "against": [opponents], "generations": self.size(20, 40), "tournaments": 400}
+        return self.evolve(what, settings | ({"from": label(champion(start))} if start else {}), levels=levels)
+
+    def rate(self, player: Player, opponents: str | Opposition, *, levels: Any = _LEVELS) -> Estimate:
+        arena = HoldemArena(Structure(levels=levels))
+        table = load_player(arena, opponents) if isinstance(opponents, str) else opponents
+        seed, games = self.effort.seed / "rate" / table.name, self.size(20_000, 50_000)
+        return score(GameRunner(arena, self.effort.jobs), player, table, games=games, seed=seed).payoff
+
+
+def champion(run: Run) -> list[float]:
+    return list(run.result.player["genes"])
+
+
+def _player(run: Run) -> Player:
+    return Player.of_genes("champion", champion(run))
+
+
+def _shown(estimate: Estimate) -> str:
+    return f"{estimate.mean:.1%} ± {(estimate.high - estimate.low) / 2:.1%}"
+
+
+def study(effort: Effort) -> Finding:
+    claims = Claims()
+    with TemporaryDirectory() as folder:
+        lab = Laboratory(effort, Path(folder))
+        paper = {"generations": lab.size(30, 230)}
+        trained = lab.against("Evolving against the scripts", "mixed")
+        first = lab.evolve("The first co-evolution", paper, test="mixed")
+        seeded = lab.against("Evolving against random players, seeded", "random", start=first)
+        unseeded = lab.against("Evolving against random players", "random")
+        second = lab.evolve("The second co-evolution", paper, test=label(champion(seeded)))
+        _table_iii(claims, lab, trained)
+        sections = [
+            _first_coevolution(claims, lab, first),
+            _against_random(claims, lab, trained, seeded, unseeded),
+            *_second_coevolution(claims, lab, second),
+            *genes.gene_studies(claims, trained, second, [first, second]),
+            _assumptions(claims, lab, trained, first),
+        ]
+    introduction = [
+        "The paper prints neither its blinds nor its Kill Phil table, so ours are assumptions; the last section tries "
+        f"others. A win rate agrees if it is within {_LOOSELY:.0%} of the printed one. Evolved genes come from one run each, as the paper's do.",
+        *(["This is the quick study, with runs an eighth of the paper's length."] if effort.quick else []),
+    ]
+    return claims.finding("Thompson, Levine and Wotherspoon: co-evolution in Hold'em", introduction, sections)
+
+
+def _is_near(ours: float, printed: float) -> bool:
+    return abs(ours - printed) <= _LOOSELY * printed
+
+
+def _claim_rate(claims: Claims, claim: str, printed: str, ours: Estimate) -> None:
+    claims.statement(claim, printed, _shown(ours), _is_near(ours.mean, float(printed[:-1]) / 100))
+
+
+def _table_iii(claims: Claims, lab: Laboratory, trained: Run) -> None:
+    random = load_player(HoldemArena(), "random").players[0]
+    for name, (evolved, by_chance) in TABLE_III.items():
+        ours, baseline = lab.rate(_player(trained), name), lab.rate(random, name)
+        _claim_rate(claims, f"Table III: trained on the mixed table, against {name}", evolved, ours)
+        _claim_rate(claims, f"Table III: a random player against {name}", by_chance, baseline)
+        printed, gain = float(evolved[:-1]) / float(by_chance[:-1]) - 1, ours.mean / baseline.mean - 1
+        claims.statement(
+            f"Table III: the improvement against {name}",
+            f"{printed:.0%}",
+            f"{gain:.0%}",
+            abs(gain / printed - 1) < 0.2,
+            note="Within a fifth agrees.",
+        )
+        own = lab.rate(Player.of_genes("Table V", genes.TABLE_V_SCRIPT_TRAINED), name)
+        _claim_rate(claims, f"Table V's script-trained chromosome gives Table III against {name}", evolved, own)
+
+
+def _global_curve(run: Run) -> Array:
+    """(checkpoints, 3): the parents' mean, low and high."""
+    history = run.history()
+    curve = np.column_stack([history[f"global1_mean{end}"] for end in ("", "_low", "_high")])
+    return np.asarray(curve[~np.isnan(curve[:, 0])])
+
+
+def _figure(run: Run, number: int, text: str) -> Section:
+    figure = fitness_picture(run.history(), run.manifest.display, name=f"figure-{number}")
+    return Section(title=f"Figure {number}", text=[text], figures=[figure])
+
+
+def _first_coevolution(claims: Claims, lab: Laboratory, run: Run) -> Section:
+    curve = _global_curve(run)
+    ours = f"at the mixed table, {curve[0, 0]:.1%} at first and {curve[-1, 0]:.1%} at last"
+    claims.statement(
+        "Figure 1: co-evolution learns nothing", "no conducive learning", ours, curve[-1, 1] <= curve[0, 2]
+    )
+    best = run.history()["local_best"][run.result.generations // 4 :]
+    note = "Equals must average par, and the best of many is mostly luck, so this says nothing of learning."
+    ours = f"the best swings from {best.min():.1%} to {best.max():.1%}"
+    claims.statement("Figure 1: local fitness fluctuates", "constantly in flux", ours, np.ptp(best) > 0.01, note=note)
+
+    arena, seed = HoldemArena(), lab.effort.seed / "table IV"
+    genomes = np.vstack([champion(run), arena.roles[0].space.sample(9, seed.generator())])
+    batch = Batch(entrants=Mixture.each(genomes), tables=np.arange(10)[None], seeds=seed.tables(1), games=10_000)
+    wins = arena.play(batch).counts["wins"][0]
+    ours = f"{wins[0]} of 10,000; the others {', '.join(map(str, wins[1:]))}"
+    claims.statement(
+        "Table IV: the co-evolved player among nine random ones",
+        "1061 of 10,000",
+        ours,
+        _is_near(wins[0], 1061),
+    )
+    return _figure(run, 1, "Population sampling, tested at the mixed table.")
+
+
+def _against_random(claims: Claims, lab: Laboratory, trained: Run, seeded: Run, unseeded: Run) -> Section:
+    history = seeded.history()
+    swings = [float(np.diff(history[f"local_{which}"]).std()) for which in ("mean", "best")]
+    ours = f"the mean moves {swings[0]:.2%} a generation and the best {swings[1]:.2%}"
+    claims.statement("Figure 2: the mean is steadier than the best", "steadier", ours, swings[0] < swings[1])
+    rates = [lab.rate(_player(run), "random") for run in (seeded, unseeded)]
+    for name, rate in zip(("seeded", "unseeded"), rates, strict=True):
+        _claim_rate(claims, f"Table VI: the {name} result against random players", "32%", rate)
+    claims.statement(
+        "Table VI: seeding makes no difference",
+        "32% each",
+        " and ".join(map(_shown, rates)),
+        _is_near(rates[0].mean, rates[1].mean),
+    )
+    for name, printed in (("seeded", genes.TABLE_VI_SEEDED), ("unseeded", genes.TABLE_VI_UNSEEDED)):
+        _claim_rate(
+            claims,
+            f"Table VI's own {name} chromosome against random players",
+            "32%",
+            lab.rate(Player.of_genes(name, printed), "random"),
+        )
+    section = _figure(seeded, 2, "Evolution against random players, seeded with the co-evolved champion.")
+    return section.model_copy(
+        update={"tables": [genes.tables_v_and_vi(claims, *map(champion, (trained, seeded, unseeded)))]}
+    )
+
+
+def _second_coevolution(claims: Claims, lab: Laboratory, run: Run) -> list[Section]:
+    curve = _global_curve(run)
+    peak = int(curve[:, 0].argmax())
+    rise, fall = curve[peak, 0] - curve[0, 0], curve[peak, 0] - curve[peak:, 0].min()
+    claims.statement(
+        "Figure 3: global fitness rises",
+        "gradual improvement",
+        f"from {curve[0, 0]:.1%} to {curve[peak, 0]:.1%}",
+        curve[peak, 1] > curve[0, 2],
+    )
+    ours, note = f"at worst {fall:.1%} below the peak, after a rise of {rise:.1%}", "Sharp means losing half the rise."
+    claims.statement("Figure 3: then it falls sharply", "sharp decline", ours, fall > rise / 2, note=note)
+    lab.effort.progress("Playing generation against generation", None)
+    found = run_course(
+        GameRunner(HoldemArena(), lab.effort.jobs),
+        run,
+        games=lab.size(2_000_000, 12_000_000),
+        seed=lab.effort.seed / "ciao",
+    )
+    ours = f"it {found.figures['verdict']}; significant trios: {len(found.figures['trios'])}"
+    claims.statement(
+        "The population is trapped in cycles of counter-strategies",
+        "cycles",
+        ours,
+        found.figures["verdict"] == "cycles",
+    )
+    text = "Population sampling again, tested against nine of the player evolved against random ones."
+    return [_figure(run, 3, text), *found.page.sections]
+
+
+def _shifted_kill_phil(factor: float) -> Opposition:
+    """Kill Phil as if its stack were larger (tighter) or smaller (looser) by this factor."""
+    rules = [
+        rule.model_copy(update={"m_over": rule.m_over and rule.m_over / factor}) for rule in script("kill-phil").rule
+    ]
+    return Opposition.of(Player(f"kill-phil x{factor:g}", Script(RuleBook(rule=tuple(rules)))))
+
+
+def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) -> Section:
+    random, cases = load_player(HoldemArena(), "random").players[0], {"our blinds": (_LEVELS, trained, coevolved)}
+    for name, levels in OTHER_BLINDS.items():
+        own = lab.evolve(f"Co-evolving under {name}", {"generations": lab.size(6, 25)}, levels=levels)
+        cases[name] = (
+            levels,
+            (trained if lab.effort.quick else lab.against(f"Evolving under {name}", "mixed", levels=levels)),
+            own,
+        )
+    rows, survives, advice = [], [], []
+    for name, (levels, against_scripts, own) in cases.items():
+        tables: list[str | Opposition] = [*SCRIPTS, _shifted_kill_phil(2), _shifted_kill_phil(0.5)]
+        by_player = [
+            [lab.rate(player, table, levels=levels) for table in tables]
+            for player in (_player(against_scripts), _player(own), random)
+        ]
+        among_random = lab.rate(_player(own), "random", levels=levels)
+        for who, rates in zip(("script-trained", "co-evolved", "random"), by_player, strict=True):
+            rows.append([name, who, *map(_shown, rates), _shown(among_random) if who == "co-evolved" else ""])
+        beats_random = all(
+            ours.low > theirs.high for rates in by_player[:2] for ours, theirs in zip(rates, by_player[2], strict=True)
+        )
+        survives.append((beats_random, among_random.low > 0.1 * (1 + _LOOSELY)))
+        advice.append([name, *(f"{effect:+z.1f}" for effect in genes.factor_effects(own).values())])
+    better, learned = np.sum(survives, axis=0)
+    claims.statement(
+        "Evolved players beat random ones at every script's table, whatever the blinds and Kill Phil",
+        "under its own",
+        f"under {better} of {len(cases)} blind structures",
+        better == len(cases),
+    )
+    claims.statement(
+        "Co-evolved players are no better than random ones, whatever the blinds",
+        "under its own",
+        f"under {len(cases) - learned} of {len(cases)} blind structures",
+        not learned,
+    )
+    columns = ["Blinds", "Player", *SCRIPTS, "tighter kill-phil", "looser kill-phil", "random"]
+    text = [
+        "Each blind structure gets its own co-evolution. The other two Kill Phils read their M as doubled and as halved."
+    ]
+    return Section(
+        title="Other blinds and other Kill Phils",
+        text=text
+        + ["In the quick study, the script-trained player is the one trained under our blinds."] * lab.effort.quick,
+        tables=[
+            TextTable(title="Win rates", columns=columns, rows=rows),
+            TextTable(
+                title="What each factor adds to a co-evolved gene", columns=["Blinds", *genes.FACTORS], rows=advice
+            ),
+        ],
+    )

@@ -1,0 +1,237 @@
+"""A class tournament of Kuhn robots: the ranking, the cross table, title odds and one played bracket."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, shorten
+from evolution.core.findings import Figure, Finding, Heatmap, LinePlot, Section, Series, TextTable
+from evolution.core.intervals import Estimate, proportion, student
+from evolution.core.players import Script
+from evolution.core.seeds import Seed
+from evolution.games.kuhn.arena import ADAPTIVE, KuhnArena
+from evolution.games.kuhn.class_sheet import read_class
+from evolution.runs.files import spreadsheet_text
+from evolution.runs.loading import load_player
+from poker.kuhn import knockout, matches
+from poker.kuhn.equilibrium import solve
+from poker.kuhn.game import Game
+from poker.kuhn.responses import exploitability
+
+BRACKETS = 100_000
+_ADAPTIVE_HANDS = 600_000  # in all, shared among its opponents
+_MOST_TABLED, _MOST_PLOTTED = 200, 24
+
+
+class Adapting(NamedTuple):
+    """The adaptive player's sampled figures."""
+
+    totals: Array  # (other robots, matches): its chips
+    mean: Estimate
+    loss: float  # chips a hand, to an opponent that always best-responds
+
+
+@dataclass(frozen=True)
+class ClassField:
+    """Everyone's prospects against everyone."""
+
+    game: Game
+    hands: int
+    names: list[str]
+    dnas: Array
+    chips: Array  # (robots, robots): the row's expectation in a match
+    odds: Array  # (robots, robots, 3)
+    adapting: Adapting | None = None  # if so, it is the last robot, and its row of `dnas` is where it starts
+
+    @classmethod
+    def of(cls, game: Game, robots: Mapping[str, Array], hands: int) -> "ClassField":
+        dnas = np.array(list(robots.values()))
+        odds, chips = matches.odds_table(game, dnas, hands), game.cross_table(dnas, hands)
+        return cls(game, hands, list(robots), dnas, (chips - chips.T) / 2, odds)  # a coin picks who starts
+
+    def with_adaptive(self, name: str, risk: float, seed: Seed) -> "ClassField":
+        from poker.kuhn.adaptive import play_matches
+
+        count = max(min(_ADAPTIVE_HANDS // self.hands // len(self.names), 1000) // 2, 2) * 2
+        terms = partial(play_matches, self.game, risk=risk, hands=self.hands, matches=count)
+        seeds = seed.tables(len(self.names) + 1).tolist()
+        loss = -float(terms(self.dnas[0], seed=seeds.pop(), bait=0).expected.mean())
+        played = (terms(dna, seed=own) for dna, own in zip(self.dnas, seeds, strict=True))
+        totals, expected = np.swapaxes([(own.chips.sum(axis=1), own.expected.sum(axis=1)) for own in played], 0, 1)
+        chips, odds = np.pad(self.chips, (0, 1)), np.pad(self.odds, ((0, 1), (0, 1), (0, 0)))
+        chips[-1, :-1], chips[:-1, -1] = expected.mean(axis=1), -expected.mean(axis=1)
+        odds[-1, :-1] = (np.sign(totals)[..., None] == [1, 0, -1]).mean(axis=1)
+        odds[:-1, -1] = odds[-1, :-1, ::-1]
+        dnas, adapting = (
+            np.vstack([self.dnas, solve(self.game).dna]),
+            Adapting(totals, student(expected.mean(axis=0)), max(loss, 0)),
+        )
+        return ClassField(self.game, self.hands, [*self.names, name], dnas, chips, odds, adapting)
+
+    @property
+    def means(self) -> Array:
+        return np.asarray(self.chips.sum(axis=1) / (len(self.names) - 1))
+
+    def titles(self, seed: Seed) -> list[Estimate]:
+        beats = matches.advancing(self.odds)
+        if len(beats) <= knockout.MOST_EXACT:
+            return [Estimate.exact(chance) for chance in knockout.exact_titles(beats).tolist()]
+        return [proportion(won, BRACKETS) for won in knockout.sampled_titles(beats, BRACKETS, seed.generator())]
+
+    def play_match(self, first: int, second: int, generator: np.random.Generator) -> float:
+        """The first robot's chips from the first match that is not drawn, or 0 if every match must be."""
+        if self.odds[first, second, 1] > 1 - 1e-9:
+            return 0.0
+        if self.adapting and len(self.names) - 1 in (first, second):
+            totals = self.adapting.totals[min(first, second)] * (1 if first > second else -1)
+            return float(generator.choice(totals[totals != 0]))
+        pair = self.dnas[first], self.dnas[second]
+        either = matches.distribution(self.game, *pair, self.hands)
+        either = np.maximum(either + matches.distribution(self.game, *pair[::-1], self.hands)[::-1], 0)
+        either[len(either) // 2] = 0
+        return float(generator.choice(matches.match_totals(self.game, self.hands), p=either / either.sum()))
+
+
+def enrol(arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int) -> ClassField:
+    rows = read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE)
+    robots, adaptive = {name: dna for name, dna in rows.items() if dna is not None}, []
+    for guest in [*(name for name, dna in rows.items() if dna is None), *guests]:
+        for player in load_player(arena, guest).players:
+            name = player.name + " (guest)" * (player.name in robots)
+            if isinstance(player.strategy, Script):
+                adaptive.append((name, player.strategy.body))
+            else:
+                robots[name] = arena.dna(player)
+    if len(adaptive) > 1 or not robots:
+        raise InputError("A tournament takes at most one adaptive player, and needs a robot for it to meet.")
+    field = ClassField.of(arena.settings, robots, hands)
+    return field.with_adaptive(*adaptive[0], Seed(seed) / "adaptive") if adaptive else field
+
+
+def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
+    if len(field.names) < 2:
+        raise InputError(f"{title} has only one robot. Add another, or a built-in one with --with Amadeus.")
+    order = np.argsort(-field.means.round(9), kind="stable")
+    titles, leaks = field.titles(Seed(seed) / "titles"), exploitability(field.game, field.dnas)
+    robots: list[dict[str, Any]] = [
+        {"name": field.names[index], "mean": float(field.means[index]), "exploitability": float(leaks[index])}
+        | dict(zip(("title", "title_low", "title_high"), titles[index], strict=True))
+        | {"beats": int((field.chips[index] > 1e-9).sum())}
+        for index in order
+    ]
+    for robot in robots:
+        robot["sampled"] = field.adapting is not None and robot["name"] == field.names[-1]
+        if field.adapting and robot["sampled"]:
+            robot |= {
+                "exploitability": field.adapting.loss,
+                "low": field.adapting.mean.low,
+                "high": field.adapting.mean.high,
+            }
+    names, chips = [field.names[index] for index in order], field.chips[np.ix_(order, order)]
+    bracket = _play_bracket(field, Seed(seed) / "bracket")
+    figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
+    figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT and not field.adapting, "bracket": bracket}
+    sections = _ranking(field, robots), _cross_table(names, chips), _bracket_section(bracket, seed)
+    return Finding.of(figures, title, *sections)
+
+
+def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
+    def chance(robot: dict[str, Any]) -> str:
+        sampled = robot["title_low"] != robot["title_high"]
+        return f"{robot['title']:.2%}" + (
+            f" ({robot['title_low']:.2%} to {robot['title_high']:.2%})" if sampled else ""
+        )
+
+    rows = [
+        [
+            str(place),
+            robot["name"] + " (sampled)" * robot["sampled"],
+            f"{robot['mean']:+z.2f}",
+            str(robot["beats"]),
+            f"{robot['exploitability']:.4f}",
+            chance(robot),
+        ]
+        for place, robot in enumerate(robots, 1)
+    ]
+    basis = "exact" if len(robots) <= knockout.MOST_EXACT else f"from {BRACKETS:,} brackets, with 95% intervals"
+    text = (
+        f"{len(robots)} robots play {field.game} in matches of {field.hands:,} hands. The mean is the chips that a "
+        "robot expects from a match against one of the others. Exploitability is what it loses a hand to the "
+        f"opponent that suits it worst. The chance of the knock-out title is {basis}."
+    )
+    if field.adapting:
+        text += (
+            f" {field.names[-1]} is sampled, over {field.adapting.totals.shape[1]} matches against each robot: its mean lies "
+            f"between {field.adapting.mean.low:+z.2f} and {field.adapting.mean.high:+z.2f}. Every mean and title rests in part on that sample."
+        )
+    favourites = sorted(robots, key=lambda robot: -robot["title"])[:_MOST_PLOTTED]
+    y, low, high = ([robot[key] for robot in favourites] for key in ("title", "title_low", "title_high"))
+    bars = Series(x=range(len(y)), y=y, low=low, high=high, style="bars")
+    labels = [shorten(robot["name"], 24) for robot in favourites]
+    chart = LinePlot(y_label="chance of the title", series=[bars], x_names=labels, percent="y")
+    return Section(
+        title="Ranking",
+        text=[text],
+        tables=[TextTable(columns=["Place", "Robot", "Mean", "Beats", "Exploitability", "Title"], rows=rows)],
+        figures=[Figure(name="titles", caption="The favourites for the knock-out title.", panels=[chart])],
+    )
+
+
+def _cross_table(names: list[str], chips: Array) -> Section:
+    shown = range(min(len(names), _MOST_TABLED))
+    rows = [[f"{row + 1}. {names[row]}", *(f"{cell:z.1f}" for cell in chips[row, shown])] for row in shown]
+    labels = [shorten(name, 24) for name in names]
+    heatmap = Heatmap(
+        values=chips, rows=labels, columns=labels, centre=0, cell_format="z.0f", scale_label="chips a match"
+    )
+    return Section(
+        title="Cross table",
+        text=["The chips that the row's robot expects from a match against the column's."],
+        tables=[TextTable(columns=["Robot", *(str(place + 1) for place in shown)], rows=rows)],
+        figures=[Figure(name="cross-table", caption="Blue rows win, and red rows lose.", panels=[heatmap])],
+    )
+
+
+def _play_bracket(field: ClassField, seed: Seed) -> list[dict[str, Any]]:
+    generator, bye = seed.generator(), len(field.names)
+    slots, played, number = knockout.draw_brackets(bye, 1, generator)[0].tolist(), [], 0
+    while len(slots) > 1:
+        pairs, slots, number = zip(slots[::2], slots[1::2], strict=True), [], number + 1
+        for first, second in pairs:
+            chips = 0.0 if second == bye else field.play_match(first, second, generator)
+            if chips < 0 or (chips == 0 and second != bye and generator.random() < 0.5):
+                first, second = second, first
+            slots.append(first)
+            loser = None if second == bye else field.names[second]
+            played.append({"round": number, "winner": field.names[first], "loser": loser, "chips": abs(chips)})
+    return played
+
+
+def _bracket_section(bracket: list[dict[str, Any]], seed: int) -> Section:
+    def margin(match: dict[str, Any]) -> str:
+        return "a bye" if match["loser"] is None else f"{match['chips']:g} chips" if match["chips"] else "a coin"
+
+    rows = [[str(match["round"]), match["winner"], match["loser"] or "", margin(match)] for match in bracket]
+    text = f"With seed {seed}, {bracket[-1]['winner']} takes the title. Drawn matches are replayed."
+    return Section(
+        title="One knock-out", text=[text], tables=[TextTable(columns=["Round", "Winner", "Loser", "By"], rows=rows)]
+    )
+
+
+def cross_table_sheet(finding: Finding) -> str:
+    names = [spreadsheet_text(robot["name"]) for robot in finding.figures["robots"]]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["robot", *names])
+    writer.writerows(
+        [name, *(f"{cell:z.4f}" for cell in row)]
+        for name, row in zip(names, finding.figures["cross_table"], strict=True)
+    )
+    return "\ufeff" + text.getvalue()  # the mark makes Excel read UTF-8

@@ -1,0 +1,192 @@
+"""Lazaric, Quaresimale and Restelli, "On the Usefulness of Opponent Modeling" (AAMAS, 2008)."""
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from evolution.core.arrays import Array
+from evolution.core.findings import Figure, Finding, LinePlot, Section, Series
+from evolution.core.intervals import Z95, proportion
+from evolution.reporting.claims import Claims, Effort
+from poker.kuhn import modelling
+from poker.kuhn.learners import LEARNERS, MODEL, NO_MODEL, RELIABLE, learning_curves
+from poker.kuhn.modelling import OPPONENTS
+
+SHOWN_OPPONENT = np.array([8, 7, 3]) / 9
+EARLY, LATE = 20, 2000  # hands
+_TIE = 1e-9
+
+
+def study(effort: Effort) -> Finding:
+    claims, bits = Claims(), modelling.mutual_information(OPPONENTS)
+    blind, informed = modelling.value_without_model(OPPONENTS), modelling.value_with_model(OPPONENTS)
+    effort.progress("Searching for the worst models", None)
+    worst = modelling.worst_value(OPPONENTS, 0.1)
+    _figures_1_to_3(claims, bits, blind, informed)
+    _figure_4(claims, blind, informed, worst)
+    losing = worst < blind - _TIE
+
+    def chart(title: str, *series: Series) -> LinePlot:
+        return LinePlot(
+            title=title, x_label="value of the best reply", y_label="mutual information, in bits", series=list(series)
+        )
+
+    def arrows(label: str, tips: Array, chosen: Array, colour: int) -> Series:
+        return Series(label=label, x=blind[chosen], y=bits[chosen], weights=tips[chosen], style="arrows", colour=colour)
+
+    panels = [
+        chart("Figure 1: with no model", Series(x=blind, y=bits, style="dots")),
+        chart("Figure 2: with a perfect model", Series(x=informed, y=bits, style="dots")),
+        chart("Figure 3: what a perfect model adds", arrows("", informed, informed > blind + _TIE, 0)),
+        chart(
+            "Figure 4: the worst model within 0.1",
+            arrows("gain", worst, worst > blind + _TIE, 0),
+            arrows("loss", worst, losing, 1),
+            Series(x=worst[losing], y=bits[losing], style="dots", colour=1),
+        ),
+    ]
+    figure = Figure(
+        name="figures-1-to-4", caption="Each mark is one of the 1,000 opponents.", panels=list(panels), columns=2
+    )
+    sections = [Section(title="Figures 1 to 4", figures=[figure]), _figure_5(claims, effort)]
+    introduction = [
+        "The paper prints no numbers, so each claim is tested as its text words it, on our choices: the agent acts "
+        f"second in (3,1,1,2). Over the 1,000 opponents, the mean value is {blind.mean():.4f} with no model and "
+        f"{informed.mean():.4f} with one, and the mean information is {bits.mean():.3f} bits."
+    ]
+    return claims.finding("Lazaric, Quaresimale and Restelli: opponent modelling", introduction, sections)
+
+
+def _figures_1_to_3(claims: Claims, bits: Array, blind: Array, informed: Array) -> None:
+    gain, silent, (low, high) = informed - blind, bits < _TIE, np.quantile(bits, [0.25, 0.75])
+    chances = OPPONENTS[OPPONENTS.any(axis=1)]
+    total = float((chances / chances.mean(axis=1, keepdims=True)).sum(axis=1).mean())
+    claims.numbers("Equation 2's posterior sums to one over the cards", "1", total, misprint="It drops the prior, 1/3.")
+    safest = bits[blind <= blind.min() + _TIE].min()
+    claims.statement(
+        "Figure 1: the least exploited opponent reveals much",
+        "quite high",
+        f"{safest:.2f} bits; the median is {np.median(bits):.2f}",
+        safest > np.median(bits),
+    )
+    ours = f"those who reveal nothing lose at least {blind[silent].min():.3f}; the best loses {blind.min():.3f}"
+    claims.statement(
+        "Figure 1: nobody both hides its card and is hard to exploit",
+        "none near the origin",
+        ours,
+        blind[silent].min() > blind.min() + 0.1,
+    )
+    claims.statement(
+        "Figure 2: a model moves several opponents to the right",
+        "several",
+        f"{np.sum(gain > _TIE)} of 1,000, and none left",
+        gain.max() > _TIE and gain.min() > -_TIE,
+    )
+    note = "Its action still tells whether it will fold, so telling a bet from a pass can pay."
+    claims.statement(
+        "With no mutual information a model is useless",
+        "useless",
+        f"it gains up to {gain[silent].max():.3f}",
+        gain[silent].max() < _TIE,
+        note=note,
+    )
+    ours = f"{gain[bits <= low].mean():.3f} in the lowest quarter, {gain[bits >= high].mean():.3f} in the highest"
+    claims.statement(
+        "Figure 3: little information means small gains",
+        "small",
+        ours,
+        gain[bits <= low].mean() < gain[bits >= high].mean(),
+    )
+    revealing = bits >= high
+    weakest = blind >= np.quantile(blind[revealing], 0.9)
+    theirs, others = gain[revealing & weakest].mean(), gain[revealing & ~weakest].mean()
+    ours = f"of the most revealing quarter, the weakest tenth give {theirs:.3f} and the rest {others:.3f}"
+    claims.statement("Figure 3: weak opponents give less gain, however revealing", "less", ours, theirs < others)
+
+
+def _figure_4(claims: Claims, blind: Array, informed: Array, worst: Array) -> None:
+    losing, gain = worst < blind - _TIE, informed - blind
+    claims.statement(
+        "Figure 4: a model within 0.1 can be worse than none", "it can", f"for {losing.sum()} of 1,000", losing.any()
+    )
+    largest = np.argsort(worst - blind)[: losing.sum() // 2]
+    ours = f"their mean gain is {gain[largest].mean():.3f}, against {gain.mean():.3f} overall"
+    claims.statement(
+        "Figure 4: the larger losses come where a true model gains little",
+        "little or none",
+        ours,
+        gain[largest].mean() < gain.mean() / 2,
+    )
+
+
+def _ordering(curves: Array) -> Array:
+    """(runs, 4): the four leads that Figure 5 shows, from curves at EARLY and LATE."""
+    early, late = curves[..., 0].T, curves[..., 1].T
+    return np.column_stack(
+        [
+            early[NO_MODEL] - early[MODEL],
+            early[RELIABLE] - early[MODEL],
+            late[MODEL] - late[NO_MODEL],
+            late[RELIABLE] - late[NO_MODEL],
+        ]
+    )
+
+
+def _margin(samples: Array) -> Array:
+    return np.asarray(Z95 * samples.std(axis=0, ddof=1) / np.sqrt(len(samples)))
+
+
+def _figure_5(claims: Claims, effort: Effort) -> Section:
+    effort.progress("Learning against every opponent", None)
+    hands = np.unique([EARLY, *np.geomspace(1, LATE, 40).round().astype(int)])
+    runs, seeds = 40 if effort.quick else 200, (effort.seed / "learners").tables(len(OPPONENTS) + 1).tolist()
+    shown = learning_curves(SHOWN_OPPONENT, hands, runs=1000, seed=seeds.pop())
+    marks = np.searchsorted(hands, [EARLY, LATE])
+
+    def summary(opponent: Array, seed: int) -> tuple[Array, Array, Array]:
+        curves = learning_curves(opponent, hands, runs=runs, seed=seed)
+        leads = _ordering(curves[..., marks])
+        return curves.mean(axis=0), leads.mean(axis=0), _margin(leads)
+
+    workers = Parallel(n_jobs=effort.jobs or -1, prefer="threads")
+    means, leads, margins = map(np.array, zip(*workers(map(delayed(summary), OPPONENTS, seeds)), strict=True))
+    own = _ordering(shown[..., marks])
+    wording = (
+        "no model leads the model early",
+        "the reliable learner leads the model early",
+        "the model leads late",
+        "the reliable learner leads no model late",
+    )
+    for words, lead, margin in zip(wording, own.mean(axis=0), _margin(own), strict=True):
+        claims.statement(
+            f"Figure 5, against (8,7,3)/9: {words}",
+            "yes",
+            f"by {lead:.3f} ± {margin:.3f}",
+            lead > margin,
+            note="We chose this opponent to show it.",
+        )
+    seen, sure = int((leads > 0).all(axis=1).sum()), int((leads > margins).all(axis=1).sum())
+    ours = (
+        f"for {seen / len(OPPONENTS):.1%} of the 1,000 ({sure / len(OPPONENTS):.1%} significantly, on {runs} runs each)"
+    )
+    claims.statement(
+        "Figure 5's ordering holds for opponents in general",
+        "one opponent shown",
+        ours,
+        proportion(seen, len(OPPONENTS)).low > 0.5,
+    )
+
+    def chart(title: str, curves: Array, margin: Array) -> LinePlot:
+        series = [
+            Series(label=name, x=hands, y=y, low=y - off, high=y + off)
+            for name, y, off in zip(LEARNERS, curves, margin, strict=True)
+        ]
+        return LinePlot(title=title, x_label="hands", y_label="value of the greedy policy", series=series, log="x")
+
+    panels = [
+        chart("Against (8,7,3)/9, over 1,000 runs", shown.mean(axis=0), _margin(shown)),
+        chart("The mean over all 1,000 opponents", means.mean(axis=0), _margin(means)),
+    ]
+    figure = Figure(
+        name="figure-5", caption="The three Q-learners, with 95% intervals.", panels=list(panels), columns=2
+    )
+    return Section(title="Figure 5", figures=[figure])

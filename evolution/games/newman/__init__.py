@@ -1,0 +1,1 @@
+"""Newman's no-limit game."""

@@ -1,0 +1,160 @@
+"""Newman's finite game. The bettor's genes are a bet for each hand; the caller's are a threshold for each bet."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evolution.core.arena import BaseArena, Batch, Outcome
+from evolution.core.arrays import Array
+from evolution.core.findings import Figure, LinePlot, Section, Series
+from evolution.core.players import Mixture, Player, join_mixtures, mean_forms
+from evolution.core.spaces import Role, Space
+from poker import newman
+from poker.newman import continuous
+from poker.newman.finite import Game
+
+BETTOR, CALLER = 0, 1
+
+
+class NewmanArena(BaseArena):
+    name = "newman"
+    rules_version = newman.RULES_VERSION
+    settings_model = Game
+    seats = (BETTOR, CALLER)
+    payoff_name = "antes a hand"
+    game_name = "pairing"
+    is_exact = True
+    settings: Game
+
+    def __init__(self, settings: Game | None = None) -> None:
+        super().__init__(settings)
+        hands, bets = self.settings.hands, self.settings.bets
+        by_hand = tuple(f"bet with hand {hand + 1}" for hand in range(hands))
+        by_bet = tuple(f"hands folded to {bet:g}" for bet in bets)
+        self.roles = (
+            Role("bettor", Space(size=hands, high=len(bets) - 1, whole=True, labels=by_hand)),
+            Role("caller", Space(size=len(bets), high=hands, whole=True, labels=by_bet)),
+        )
+        self.games_per_task = max(2**21 // (hands * len(bets)), 1)
+
+    @cached_property
+    def _earnings(self) -> Array:
+        """(bets, thresholds, hands): each hand's part of the bettor's payoff."""
+        game, folded = self.settings, np.arange(self.settings.hands + 1)
+        by_threshold = [game.earnings(self._calls(np.full(len(game.bets), count))) for count in folded]
+        return np.ascontiguousarray(np.transpose(by_threshold, (2, 0, 1)) / game.hands)
+
+    def _calls(self, thresholds: Array) -> Array:
+        return np.asarray(np.arange(self.settings.hands)[:, None] >= thresholds[..., None, :], float)
+
+    def play(self, batch: Batch) -> Outcome:
+        menu = np.arange(len(self.settings.bets))
+
+        def chosen(genes: Array) -> Array:
+            return np.asarray(genes[:, None, :] == menu[:, None], float).reshape(len(genes), -1)
+
+        def earned(genes: Array) -> Array:
+            return np.asarray(self._earnings[menu, genes.astype(int)].reshape(len(genes), -1))
+
+        bets = mean_forms(batch.entrants, batch.tables[:, BETTOR], chosen)
+        earnings = mean_forms(batch.entrants, batch.tables[:, CALLER], earned)
+        return Outcome.of_exact_duels(np.einsum("ij,ij->i", bets, earnings), batch.games)
+
+    def matrices(self, player: Player) -> tuple[Array, Array]:
+        """(hands, bets) twice: the probability of each bet, and of calling it."""
+        assert isinstance(player.strategy, Mixture)
+        bets, thresholds = self.split(player.strategy.genomes)
+        pure = bets[..., None] == np.arange(len(self.settings.bets)), self._calls(thresholds)
+        chances, calls = (np.clip(np.tensordot(player.strategy.weights, own, 1), 0, 1) for own in pure)
+        return chances, calls
+
+    def exploitability(self, player: Player) -> float:
+        return self.settings.exploitability(*self.matrices(player))
+
+    def export_extras(self, player: Player) -> dict[str, Any]:
+        bets, calls = self.matrices(player)
+        return {"bet": bets.tolist(), "call": calls.tolist()}
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        if method is None:
+            return {"method": "nash-memory", "awareness": {"against": ["equilibrium"]}}
+        own: dict[str, dict[str, Any]] = {
+            "nash-memory": {
+                "generations": 2000,
+                "patience": 10,
+                "response_generations": 12,
+                "responses": 4,
+                "memory": 300,
+            },
+            "hall-of-fame": {"generations": 300, "answer": "hall", "hall_rate": 1.0},
+            "league": {"answer": "mixture", "memory": 100},
+        }
+        return {"population": 40, "crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0} | own.get(
+            method, {}
+        )
+
+    def built_in(self) -> Mapping[str, str]:
+        return {
+            "equilibrium": "An optimal pair of strategies for the game's settings, by linear programming.",
+            "rounded": "Newman's strategies, rounded to the grid and the menu, which breaks the bluffs' ratios.",
+            "honest": "The same, but it checks instead of bluffing.",
+        }
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        game, hands = self.settings, continuous.midpoints(self.settings.hands)
+        if name == "equilibrium":
+            _, bets, calls = game.solve()
+            genes = [Mixture(np.arange(len(own), dtype=float)[:, None], own) for own in bets]
+            for folded in game.hands - calls.sum(axis=0):  # calling as often with the best hands is never worse
+                low = min(np.floor(folded), game.hands - 1)
+                genes.append(Mixture(np.array([[low], [low + 1]]), np.array([low + 1 - folded, folded - low])))
+            return [Player(name, join_mixtures(genes))]
+        wanted = continuous.bet(hands) * (hands > 0.5 if name == "honest" else 1)
+        bets = continuous.nearest_bets(wanted, game.bets)
+        return [Player.of_genes(name, np.append(bets, np.rint(game.hands * continuous.threshold(game.bets))))]
+
+    def portrait(self, player: Player) -> Section:
+        game, (bets, calls) = self.settings, self.matrices(player)
+        hands, menu = continuous.midpoints(game.hands), np.array(game.bets)
+        fine, sizes = continuous.midpoints(7000), np.linspace(0, 1.15 * max(menu[-1], 1), 200)
+        curve = np.where(continuous.bet(fine) <= sizes[-1], continuous.bet(fine), np.nan)
+        rows, columns = np.nonzero(bets > 1e-9)
+        made = bets.sum(axis=0) > 1e-9
+        betting = LinePlot(
+            title="Bets by hand",
+            x_label="hand",
+            y_label="bet",
+            series=[
+                Series(label="Newman", x=fine[::5], y=curve[::5], colour=6),
+                Series(
+                    label="this player; area is probability",
+                    x=hands[rows],
+                    y=menu[columns],
+                    weights=bets[rows, columns],
+                    style="dots",
+                ),
+            ],
+        )
+        calling = LinePlot(
+            title="Calling thresholds",
+            x_label="bet",
+            y_label="calls above",
+            series=[
+                Series(label="Newman", x=sizes, y=continuous.threshold(sizes), colour=6),
+                Series(label="this player", x=menu[made], y=1 - calls.mean(axis=0)[made], style="dots"),
+            ],
+        )
+        bluffs = (bets * (menu > 0))[hands < 0.5].sum() / game.hands
+        text = (
+            f"The bettor is sure of {game.floor(bets):.6f} antes a hand, and the caller holds it to {game.ceiling(calls):.6f}. "
+            f"In {bluffs:.1%} of hands it bets with one from the weaker half; Newman's bluffs are {1 / 7:.1%}."
+        )
+        caption = "Over Newman's curves for the continuous game. Which weak hand makes which bluff is free."
+        return Section(
+            text=[text], figures=[Figure(name="strategies", caption=caption, panels=[betting, calling], columns=2)]
+        )
+
+    def __str__(self) -> str:
+        return str(self.settings)

@@ -1,0 +1,94 @@
+"""Donald Newman, "A Model for 'Real' Poker" (Operations Research, 1959)."""
+
+import numpy as np
+
+from evolution.core.findings import Figure, Finding, LinePlot, Section, Series, TextTable
+from evolution.core.intervals import from_sums
+from evolution.games.newman.arena import NewmanArena
+from evolution.reporting.claims import Claims, Effort
+from poker.newman import continuous
+from poker.newman.finite import Game
+
+MENUS = ((0, 2), (0, 1, 2, 4, 8), (0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 16, 32))
+_INTEGRATION = 1e-5  # the error allowed to a numerical integral
+
+
+def study(effort: Effort) -> Finding:
+    claims, hands = Claims(), continuous.midpoints(700_000)
+    bets = continuous.bet(hands)
+    claims.numbers("The value to A, integrated", "1/7", continuous.value(), within=_INTEGRATION)
+    claims.numbers(
+        "Saddle point: the most that any A wins against his B", "1/7", continuous.ceiling(), within=_INTEGRATION
+    )
+    claims.numbers(
+        "Saddle point: the least that his A wins against any B", "1/7", continuous.floor(), within=_INTEGRATION
+    )
+    results = continuous.sample_match(10**5 if effort.quick else 10**7, effort.seed.generator())
+    mean, low, high = from_sums(results.sum(), float(results @ results), len(results))
+    ours = f"{mean:.4f} ({low:.4f} to {high:.4f})"
+    claims.statement(
+        f"The value, over {len(results):,} sampled hands",
+        "1/7",
+        ours,
+        abs(mean - 1 / 7) <= 0.75 * (high - low),
+        note="Within three standard errors agrees.",
+    )
+
+    # Found without his A: the hands for which a check is a best reply to his B.
+    sizes = np.append(0, np.geomspace(0.01, 100, 200))
+    earned = continuous.earnings(hands[::100, None], sizes, continuous.threshold(sizes))
+    checks = hands[::100][earned[:, 0] > earned[:, 1:].max(axis=1) + 1e-12]
+    claims.numbers("A checks the hands between two sevenths", "1/7, 4/7", checks[[0, -1]], within=0.003)
+    claims.numbers(
+        "The share of hands that A bluffs with", "1/7", np.mean((bets > 1e-9) & (hands < 0.5)), within=_INTEGRATION
+    )
+    pair = continuous.bluffing_hand(200), continuous.honest_hand(200)
+    claims.numbers("The two hands that bet 200", "0.142815, 0.99996", pair)
+    widths = [
+        float(np.ptp(curve(np.array([199.5, 200.5])))) for curve in (continuous.bluffing_hand, continuous.honest_hand)
+    ]
+    share = widths[1] / sum(widths)
+    claims.statement(
+        "A bet of 200 is more often honest",
+        "more usually",
+        f"{share:.2%} honest",
+        share > 0.5,
+        note="True, but only just.",
+    )
+
+    sections = [_solution(), _refinement(claims, effort)]
+    return claims.finding(
+        "Newman: a model for 'real' poker", ["Both ante 1, and the value is in antes a hand."], sections
+    )
+
+
+def _solution() -> Section:
+    arena = NewmanArena(Game(hands=100, bets=MENUS[2][:10]))
+    portrait = arena.portrait(arena.built_in_players("equilibrium")[0])
+    return portrait.model_copy(update={"title": f"An optimal player for {arena}"})
+
+
+def _refinement(claims: Claims, effort: Effort) -> Section:
+    grids = (7, 14, 28, 56) if effort.quick else (7, 14, 28, 56, 100, 200)
+    values = {f"{len(menu)} bets": [Game(hands=hands, bets=menu).solve().value for hands in grids] for menu in MENUS}
+    # Bets evenly spaced in Newman's k, as many as the grid can use.
+    menus = [tuple((2 / np.linspace(1, 0, min(hands // 3, 32), endpoint=False) - 2).tolist()) for hands in grids]
+    values["more bets with more hands"] = finest = [
+        Game(hands=n, bets=menu).solve().value for n, menu in zip(grids, menus, strict=True)
+    ]
+    gaps = np.abs(np.subtract(finest, 1 / 7))
+    ours = f"{finest[0]:.5f} with {grids[0]} hands, {finest[-1]:.5f} with {grids[-1]}"
+    claims.statement(
+        "The finite game's value nears the continuous game's",
+        "1/7",
+        ours,
+        (np.diff(gaps) < 0).all() and gaps[-1] < 0.002,
+    )
+    series = [Series(label=name, x=grids, y=own, style="marked") for name, own in values.items()]
+    chart = LinePlot(x_label="hands", y_label="value to A", series=series, levels={"1/7": 1 / 7}, log="x")
+    rows = [[name, *(f"{value:.6f}" for value in own)] for name, own in values.items()]
+    return Section(
+        title="Refining the grid",
+        figures=[Figure(name="refinement", caption="The finite game's value, by linear programming.", panels=[chart])],
+        tables=[TextTable(columns=["Menu", *(f"{hands} hands" for hands in grids)], rows=rows)],
+    )

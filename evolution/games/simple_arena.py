@@ -1,0 +1,63 @@
+"""The short way to add a game: say how one game goes, and inherit the batches, mixtures and seeds."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evolution.core.arena import Batch, Outcome
+from evolution.core.arrays import Array
+from evolution.core.players import Entrant, Mixture
+from evolution.released.arena import Arena
+
+
+class SimpleArena(Arena):
+    """The base of a game that says how one game goes. Its defaults suit games played in plain Python.
+
+    A subclass needs `name`, `roles`, `seats` and `play_game`. A payoff that is missing or not finite is an `InputError`.
+
+    Example:
+        >>> class Darts(SimpleArena):
+        ...     name, seats = "darts", (0, 0)
+        ...     roles = (Role("aim", Space(size=1)),)
+        ...
+        ...     def play_game(self, genomes, generator):
+        ...         first, second = (abs(aim[0] + generator.normal(0, 0.1) - 0.3) for aim in genomes)
+        ...         return (1, -1) if first < second else (-1, 1)
+        >>> _ = register(Darts)
+        >>> evaluate([0.3], against=[0.9], game="darts").figures["mean"] > 0.9
+        True
+    """
+
+    games_per_task = 2000
+    games_to_score = games_to_score_invader = 5000
+    games_to_compare = games_to_exploit = 40_000
+
+    @abstractmethod
+    def play_game(self, genomes: Sequence[Array], generator: np.random.Generator) -> Sequence[float]:
+        """Each seat's payoff, from each seat's genes of shape (genes,). All randomness must come from `generator`, and the genomes must not be changed."""
+
+    def play(self, batch: Batch) -> Outcome:
+        payoffs, squares = np.zeros(batch.tables.shape), np.zeros(batch.tables.shape)
+        for row, (table, seed) in enumerate(zip(batch.tables.tolist(), batch.seeds.tolist(), strict=True)):
+            for game in range(batch.games):
+                generator = np.random.default_rng((seed + game) % 2**64)
+                draws = zip(table, generator.random(len(table)), strict=True)
+                result = np.array(
+                    self.play_game([_member(batch.entrants[seat], draw) for seat, draw in draws], generator)
+                )
+                payoffs[row] += result
+                squares[row] += result**2
+        return Outcome(payoffs=payoffs, squares=squares)
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        if method is None:
+            return {"method": "league", "awareness": {"tournaments": 50}}
+        sizes = {"population": 40, "generations": 40, "tournaments": 40, "playoff": 4000, "response_generations": 3}
+        return sizes | {"crossover_operator": "uniform", "mutation_operator": "step", "mutation": 1.0}
+
+
+def _member(entrant: Entrant, draw: float) -> Array:
+    assert isinstance(entrant, Mixture)
+    return np.asarray(entrant.genomes[np.searchsorted(entrant.weights[:-1].cumsum(), draw, "right")])

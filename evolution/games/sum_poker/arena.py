@@ -1,0 +1,154 @@
+"""Sum Poker: games to ruin between two players, who remember through each match."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evolution.core.arena import BaseArena, Batch, Outcome, Score
+from evolution.core.errors import InputError
+from evolution.core.fallbacks import gene_table
+from evolution.core.findings import Figure, LinePlot, Section, Series
+from evolution.core.intervals import Estimate, clustered
+from evolution.core.players import Entrant, Player, Script
+from evolution.core.spaces import Role, Space
+from evolution.games.shipped import shipped
+from poker import sum_poker
+from poker.sum_poker import engine
+from poker.sum_poker.games import Entry
+from poker.sum_poker.players import BLUFFS, CHARACTERS, GENE_LABELS, THRESHOLD_SPOTS, TWELVE, genome_traits
+from poker.sum_poker.rules import Rules
+
+PLAYERS = Path(__file__).parent / "players"
+_GAMES_A_TASK = 200
+
+
+def engine_player(entrant: Entrant) -> engine.Player:
+    if isinstance(entrant, Script):
+        body: engine.Player = entrant.body
+        return body
+    return Entry(genome_traits(entrant.genomes), entrant.weights.cumsum())
+
+
+class SumArena(BaseArena):
+    name = "sum"
+    rules_version = sum_poker.RULES_VERSION
+    settings_model = Rules
+    roles = (Role("player", Space(size=len(GENE_LABELS), labels=GENE_LABELS)),)
+    seats = (0, 0)
+    par = 0.5
+    payoff_name = "win rate"
+    is_share = True
+    games_to_score = 2400
+    games_to_compare = 100_000
+    games_to_exploit = 200_000
+    games_to_score_invader = 10_000
+    may_refuse = False
+    settings: Rules
+
+    def __init__(self, settings: Rules | None = None) -> None:
+        super().__init__(settings)
+        self.games_per_task = self.settings.match * max(_GAMES_A_TASK // self.settings.match, 1)  # never cuts a match
+
+    def play(self, batch: Batch) -> Outcome:
+        players, length = [engine_player(entrant) for entrant in batch.entrants], self.settings.match
+        scores = np.array(
+            [
+                [
+                    engine.play_match(
+                        self.settings,
+                        players[first],
+                        players[second],
+                        seed=(int(seed) + start) % 2**64,
+                        games=min(length, batch.games - start),
+                        may_refuse=self.may_refuse,
+                    )
+                    for start in range(0, batch.games, length)
+                ]
+                for (first, second), seed in zip(batch.tables, batch.seeds, strict=True)
+            ]
+        )
+        wins, games = scores["wins"], scores["games"]
+        counts = {name: scores[name].sum(axis=1) for name in ("hands", "stalls", "games")}
+        counts["dollars"] = np.outer(scores["dollars"].sum(axis=1), [1, -1])
+        # Sums of products by match, for an interval that allows for what players carry from game to game.
+        counts["wins_by_wins"], counts["wins_by_games"] = (wins**2).sum(axis=1), (wins * games[..., None]).sum(axis=1)
+        counts["games_by_games"], counts["matches"] = (games**2).sum(axis=1), np.full(len(games), games.shape[1])
+        return Outcome(payoffs=wins.sum(axis=1).astype(float), squares=wins.sum(axis=1).astype(float), counts=counts)
+
+    def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
+        rate = payoff.mean
+        residue = counts["wins_by_wins"] - 2 * rate * counts["wins_by_games"] + rate**2 * counts["games_by_games"]
+        return clustered(rate, residue, counts["games"], counts["matches"])
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        if method is None:
+            return {"method": "league", "awareness": {"every": 10, "tournaments": 48, "against": ["twelve"]}}
+        own: dict[str, dict[str, Any]] = {
+            "league": {"generations": 100, "population": 60, "tournaments": 200},
+            "fixed": {"generations": 80, "tournaments": 240, "objective": "worst"},
+            "sampling": {"tournaments": 5},
+            "nash-memory": {"generations": 20, "response_generations": 10, "tournaments": 50},
+        }
+        breeding = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
+        return (
+            breeding
+            | {"population": 40, "generations": 60, "tournaments": 100, "playoff": 20_000}
+            | own.get(method, {})
+        )
+
+    def built_in(self) -> Mapping[str, str]:
+        return {
+            **{character.name: f"{character.short}: {character.about}" for character in CHARACTERS.values()},
+            "twelve": "The paper's twelve players, each in turn.",
+            "sum-champion": "Evolved against the twelve.",
+        }
+
+    def aliases(self) -> Mapping[str, str]:
+        return {short: character.name for short, character in CHARACTERS.items()}
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        if name == "sum-champion":
+            return [shipped(PLAYERS, name)]
+        chosen = TWELVE if name == "twelve" else [each for each in CHARACTERS.values() if each.name == name]
+        return [Player(character.name, Script(character)) for character in chosen]
+
+    def read_class(self, made: type, name: str) -> Player:
+        if not callable(getattr(made, "act", None)):
+            raise InputError(
+                f"{name} has no method act(self, situation). Add one that returns 'raise', 'call' or 'fold'."
+            )
+        return Player(name, Script(engine.UserClass(name, made), is_code=True))
+
+    def figures(self, score: Score) -> dict[str, float]:
+        rates = dict(zip(("win_rate", "low", "high"), score.payoff, strict=True))
+        counts = {name: score.counts[name] for name in ("hands", "dollars", "stalls")}
+        return rates | {"games": score.games, "tournaments": score.games} | counts
+
+    def remarks(self, score: Score) -> list[str]:
+        stalls, limit = score.counts["stalls"], self.settings.max_hands
+        if not stalls:
+            return []
+        return [f"{stalls:,} games reached {limit:,} hands, so their winner was drawn in proportion to money."]
+
+    def portrait(self, player: Player) -> Section:
+        assert player.genes is not None
+        raises, calls = player.genes[:BLUFFS].reshape(-1, 2).T
+        chart = LinePlot(
+            title="Thresholds",
+            y_label="chance of being ahead",
+            series=[
+                Series(label=label, x=range(6), y=y, style="bars")
+                for label, y in (("raise from", raises), ("call from", calls))
+            ],
+            x_names=list(THRESHOLD_SPOTS),
+            percent="y",
+        )
+        caption = "With no bet pending, a raise opens for the maximum and a call for the minimum."
+        return Section(
+            tables=[gene_table(self, player)], figures=[Figure(name="thresholds", caption=caption, panels=[chart])]
+        )
+
+    def __str__(self) -> str:
+        return str(self.settings)

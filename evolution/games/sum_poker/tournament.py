@@ -1,0 +1,151 @@
+"""A round robin of Sum Poker players, and hands to read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from evolution.analysis.cross_play import CrossPlay
+from evolution.api.evaluating import Sample
+from evolution.core.arena import Batch
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, validated
+from evolution.core.findings import Figure, Finding, Heatmap, Section, TextTable
+from evolution.core.intervals import Estimate
+from evolution.core.players import Player
+from evolution.core.seeds import Seed
+from evolution.games.sum_poker.arena import SumArena, engine_player
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import GAMES_WITH_A_CLASS
+from evolution.runs.config import ConfigSource
+from evolution.runs.loading import load_players, lone_player
+from poker.sum_poker.engine import MatchInPlay
+from poker.sum_poker.players import Character
+from poker.sum_poker.rules import Rules
+
+GAMES, MAX_PLAYERS, MAX_TRACED = 2000, 64, 10_000
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Each array is (players, players), the row against the column."""
+
+    names: list[str]
+    wins: Array  # (players, players, 3): the share of games, and its interval
+    dollars: Array  # in all
+    games: Array
+    stalls: int
+
+    @property
+    def rates(self) -> Array:
+        return self.wins[..., 0]
+
+    def rate(self, row: str, column: str) -> Estimate:
+        return Estimate(*self.wins[self.names.index(row), self.names.index(column)])
+
+    def trios(self) -> list[list[str]]:
+        # Each pair was measured once, so its two cells are one sample.
+        errors = np.sqrt(2) * (self.wins[..., 2] - self.wins[..., 1]) / 3.92
+        return [[self.names[index] for index in trio] for trio in CrossPlay(self.rates, errors).trios()]
+
+    def heatmap(self, title: str = "") -> Heatmap:
+        values = np.where(np.eye(len(self.names)), np.nan, self.rates)
+        return Heatmap(
+            title=title,
+            values=values,
+            rows=self.names,
+            columns=self.names,
+            centre=0.5,
+            limits=(0, 1),
+            cell_format=".0%",
+            scale_label="the row's wins",
+        )
+
+
+def round_robin(
+    rules: Rules, players: Sequence[Player], *, games: int, seed: Seed, jobs: int | None, may_refuse: bool = False
+) -> Standings:
+    arena, size = SumArena(rules), len(players)
+    arena.may_refuse = may_refuse
+    pairs = np.transpose(np.triu_indices(size, 1))
+    batch = Batch(
+        entrants=[player.strategy for player in players], tables=pairs, seeds=seed.tables(len(pairs)), games=games
+    )
+    outcome = GameRunner(arena, jobs).play(batch)
+    wins, dollars, played = np.full((size, size, 3), 0.5), np.zeros((size, size), int), np.zeros((size, size), int)
+    for table, (row, column) in enumerate(pairs):
+        counts = {name: int(values[table].flat[0]) for name, values in outcome.counts.items()}
+        mean, low, high = arena.widened(Estimate.exact(outcome.payoffs[table, 0] / counts["games"]), counts)
+        wins[row, column], wins[column, row] = (mean, low, high), (1 - mean, 1 - high, 1 - low)
+        dollars[row, column], played[row, column] = counts["dollars"], counts["games"]
+    bodies = [getattr(player.strategy, "body", None) for player in players]
+    names = [
+        body.short if isinstance(body, Character) else player.name for body, player in zip(bodies, players, strict=True)
+    ]
+    return Standings(names, wins, dollars - dollars.T, played + played.T, int(outcome.counts["stalls"].sum()))
+
+
+def tournament(
+    texts: Sequence[str], *, games: int | None, seed: int, may_refuse: bool, config: ConfigSource, jobs: int | None
+) -> Finding:
+    loaded = load_players(texts or ["twelve"], game="sum", config=config, allow_code=True)
+    players = [player for side in loaded.oppositions for player in side.players]
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise InputError(
+            f"A tournament takes 2 to {MAX_PLAYERS} players, not {len(players)}. `twelve` adds the paper's."
+        )
+    games = (GAMES_WITH_A_CLASS if loaded.has_code else GAMES) if games is None else games
+    validated(Sample, {"games": games, "seed": seed}, "The flags")
+    jobs = 1 if loaded.has_code else jobs
+    table = round_robin(
+        loaded.arena.settings, players, games=games, seed=Seed(seed) / "tournament", jobs=jobs, may_refuse=may_refuse
+    )
+    trios, others = table.trios(), ~np.eye(len(players), dtype=bool)
+    means = table.rates[others].reshape(len(players), -1).mean(axis=1)
+    margins = np.linalg.norm(table.wins[..., 2] - table.wins[..., 1], axis=1) / 2 / (len(players) - 1)
+    cells = np.where(others, np.char.mod("%.1f", 100 * table.rates), "").tolist()
+    rows = [
+        [name, *cells[row], f"{means[row]:.1%} ± {margins[row]:.1%}", f"{table.dollars[row].sum():+,}"]
+        for row, name in enumerate(table.names)
+    ]
+    widest = (table.wins[..., 2] - table.wins[..., 1]).max() / 2
+    text = [
+        loaded.description,
+        f"The row's wins in 100 games, from {'up to ' * may_refuse}{games:,} a pairing. No 95% interval is wider than ± {100 * widest:.1f}.",
+        "Intransitive trios, significant at 5% over all the pairs: "
+        + ("; ".join(" > ".join([*trio, trio[0]]) for trio in trios) or "none")
+        + ".",
+        *[f"{table.stalls:,} games reached the limit on hands, and were drawn in proportion to money."]
+        * bool(table.stalls),
+    ]
+    figures = {
+        "players": table.names,
+        "wins": table.rates.tolist(),
+        "low": table.wins[..., 1].tolist(),
+        "high": table.wins[..., 2].tolist(),
+    }
+    extras = {"dollars": table.dollars.tolist(), "games": table.games.tolist(), "trios": trios, "stalls": table.stalls}
+    figure = Figure(name="wins", caption="The row's share of games against the column.", panels=[table.heatmap()])
+    section = Section(
+        text=text, tables=[TextTable(columns=["", *table.names, "Mean", "Dollars"], rows=rows)], figures=[figure]
+    )
+    return Finding.of(figures | extras, "A Sum Poker tournament", section)
+
+
+def trace(first: str, second: str, *, start: int, hands: int, seed: int, config: ConfigSource) -> list[str]:
+    """Hands of one match in words, counted from its beginning."""
+    if not (1 <= start <= 10**7 and 1 <= hands <= MAX_TRACED):
+        raise InputError(
+            f"A trace starts at hand 1 to 10,000,000 and shows 1 to {MAX_TRACED:,} hands. Change --start or --hands."
+        )
+    loaded = load_players([first, second], game="sum", config=config)
+    one, other = map(lone_player, loaded.oppositions)
+    rules, own_seed = loaded.arena.settings, int((Seed(seed) / "trace").tables(1)[0])
+    sitting = MatchInPlay(
+        rules, engine_player(one.strategy), engine_player(other.strategy), seed=own_seed, games=rules.match
+    )
+    return [
+        loaded.description,
+        *(hand.story(one.name, other.name) for hand in islice(sitting.hands(), start - 1, start - 1 + hands)),
+    ]

@@ -1,0 +1,8 @@
+"""Hold'em's part of the public API."""
+
+from evolution.games.holdem.genomes import HoldemGenome
+from poker.holdem.cards.deck import HAND_NAMES as HANDS
+from poker.holdem.cards.groups import GROUP_OF_HAND as GROUPS
+from poker.holdem.strategies.function import Situation
+
+__all__ = ["GROUPS", "HANDS", "HoldemGenome", "Situation"]

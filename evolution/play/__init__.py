@@ -1,0 +1,1 @@
+"""Playing games: batches into tasks, workers, and scores against an opposition."""

@@ -1,0 +1,94 @@
+"""Spreading a batch over joblib's workers, with a result that does not depend on them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+from joblib.parallel import get_active_backend
+
+from evolution.core.arena import BaseArena, Batch, Outcome
+from evolution.core.arrays import Array
+from evolution.core.players import Script
+from evolution.play.cluster import check_version, own_version
+from evolution.play.workers import check_jobs, spread, uses_threads
+
+MAX_BUNDLE = 64  # tasks: about a second of play, which bounds a reply's size and what a lost worker costs
+
+
+@dataclass
+class GameRunner:
+    """Plays batches and counts their games. Threads are the default; `joblib.parallel_config` overrides it."""
+
+    arena: BaseArena
+    jobs: int | None = None  # every core
+    games_played: int = 0
+
+    def __post_init__(self) -> None:
+        check_jobs(self.jobs)
+
+    def games(self, wanted: int) -> int:
+        """The games that a table needs: one, where one is exact."""
+        return 1 if self.arena.is_exact else max(wanted, 1)
+
+    def play(self, batch: Batch) -> Outcome:
+        count = len(batch.tables)
+        self.games_played += count * batch.games
+        if count * batch.games <= self.arena.games_per_task:
+            return self.arena.play(batch)
+        replies = spread(partial(_play, self.arena, own_version()), self._bundles(batch), jobs=self._workers(batch))
+        by_table: dict[str, Array] = {}
+        totals: dict[str, Array] = {}
+        for outcome, (rows, _, _) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):
+            for name, values in {
+                "payoffs": outcome.payoffs,
+                "squares": outcome.squares,
+                **outcome.counts,
+            }.items():
+                if name not in by_table:
+                    by_table[name] = np.zeros((count, *values.shape[1:]), values.dtype)
+                by_table[name][rows] += values
+            for name, values in outcome.totals.items():
+                totals[name] = totals.get(name, 0) + values
+        return Outcome(payoffs=by_table.pop("payoffs"), squares=by_table.pop("squares"), counts=by_table, totals=totals)
+
+    def _workers(self, batch: Batch) -> int:
+        calls_python = any(isinstance(entrant, Script) and entrant.is_python for entrant in batch.entrants)
+        return 1 if calls_python and uses_threads() else self.jobs or -1
+
+    def _bundles(self, batch: Batch) -> Iterator[list[Batch]]:
+        """A message to another process costs about as much as playing a task, so each worker gets its share in one."""
+        backend, _ = get_active_backend(prefer="threads")
+        size = 1
+        if not uses_threads():
+            tasks = sum(1 for _ in self._cuts(batch))
+            size = min(math.ceil(tasks / backend.effective_n_jobs(self.jobs or -1)), MAX_BUNDLE)
+        parts = (_part(batch, *cut) for cut in self._cuts(batch))
+        while bundle := list(islice(parts, size)):
+            yield bundle
+
+    def _cuts(self, batch: Batch) -> Iterator[tuple[slice, int, int]]:
+        """Each task's tables, first game and number of games."""
+        size = self.arena.games_per_task
+        tables_per_task = max(size // batch.games, 1)
+        for table in range(0, len(batch.tables), tables_per_task):
+            for first in range(0, batch.games, size):
+                yield slice(table, table + tables_per_task), first, min(size, batch.games - first)
+
+
+def _play(arena: BaseArena, launcher: str, parts: list[Batch]) -> list[Outcome]:
+    check_version(launcher, own_version())  # a cluster's worker can join at any time
+    return [arena.play(part) for part in parts]
+
+
+def _part(batch: Batch, rows: slice, first: int, games: int) -> Batch:
+    seated, tables = np.unique(batch.tables[rows], return_inverse=True)
+    return replace(
+        batch,
+        entrants=[batch.entrants[index] for index in seated],
+        tables=tables.reshape(-1, batch.tables.shape[1]),
+        seeds=batch.seeds[rows] + np.uint64(first),
+        games=games,
+    )

@@ -1,1 +1,0 @@
-"""Figures and pages, drawn from plain data."""

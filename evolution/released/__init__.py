@@ -1,0 +1,1 @@
+"""What only programs and files of an earlier release need."""

@@ -1,0 +1,5 @@
+"""`evolution.intervals`: types that released hooks take or return."""
+
+from evolution.core.intervals import Estimate
+
+__all__ = ["Estimate"]

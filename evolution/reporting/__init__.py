@@ -1,0 +1,1 @@
+"""Findings about runs, and the pictures and pages that show any finding."""

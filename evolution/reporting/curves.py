@@ -1,0 +1,82 @@
+"""Curves of several runs in one picture: a line for each group, with a band over its seeds."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.findings import Figure, LinePlot, Series
+from evolution.core.intervals import student
+from evolution.runs.folder import Display, Run
+
+SMALLEST_EXPLOITABILITY = 1e-12  # where a logarithmic axis shows zero
+Groups = Mapping[str, Sequence[Run]]
+
+
+def overlay(groups: Groups, by: str = "generation") -> list[Figure]:
+    """`by` is "generation" or "games"."""
+    histories = {
+        name: [(run.manifest.display, run.history()) for run in runs if run.generations]
+        for name, runs in groups.items()
+    }
+    displays = [display for own in histories.values() for display, _ in own]
+    if not displays:
+        raise InputError("None of these runs has a generation yet. Go on with: evopoker resume")
+    first, pars = displays[0], {display.par for display in displays}
+
+    def panel(title: str, column_of: Callable[[Display], str | None], *, is_log: bool = False) -> LinePlot:
+        series = []
+        for colour, (name, own) in enumerate(histories.items()):
+            curves = [_measured(history, by, column) for display, history in own if (column := column_of(display))]
+            if curves := [curve for curve in curves if len(curve[0])]:
+                series.append(_series(name, colour, curves, is_log=is_log))
+        return LinePlot(
+            title=title,
+            x_label="generation" if by == "generation" else f"{first.game_name}s played",
+            y_label=first.payoff_name,
+            series=series,
+            levels={"par": first.par} if len(pars) == 1 and not is_log else {},
+            percent="y" if first.is_share and not is_log else "",
+            log="y" if is_log else "",
+        )
+
+    def global_column(opponent: str) -> Callable[[Display], str | None]:
+        return lambda own: f"global{own.awareness.index(opponent) + 1}_mean" if opponent in own.awareness else None
+
+    opponents = dict.fromkeys(name for display in displays for name in display.awareness)
+    panels = [panel(f"Parents against {name}", global_column(name)) for name in opponents]
+    panels.append(panel("Local best, which includes the luck that chose it", lambda _: "local_best"))
+    has_seeds = any(len(own) > 1 for own in histories.values())
+    caption = (
+        "Higher is better."
+        + " A line is the mean over its seeds, and its band is that mean's 95% interval." * has_seeds
+    )
+    pictures = [Figure(name="fitness", caption=caption, panels=list(panels), columns=1 if len(panels) < 4 else 2)]
+    exploitability = panel("Exploitability", lambda _: "exploitability", is_log=True)
+    if exploitability.series:
+        caption = (
+            "Lower is better."
+            + " A line is the median over its seeds, and its band holds the middle 80% of them." * has_seeds
+        )
+        pictures.insert(0, Figure(name="exploitability", caption=caption, panels=[exploitability]))
+    return pictures
+
+
+def _measured(history: Mapping[str, Array], by: str, column: str) -> tuple[Array, Array]:
+    known = ~np.isnan(history[column])
+    return history[by][known], history[column][known]
+
+
+def _series(label: str, colour: int, curves: list[tuple[Array, Array]], *, is_log: bool) -> Series:
+    """On the points of the run that has most. A run that has ended stays at its last value."""
+    grid = max((x for x, _ in curves), key=len)
+    values = np.array([np.interp(grid, x, y) for x, y in curves])
+    if is_log:
+        low, middle, high = np.quantile(np.maximum(values, SMALLEST_EXPLOITABILITY), [0.1, 0.5, 0.9], axis=0)
+    else:
+        middle, low, high = (
+            np.array([student(column) for column in values.T]).T if len(values) > 1 else values[[0, 0, 0]]
+        )
+    band = {"low": low, "high": high} if len(values) > 1 else {}
+    return Series(label=label, x=grid, y=middle, colour=colour, style="marked" if len(grid) <= 30 else "line", **band)

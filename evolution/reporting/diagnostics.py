@@ -1,0 +1,123 @@
+"""A run's diagnostics, in words, tables and pictures."""
+
+import numpy as np
+
+from evolution.analysis.cross_play import Course, course, cross_play
+from evolution.analysis.genes import STEP, Change, gene_changes, gene_uses
+from evolution.analysis.luck import selection_luck
+from evolution.core.arena import BaseArena
+from evolution.core.arrays import Array
+from evolution.core.findings import Figure, Finding, Heatmap, Section, TextTable
+from evolution.core.players import Player, join_genomes
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.runs.folder import Run
+from evolution.runs.launching import stored_config, stored_oppositions
+from evolution.runs.loop import RunLoop
+from evolution.search.parts import Responding
+
+SNAPSHOTS = 12
+_LUCK_SAMPLE, _LUCK_ROUNDS = 36, 30
+_MEANINGS = {
+    "cycles": "The run cycles: there are generations each of which beats another of them and loses to a third.",
+    "progresses": "The run progresses: later generations keep beating earlier ones, with no significant cycle.",
+    "drifts": "The run drifts: at this precision it neither keeps gaining nor goes round in a cycle.",
+}
+
+
+def diagnose(run: Run, *, games: int, seed: Seed, jobs: int | None = None) -> Finding:
+    """Spends about `games`: most on cross-play, the rest on the champion's genes and on luck."""
+    config = stored_config(run)
+    loop = RunLoop(config, stored_oppositions(run, config), jobs)
+    parts = [run_course(loop.judge, run, games=games // 2, seed=seed / "cross-play")]
+    if run.manifest.display.gene_labels:
+        parts.append(_genes(loop.judge, np.array(run.result.player["genes"], float), games // 3, seed / "genes"))
+    if not loop.arena.is_exact:
+        parts += _luck(loop, run, games // 6, seed / "luck")
+    figures = {key: value for part in parts for key, value in part.figures.items()}
+    return Finding.of(figures, "Diagnostics", *(section for part in parts for section in part.page.sections))
+
+
+def run_course(runner: GameRunner, run: Run, *, games: int, seed: Seed) -> Finding:
+    arena, last, title = runner.arena, run.result.generations, "Progress, cycles or drift"
+    generations = np.unique(np.linspace(1, last, SNAPSHOTS).round().astype(int)).tolist()
+    if len(generations) < 4:
+        return Finding.of({"verdict": None}, title, Section(title=title, text=["It takes four generations to tell."]))
+    players = [Player(str(generation), run.parents(generation)) for generation in generations]
+    table = cross_play(runner, players, games=games // len(players) // (len(players) - 1), seed=seed)
+    found, names = course(table), [player.name for player in players]
+    late = np.abs(table.edges[found.first :, found.first :]).max()
+    heatmap = Heatmap(
+        x_label="the other generation",
+        y_label="generation",
+        scale_label=f"edge in {arena.payoff_name}",
+        values=table.edges,
+        rows=names,
+        columns=names,
+        centre=0,
+        limits=(-1.5 * late, 1.5 * late),
+        cell_format="z.1%" if arena.is_share else "z.3f",
+    )
+    caption = (
+        "How much better the row's parents do at a table of the column's than the reverse, halved. Steady progress "
+        "is blue below the diagonal; a cycle makes bands."
+    )
+    section = Section(
+        title=title,
+        text=[_MEANINGS[found.verdict], *_evidence(arena, found, names)],
+        figures=[Figure(name="cross-play", caption=caption, panels=[heatmap])],
+    )
+    trios = [[generations[index] for index in trio] for trio in found.trios]
+    figures = {"verdict": found.verdict, "trios": trios, "gains": found.gains, "losses": found.losses}
+    return Finding.of(figures | {"pairs": found.pairs, "trend": found.trend.as_json()}, title, section)
+
+
+def _evidence(arena: BaseArena, found: Course, names: list[str]) -> list[str]:
+    text = [
+        f"From generation {names[found.first]} on there are {found.pairs} pairs of snapshots. The later is significantly "
+        f"better in {found.gains} and worse in {found.losses}, and its mean edge is {arena.show_estimate(found.trend)}. "
+        f"Intransitive trios that are significant at 5% over all the pairs: {len(found.trios)}."
+    ]
+    for a, b, c in ([names[index] for index in trio] for trio in found.trios[:3]):
+        text.append(f"Generation {a} beats {b}, which beats {c}, which beats {a}.")
+    return text
+
+
+def _genes(runner: GameRunner, genes: Array, games: int, seed: Seed) -> Finding:
+    arena, each = runner.arena, games // (2 * len(genes) + 1)
+    uses = gene_uses(runner, genes, games=each // 4, seed=seed / "uses")
+    changes = gene_changes(runner, genes, games=each, seed=seed / "changes")
+
+    def shown(change: Change | None) -> str:
+        return "" if change is None else f"to {change.to:.3g}: {arena.show_estimate(change.effect)}"
+
+    rows = [
+        [label, f"{genes[gene]:.3g}", *([] if uses is None else [f"{uses[gene]:.3f}"]), *map(shown, changes[gene])]
+        for gene, label in enumerate(arena.labels)
+    ]
+    idle = sum(all(c.effect.low <= 1e-9 and c.effect.high >= -1e-9 for c in own if c) for own in changes)
+    text = (
+        f"Each gene is moved {STEP:.0%} of its span down and up, at a table of the champion and on the champion's own "
+        f"deals. For {idle} of the {len(genes)}, neither move makes a measurable difference, so those are free to drift."
+    )
+    columns = ["Gene", "Value", *([] if uses is None else [f"Uses a {arena.game_name}"]), "Moved down", "Moved up"]
+    figures = {"gene_uses": None if uses is None else uses.tolist()}
+    effects = [[change and {"to": change.to, **change.effect.as_json()} for change in own] for own in changes]
+    section = Section(title="Which genes matter", text=[text], tables=[TextTable(columns=columns, rows=rows)])
+    return Finding.of(figures | {"gene_changes": effects}, "Genes", section)
+
+
+def _luck(loop: RunLoop, run: Run, games: int, seed: Seed) -> list[Finding]:
+    arena, checkpoint = loop.arena, run.checkpoint()
+    if checkpoint is None or isinstance(loop.search.matchmaking, Responding) or not loop.fits(checkpoint):
+        return []
+    genomes = join_genomes(loop.search.populations(loop.state_at(checkpoint), checkpoint.generation + 1))[:_LUCK_SAMPLE]
+    each, same_deals = loop.search.matchmaking.trial
+    rounds = min(max(games // each // len(genomes), 6), _LUCK_ROUNDS)
+    luck = selection_luck(loop.judge, genomes, games=each, same_deals=same_deals, rounds=rounds, seed=seed)
+    text = (
+        f"{len(genomes)} of the last population played {each:,} {arena.game_name}s each among one another, {rounds} times "
+        f"over. Luck makes {luck.share:.0%} of the variance in their fitness. The best of a round seems to lead the mean "
+        f"by {arena.show_estimate(luck.apparent_lead)}; on fresh deals it leads by {arena.show_estimate(luck.real_lead)}."
+    )
+    return [Finding.of({"luck": luck.share}, "Luck", Section(title="How much of selection is luck", text=[text]))]

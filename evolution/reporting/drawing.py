@@ -1,0 +1,213 @@
+"""Drawing the panels of `evolution.content` with matplotlib, without touching its global state."""
+
+import io
+import math
+import textwrap
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure as Canvas
+from matplotlib.path import Path as Outline
+from matplotlib.textpath import TextPath
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.transforms import Affine2D
+
+from evolution.core.errors import shorten
+from evolution.core.findings import Figure, Grid, Heatmap, LinePlot, Series
+from evolution.core.text import printable
+
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8c6d31")
+_GRID_SHADES = LinearSegmentedColormap.from_list("grid", ["#f1f1ee", "#4db68f"])
+_MOST_TICKS = 24
+_STYLE: Any = {
+    "text.parse_math": False,  # users' names may hold dollar signs
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "evopoker",
+}
+
+
+def render(figure: Figure, image_format: str, *, captioned: bool = True) -> bytes:
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        rows = math.ceil(len(figure.panels) / figure.columns)
+        width, height = np.max([_size(panel, figure.columns) for panel in figure.panels], axis=0)
+        canvas = Canvas(figsize=(width * figure.columns, height * rows + 0.3), layout="constrained")
+        for number, panel in enumerate(figure.panels, 1):
+            draw(panel, canvas.add_subplot(rows, figure.columns, number))
+        if captioned:
+            caption = textwrap.fill(printable(figure.caption), int(14 * width * figure.columns))
+            canvas.supxlabel(caption, fontsize=8.5, color="#555555")
+        image = io.BytesIO()
+        canvas.savefig(image, format=image_format, dpi=120, metadata={"Date": None} if image_format == "svg" else None)
+    return image.getvalue()
+
+
+def save(figures: list[Figure], folder: Path, image_format: str = "png") -> list[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{figure.name}.{image_format}" for figure in figures]
+    for figure, path in zip(figures, paths, strict=True):
+        path.write_bytes(render(figure, image_format))
+    return paths
+
+
+def _size(panel: LinePlot | Heatmap | Grid, columns: int) -> tuple[float, float]:
+    if isinstance(panel, Grid):
+        return 3.0, 3.3
+    if isinstance(panel, Heatmap):
+        return (9.0 if columns == 1 else 5.5), min(max(0.3 * len(panel.rows) + 2, 3.5), 7.5)
+    return (8.0, 3.8) if columns == 1 else (10.5 / min(columns, 3), 3.6)
+
+
+def draw(panel: LinePlot | Heatmap | Grid, axes: Axes) -> None:
+    axes.set_title(printable(panel.title), loc="left", fontsize=8.5 if isinstance(panel, Grid) else 10)
+    if isinstance(panel, Grid):
+        _draw_grid(panel, axes)
+        return
+    axes.set(xlabel=printable(panel.x_label), ylabel=printable(panel.y_label))
+    if isinstance(panel, LinePlot):
+        _draw_chart(panel, axes)
+    else:
+        _draw_heatmap(panel, axes)
+
+
+def _label(text: str) -> str:
+    return shorten(printable(text), 60)
+
+
+def _draw_chart(chart: LinePlot, axes: Axes) -> None:
+    bars = [series for series in chart.series if series.style == "bars"]
+    legend = []
+    for number, series in enumerate(chart.series):
+        colour = PALETTE[(number if series.colour is None else series.colour) % len(PALETTE)]
+        if series.style == "bars":
+            handle = _draw_bars(series, axes, colour, place=[s is series for s in bars].index(True), of=len(bars))
+        else:
+            handle = _draw_series(series, axes, colour)
+        legend += [(handle, _label(series.label))] if series.label else []
+    for (label, level), dashes in zip(chart.levels.items(), (":", "--", "-.") * 9, strict=False):
+        legend.append((axes.axhline(level, color="#777777", linestyle=dashes, linewidth=1), _label(label)))
+    if all(float(x).is_integer() for series in chart.series for x in series.x):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
+        if name in chart.log:
+            axes.set(**{f"{name}scale": "log"})
+            axis.set_major_formatter(FuncFormatter(_plain_number))
+            axis.set_minor_formatter(NullFormatter())
+            if axis.get_data_interval()[1] < 200 * axis.get_minpos():
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        elif max(map(abs, axis.get_data_interval())) >= 1e4:
+            axis.set_major_formatter(FuncFormatter(_plain_number))
+        if name in chart.percent:
+            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:.4g}%"))
+    if chart.x_names:
+        _name_ticks(axes, "x", chart.x_names)
+    axes.grid(axis="y", color="#e8e8e8")
+    axes.set_axisbelow(True)
+    if legend:
+        # A leading space keeps matplotlib from hiding a name that starts with an underscore.
+        axes.legend(
+            [handle for handle, _ in legend],
+            [" " + label for _, label in legend],
+            fontsize=8,
+            frameon=any(series.style == "dots" for series in chart.series),  # or its dots would pass for data
+            ncols=1 + len(legend) // 7,
+        )
+
+
+def _plain_number(value: float, _: object) -> str:
+    return f"{value / 1e6:g}M" if abs(value) >= 1e6 else f"{value / 1e3:g}k" if abs(value) >= 1e4 else f"{value:g}"
+
+
+def _draw_bars(series: Series, axes: Axes, colour: str, *, place: int, of: int) -> Any:
+    x, y = np.array(series.x), np.array(series.y)
+    width = 0.8 / of * (np.diff(x).min() if len(x) > 1 else 1)
+    errors = np.abs([y - series.low, series.high - y]) if series.low else None
+    return axes.bar(x + width * (place - (of - 1) / 2), y, width, yerr=errors, color=colour, ecolor="#333333")
+
+
+def _draw_series(series: Series, axes: Axes, colour: str) -> Any:
+    x, y = np.array(series.x), np.array(series.y)
+    if series.style == "arrows":
+        lengths = np.array(series.weights) - x
+        axes.update_datalim(np.column_stack([series.weights, y]))
+        axes.quiver(x, y, lengths, 0 * y, color=colour, angles="xy", scale_units="xy", scale=1, width=0.002, alpha=0.6)
+        return axes.plot([], [], color=colour)[0]
+    if series.style == "dots":
+        if series.low:
+            axes.vlines(x, series.low, series.high, color=colour, linewidth=1)
+        areas = 40 * np.array(series.weights) if series.weights else 24 if len(x) < 200 else 7
+        return axes.scatter(x, y, areas, color=colour, alpha=0.75, linewidths=0)
+    if series.low:
+        axes.fill_between(x, series.low, series.high, color=colour, alpha=0.18, linewidth=0)
+    marker = "o" if series.style == "marked" or len(x) == 1 else ""
+    dashes = "--" if series.style == "dashed" else "-"
+    return axes.plot(x, y, color=colour, linestyle=dashes, linewidth=1.4, marker=marker, markersize=3.5)[0]
+
+
+def _draw_heatmap(heatmap: Heatmap, axes: Axes) -> None:
+    values = np.array(heatmap.values)
+    low, high = heatmap.limits or (np.nanmin(values), np.nanmax(values))
+    if heatmap.centre is not None:
+        reach = max(high - heatmap.centre, heatmap.centre - low) or 1
+        low, high = heatmap.centre - reach, heatmap.centre + reach
+    colours = "viridis" if heatmap.centre is None else "RdBu"
+    image = axes.imshow(values, cmap=colours, vmin=low, vmax=high, aspect="auto", interpolation="nearest")
+    ticks = PercentFormatter(1) if heatmap.cell_format.endswith("%") else None
+    axes.figure.colorbar(image, ax=axes, label=heatmap.scale_label, format=ticks, shrink=0.8)
+    _name_ticks(axes, "x", heatmap.columns)
+    _name_ticks(axes, "y", heatmap.rows)
+    if heatmap.cell_format and max(values.shape) <= _MOST_TICKS:
+        for (row, column), value in np.ndenumerate(values):
+            if not np.isnan(value):
+                ink = "black" if np.mean(image.cmap(image.norm(value))[:3]) > 0.5 else "white"
+                text = format(value, heatmap.cell_format).removesuffix("%")
+                axes.text(column, row, text, ha="center", va="center", fontsize=7, color=ink)
+
+
+def _name_ticks(axes: Axes, which: str, names: list[str]) -> None:
+    most = _MOST_TICKS if which == "x" else 2 * _MOST_TICKS
+    places = range(0, len(names), math.ceil(len(names) / most))
+    labels = [_label(names[place]) for place in places]
+    if which == "y":
+        axes.set_yticks(places, labels)
+    elif sum(map(len, labels)) > 70:
+        axes.set_xticks(places, labels, rotation=45, ha="right")
+    else:
+        axes.set_xticks(places, labels)
+
+
+@cache
+def _lettering(names: tuple[str, ...]) -> list[Outline]:
+    """Outlines, because thousands of text objects take seconds to lay out."""
+    side, outlines = math.isqrt(len(names)), []
+    for cell, name in enumerate(names):
+        outline = TextPath((0, 0), name, size=0.4)
+        centre = (outline.vertices.min(axis=0) + outline.vertices.max(axis=0)) / 2
+        outlines.append(
+            outline.transformed(
+                Affine2D().translate(-centre[0], -0.15).scale(1, -1).translate(cell % side, cell // side)
+            )
+        )
+    return outlines
+
+
+def _draw_grid(grid: Grid, axes: Axes) -> None:
+    side = math.isqrt(len(grid.names))
+    edges = np.arange(side + 1) - 0.5
+    shades = np.reshape(grid.values, (side, side))
+    axes.pcolormesh(edges, edges, shades, cmap=_GRID_SHADES, vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
+    letters = PathCollection(_lettering(tuple(grid.names)), facecolors="#222222", linewidths=0, in_layout=False)
+    axes.add_collection(letters, autolim=False)
+    axes.set(aspect="equal", ylim=(side - 0.5, -0.5))
+    axes.set_axis_off()

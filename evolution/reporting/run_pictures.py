@@ -1,0 +1,95 @@
+"""A run's figures, from its folder alone."""
+
+import numpy as np
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.findings import Figure, Heatmap, LinePlot, Series
+from evolution.reporting.curves import SMALLEST_EXPLOITABILITY
+from evolution.runs.folder import Display, Run
+
+_MOST_COLUMNS = 400
+
+
+def run_pictures(run: Run) -> list[Figure]:
+    return history_pictures(run) + (run.result.portrait.figures if run.is_finished else [])
+
+
+def history_pictures(run: Run) -> list[Figure]:
+    history, display = run.history(), run.manifest.display
+    if not run.generations:
+        raise InputError(f"The run {run.path} has no generation yet. Go on with: evopoker resume {run.path}")
+    figures = [fitness_picture(history, display)]
+    if not np.isnan(history["exploitability"]).all():
+        figures.append(_exploitability_figure(history, display))
+    if display.gene_labels:
+        figures.append(_genes_figure(run, len(history["generation"])))
+    return figures
+
+
+def fitness_picture(history: dict[str, Array], display: Display, *, name: str = "fitness") -> Figure:
+    def chart(title: str, series: list[Series]) -> LinePlot:
+        return LinePlot(
+            title=title,
+            x_label="generation",
+            y_label=display.payoff_name,
+            series=series,
+            levels={"par": display.par},
+            percent="y" if display.is_share else "",
+        )
+
+    generations = history["generation"]
+    local = [Series(label=which, x=generations, y=history[f"local_{which}"]) for which in ("best", "mean")]
+    panels = [chart("Local fitness: what selection sees", local)]
+    for number, opposition in enumerate(display.awareness, 1):
+        series = []
+        for which, label in (("best", "best parent"), ("mean", "parents' mean")):
+            y, low, high = (history[f"global{number}_{which}{end}"] for end in ("", "_low", "_high"))
+            tested = ~np.isnan(y)
+            series.append(
+                Series(
+                    label=label,
+                    x=generations[tested],
+                    y=y[tested],
+                    low=low[tested],
+                    high=high[tested],
+                    style="marked",
+                )
+            )
+        panels.append(chart(f"Global fitness: against {opposition}", series))
+    caption = (
+        "The local best includes the luck that chose it. Global tests never feed selection; their best "
+        "parent is scored again on fresh deals, and the bands are 95% intervals."
+    )
+    return Figure(name=name, caption=caption, panels=list(panels), columns=1 if len(panels) < 4 else 2)
+
+
+def _exploitability_figure(history: dict[str, Array], display: Display) -> Figure:
+    curve = Series(x=history["games"], y=np.maximum(history["exploitability"], SMALLEST_EXPLOITABILITY))
+    chart = LinePlot(
+        title="Exploitability",
+        x_label=f"{display.game_name}s played",
+        y_label=display.payoff_name,
+        series=[curve],
+        log="y",
+    )
+    caption = f"What an exact best response wins. Values under {SMALLEST_EXPLOITABILITY:g} are drawn there."
+    return Figure(name="exploitability", caption=caption, panels=[chart])
+
+
+def _genes_figure(run: Run, last: int) -> Figure:
+    display = run.manifest.display
+    generations = np.unique(np.linspace(1, last, min(last, _MOST_COLUMNS)).round().astype(int))
+    means = np.array([run.parents(generation).centre for generation in generations])
+    lows, highs = np.array(display.gene_lows), np.array(display.gene_highs)
+    same_span = np.ptp(lows) == np.ptp(highs) == 0
+    heatmap = Heatmap(
+        title="Genes over time",
+        x_label="generation",
+        scale_label="parents' mean" if same_span else "parents' mean, as a share of the gene's span",
+        values=(means if same_span else (means - lows) / np.maximum(highs - lows, 1e-12)).T,
+        rows=[f"{number}. {label}" for number, label in enumerate(display.gene_labels, 1)],
+        columns=list(map(str, generations)),
+        limits=(lows[0], highs[0]) if same_span else (0, 1),
+    )
+    return Figure(name="genes", caption="The mean of each gene among each generation's parents.", panels=[heatmap])

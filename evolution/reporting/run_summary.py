@@ -1,0 +1,37 @@
+"""A finished run in words."""
+
+from evolution.core.findings import Section, TextTable
+from evolution.runs.folder import Manifest, Run
+
+_MOST_GENES_SHOWN = 52
+
+
+def result_section(run: Run) -> Section:
+    result, display = run.result, run.manifest.display
+    text = [f"{result.generations:,} generations and {result.games:,} {display.game_name}s."]
+    if len(genes := result.player["genes"]) <= _MOST_GENES_SHOWN:
+        text.append("Champion: " + ",".join(f"{gene:.4g}" for gene in genes))
+    if members := result.player.get("mixture"):
+        text.append(f"The run plays as a mixture of {len(members)} genomes.")
+    if result.exploitability is not None:
+        text.append(f"Exploitability: {result.exploitability:.3g} {display.payoff_name}, exactly.")
+    text += [f"Against {score.against}: {remark}" for score in result.scores for remark in score.remarks]
+    rows = [[score.against, score.summary, "yes" if score.met_in_selection else "no"] for score in result.scores]
+    basis = "(exact)" if all(score.is_exact for score in result.scores) else "on fresh deals (95% interval)"
+    columns = [
+        "Against",
+        f"{display.payoff_name.capitalize()} {basis}",
+        "Met in selection",
+    ]
+    return Section(text=text, tables=[TextTable(columns=columns, rows=rows)] if rows else [])
+
+
+def game_in_words(manifest: Manifest) -> str:
+    settings = manifest.display.settings or ", ".join(
+        f"{key} {value}" for key, value in manifest.config["game"].items()
+    )
+    return f"The game is {manifest.game} ({settings})."
+
+
+def opponents_in_words(manifest: Manifest) -> list[str]:
+    return [f"The opponent {name}: {about}" for name, about in manifest.display.about.items()]

@@ -1,0 +1,1 @@
+"""Settings, run folders, checkpoints, exports and comparisons, as plain versioned data."""

@@ -1,0 +1,103 @@
+"""Reading users' files, and writing so that a kill leaves the old file or the new one."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from evolution.core.errors import InputError
+
+MAX_BYTES = {".toml": 2**20, ".json": 2**27}
+UNFINISHED = ".unfinished"
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(content) > limit:
+        raise InputError(
+            f"{path} is over {limit // 2**20} MB, the limit for its kind. Check that it is the right file."
+        )
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_BYTES[".toml"])
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Mend that place, or see if the file was cut off."
+        ) from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(read_text(path, MAX_BYTES[".json"]), str(path))
+
+
+def parse_json(text: str, place: str) -> dict[str, Any]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place} is cut off or is not JSON: {error}. Copy or export it again.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{place} does not hold a JSON object. Use a file that evopoker wrote.")
+    return document
+
+
+def check_format(document: dict[str, Any], newest: int, place: str) -> None:
+    version = document.get("format")
+    if type(version) is not int or version < 1:
+        raise InputError(f"{place} has no format number, so evopoker did not write it. Check the file.")
+    if version > newest:
+        raise InputError(
+            f"{place} has format {version}, from a newer version of evopoker; this one reads up to {newest}. "
+            "Upgrade evopoker."
+        )
+
+
+def to_json(document: object) -> str:
+    """One top-level key a line: readable, without a line for every gene."""
+    if not isinstance(document, dict):
+        return json.dumps(document, allow_nan=False)
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in document.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+@contextmanager
+def replacing(path: Path, *, sync: bool = True) -> Iterator[IO[bytes]]:
+    draft = path.with_name(path.name + UNFINISHED)
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            if sync:
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

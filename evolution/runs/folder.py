@@ -1,0 +1,340 @@
+"""A run on disk. Every file is replaced whole, and the checkpoint, written last, says what counts."""
+
+import csv
+import math
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, shorten, validated
+from evolution.core.findings import Section
+from evolution.core.players import GenomeKind, Mixture
+from evolution.released.runs import upgrade_checkpoint
+from evolution.runs.files import UNFINISHED, check_format, read_json, read_text, replacing, to_json, write_text
+
+FORMAT = 2  # 2 added settings and arrays. A run of format 1 is read as it stands
+_LOCK = ".lock"
+_CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
+_OWN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", *_CHECKPOINTS)
+_OUTPUT_STARTS = (b'{\n  "format"', b"format,game,", b"# early seat", b"# 2 players", b"[1]\nvariant")
+_CONFIG_HEAD = "# Every setting of this run, for `evopoker evolve {} --config`. `resume` reads run.json instead.\n"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, NotImplementedError, RuntimeError)
+
+
+class Display(BaseModel):
+    """What the plots need to know of the game."""
+
+    payoff_name: str
+    game_name: str
+    is_share: bool
+    par: float
+    gene_labels: list[str]  # empty where the genes are too many to plot
+    gene_lows: list[float]
+    gene_highs: list[float]
+    awareness: list[str]
+    settings: str = ""  # the game's, in words
+    about: dict[str, str] = Field(default_factory=dict)  # the built-in players that the run names
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    game: str
+    rules_version: int
+    versions: dict[str, str]
+    config: dict[str, Any]
+    players: dict[str, list[dict[str, Any]]]  # everyone whom the configuration names, so that no file is needed again
+    display: Display
+
+
+class FinalScore(BaseModel):
+    """The result against one opposition, on fresh deals."""
+
+    against: str
+    met_in_selection: bool
+    figures: dict[str, int | float]
+    summary: str
+    remarks: list[str]
+    mean: float | None = None
+
+    @property
+    def payoff(self) -> float | None:
+        """The mean. Release 0.1 kept it only among the figures, under its game's own name."""
+        return (
+            self.mean
+            if self.mean is not None
+            else next((self.figures[key] for key in ("prize_share", "win_rate", "mean") if key in self.figures), None)
+        )
+
+    @property
+    def is_exact(self) -> bool:
+        return self.figures.get("low") == self.figures.get("high")
+
+
+class Result(BaseModel):
+    format: int = FORMAT
+    generations: int
+    games: int
+    player: dict[str, Any]
+    exploitability: float | None = None
+    scores: list[FinalScore]
+    portrait: Section
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    generation: int
+    games: int
+    idle: int
+    state: dict[str, Array]
+
+
+class Run:
+    """A run folder, as `evolve` returns it. Reading it needs none of its parts, nor its game.
+
+    Its properties and methods raise `InputError` if the folder is no run, is damaged, or has not got that far.
+
+    Args:
+        path: The folder. A relative path keeps its meaning when the working folder changes.
+
+    Example:
+        >>> run = Run(evolve("kuhn", method="league", generations=3, plots=None).path)
+        >>> run.history()["generation"].tolist(), run.parents(3).genomes.shape
+        ([1.0, 2.0, 3.0], (8, 12))
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"The run is {shorten(repr(path))}. Give a run's folder, or a Run.")
+        self._given = Path(path)
+        self._absolute = self._given.absolute()
+
+    def __reduce__(self) -> tuple[type["Run"], tuple[Path]]:
+        return Run, (self._absolute,)  # a worker may have another working folder
+
+    @property
+    def path(self) -> Path:
+        """The folder as it was given or, from another working folder, in full."""
+        with suppress(OSError):  # the working folder may be gone
+            if self._given.absolute() == self._absolute:
+                return self._given
+        return self._absolute
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """The keys of run.json, such as `game` and `config`."""
+        if not (self.path / "run.json").is_file():
+            raise InputError(
+                f"{self.path} is not a run: it has no run.json. Name a folder that `evopoker evolve` made."
+            )
+        return validated(Manifest, self._read("run.json"), str(self.path / "run.json"))
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it has a result."""
+        return (self.path / "result.json").is_file()
+
+    @property
+    def result(self) -> Result:
+        """The keys of result.json, such as `player`, `generations` and `scores`."""
+        if self.manifest and not self.is_finished:
+            reached = max(self.generations, 1)
+            raise InputError(
+                f"The run {self.path} has not finished. Go on with: evopoker resume {self.path}\n"
+                f"To end it where it stands, add --generations {reached}."
+            )
+        return validated(Result, self._read("result.json"), str(self.path / "result.json"))
+
+    def has_result_for(self, generation: int) -> bool:
+        """Whether it finished at this generation."""
+        try:
+            return self.result.generations == generation
+        except InputError:
+            return False
+
+    def _read(self, name: str) -> dict[str, Any]:
+        document = read_json(self.path / name)
+        check_format(document, FORMAT, str(self.path / name))
+        return document
+
+    @property
+    def generations(self) -> int:
+        """How many it has played so far."""
+        return max(len(self._history_lines()) - 1, 0)
+
+    def history(self) -> dict[str, Array]:
+        """Each column of history.csv, of shape (generations so far,), with NaN where a generation has no figure."""
+        names = history_columns(len(self.manifest.display.awareness))
+        try:
+            header, *rows = csv.reader(self._history_lines() or [",".join(names)])
+            table = np.array([[float(cell) if cell else math.nan for cell in row] for row in rows])
+            columns = dict(zip(header, table.reshape(len(rows), len(header)).T, strict=True))
+        except (ValueError, csv.Error):
+            columns = {}
+        if list(columns) != names:
+            raise InputError(
+                f"{self.path / 'history.csv'} was changed: its rows or columns are not as written. Restore it from a copy."
+            )
+        return columns
+
+    def _history_lines(self) -> list[str]:
+        path = self.path / "history.csv"
+        # What follows the last line break is a row that a kill cut short.
+        return read_text(path, 2**30).split("\n")[:-1] if path.exists() else []
+
+    def parents(self, generation: int) -> Mixture:
+        """The parents that a generation chose, from 1 up, the best first. They can be used as a player."""
+        if (
+            not isinstance(generation, int | np.integer)
+            or generation < 1
+            or not self._parents_path(generation).exists()
+        ):
+            self._check_generation(generation)
+        path, config = self._parents_path(generation), self.manifest.config
+        kind = GenomeKind(self.manifest.game, config.get("evolution", {}).get("genome"), config.get("game", {}))
+        try:
+            with np.load(path) as archive:
+                return Mixture(archive["parents"], archive["weights"], kind)
+        except (OSError, *_DAMAGE):
+            raise InputError(f"{path} is missing or cut off. Restore it from a copy of the run.") from None
+
+    def _check_generation(self, generation: object) -> None:
+        if self.manifest and not (isinstance(generation, int | np.integer) and 1 <= generation <= self.generations):
+            raise InputError(
+                f"There is no generation {generation!r}: {self.path} has played {self.generations}. Count them from 1."
+            )
+
+    def _parents_path(self, generation: int) -> Path:
+        return self.path / "parents" / f"{generation:06}.npz"
+
+    def checkpoint(self) -> Checkpoint | None:
+        """The newest whole checkpoint that the history reaches, or none to start from the beginning."""
+        recorded = self.generations
+        for name in _CHECKPOINTS:
+            try:
+                with (self.path / name).open("rb") as file, np.load(file) as archive:
+                    state = dict(archive)
+                generation, games, idle = state.pop("_counters").tolist()
+            except (OSError, *_DAMAGE):
+                continue
+            if generation <= recorded:
+                return Checkpoint(generation, games, idle, upgrade_checkpoint(state))
+        if recorded > 1:
+            raise InputError(
+                f"{self.path} has no whole checkpoint.npz that matches its history. Restore it from a copy, or "
+                "delete history.csv and resume: the run then plays again from the start, to the same result."
+            )
+        return None
+
+    @contextmanager
+    def writing(self, *, new: bool = False) -> Iterator["RunWriter"]:
+        """Hold the right to change it, which one process has at a time. A `new` run's folder must be empty."""
+        if new:
+            check_unused(self.path)
+            self.path.mkdir(parents=True, exist_ok=True)
+        with locked(self.path):
+            if new:
+                check_unused(self.path)  # again, now that nobody else can be starting here
+            yield RunWriter(self)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"Another process is writing {folder}. Wait for it, or stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_unused(folder: Path) -> None:
+    if folder.is_file() or any(path.name != _LOCK and path.suffix != UNFINISHED for path in folder.glob("*")):
+        go_on = f", or go on with: evopoker resume {folder}" if (folder / "run.json").exists() else "."
+        raise InputError(f"{folder} already exists, and is never overwritten. Choose another --out{go_on}")
+
+
+def history_columns(oppositions: int) -> list[str]:
+    tests = [f"global{number + 1}_{which}" for number in range(oppositions) for which in ("best", "mean")]
+    outside = [test + end for test in tests for end in ("", "_low", "_high")]
+    return ["generation", "games", "local_best", "local_mean", "exploitability", *outside]
+
+
+@dataclass(frozen=True)
+class RunWriter:
+    """The right to change a run, which one process holds at a time."""
+
+    run: Run
+
+    def describe(self, manifest: Manifest) -> None:
+        write_text(self.run.path / "run.json", to_json(manifest.model_dump(mode="json")))
+        write_text(self.run.path / "config.toml", _CONFIG_HEAD.format(manifest.game) + tomli_w.dumps(manifest.config))
+        self.run.manifest = manifest
+
+    def rewind(self, generation: int) -> None:
+        """Drop whatever a stopped run wrote after this generation, and any result that it would outdate."""
+        for name in ("result.json", "report.html"):  # the old champion stays until there is a new one
+            (self.run.path / name).unlink(missing_ok=True)
+        lines = [",".join(self._columns), *self.run._history_lines()[1 : generation + 1]]
+        write_text(self.run.path / "history.csv", "\n".join(lines) + "\n")
+        (self.run.path / "parents").mkdir(exist_ok=True)
+
+    @property
+    def _columns(self) -> list[str]:
+        return history_columns(len(self.run.manifest.display.awareness))
+
+    def add_generation(self, checkpoint: Checkpoint, parents: Mixture, row: Mapping[str, float]) -> None:
+        with replacing(self.run._parents_path(checkpoint.generation)) as file:
+            np.savez_compressed(file, parents=parents.genomes, weights=parents.weights)
+        with (self.run.path / "history.csv").open("a", newline="", encoding="utf-8") as history:
+            history.write(self._line(row))
+        newest, previous = (self.run.path / name for name in _CHECKPOINTS)
+        if newest.exists():
+            newest.replace(previous)
+        counters = np.array([checkpoint.generation, checkpoint.games, checkpoint.idle])
+        with replacing(newest) as file:  # uncompressed: it is soon replaced, and a chart's is large
+            np.savez(file, _counters=counters, **checkpoint.state)  # type: ignore[arg-type]
+
+    def replace_last_row(self, row: Mapping[str, float]) -> None:
+        write_text(self.run.path / "history.csv", "\n".join([*self.run._history_lines()[:-1], self._line(row)]))
+
+    def _line(self, row: Mapping[str, float]) -> str:
+        return ",".join(f"{row[name]:.12g}" if name in row else "" for name in self._columns) + "\n"
+
+    def finish(self, result: Result) -> None:
+        write_text(self.run.path / "champion.json", to_json(result.player))
+        write_text(self.run.path / "result.json", to_json(result.model_dump(mode="json")))
+
+
+def check_replaceable(path: Path) -> None:
+    """An output may replace an earlier output, but never a run's own file or anything else of the user's."""
+    is_runs = (path.name in _OWN_FILES and (path.parent / "run.json").exists()) or path.parent.name == "parents"
+    if path.is_dir() or (is_runs and path.exists()):
+        raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another file.")
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(20)
+        if start and not start.startswith(_OUTPUT_STARTS):
+            raise InputError(
+                f"{path} holds something that evopoker did not export, and is never overwritten. Choose another file."
+            )

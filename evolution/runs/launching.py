@@ -1,0 +1,158 @@
+"""From what a user asks for to a run that is ready to play, and from a stored run back to one."""
+
+import itertools
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.metadata import version
+from itertools import chain
+from typing import Any
+
+from evolution.core.errors import InputError, validated
+from evolution.core.fallbacks import built_in
+from evolution.core.players import Opposition
+from evolution.core.registry import default_game
+from evolution.runs.config import Config, ConfigFile, Plan, Tables, overridden, resolve, restore
+from evolution.runs.exports import from_document, to_document
+from evolution.runs.folder import FORMAT, Checkpoint, Display, Manifest, Run
+from evolution.runs.loading import PlayerSource, PlayerSources, as_list, label, load_player, load_players
+from evolution.runs.loop import Listener, RunLoop, is_over
+
+_PACKAGES = ("evopoker", "numpy", "numba", "deap", "scipy", "joblib")
+_MOST_GENES_PLOTTED = 48
+
+
+def prepare(
+    game: str | None,
+    file: ConfigFile,
+    flags: Mapping[str, Any],
+    *,
+    preset: str | None = None,
+    against: PlayerSources = (),
+    start_from: PlayerSource | None = None,
+    jobs: int | None = None,
+) -> RunLoop:
+    """Resolve the settings and find the players, refusing whatever cannot work. Nothing is written yet."""
+    given: dict[str, PlayerSource] = {}
+    origin = None if start_from is None else _add_source(given, start_from)
+    opponents = [_add_source(given, source) for source in as_list(against)]
+
+    def source_of(name: str) -> PlayerSource:
+        """A path in a settings file is looked for beside that file first."""
+        beside = file.path.parent / name if file.path and name else ""
+        return given.get(name, str(beside) if os.path.exists(beside) else name)  # noqa: PTH110
+
+    in_file = {key: file.tables.evolution[key] for key in ("against", "from", "genome") if key in file.tables.evolution}
+    plan = validated(Plan, in_file, file.place("evolution"))
+    if names := list(given) or plan.player_names:
+        config = file.path or file.tables.model_dump()
+        arena = load_players(
+            list(map(source_of, names)), game=game, config=config, genome=flags.get("genome") or plan.genome
+        ).arena
+        game = arena.name
+        if file.tables.game is None and preset is None:
+            file = file._replace(tables=file.tables.model_copy(update={"game": arena.settings.model_dump()}))
+    settings = resolve(
+        game or default_game(), file, preset=preset, flags={**flags, "against": opponents, "from": origin}
+    )
+    oppositions = {
+        name: Opposition(name, load_player(settings.arena, source_of(name)).players) for name in settings.player_names
+    }
+    return RunLoop(settings, oppositions, jobs)
+
+
+def _add_source(named: dict[str, PlayerSource], source: PlayerSource) -> str:
+    """Its name, with a number if another player has it already."""
+    first = label(source)
+    is_text = isinstance(source, str | os.PathLike) and os.fspath(source) == first
+    for name in chain([first], (f"{first} ({number})" for number in itertools.count(2))):
+        other = named.setdefault(name, first if is_text else source)
+        if other is source or (is_text and isinstance(other, str) and other == first):
+            break
+    return name
+
+
+def start(loop: RunLoop, run: Run, listener: Listener | None) -> None:
+    with run.writing(new=True) as writer:
+        writer.describe(manifest_of(loop))
+        loop.carry_out(writer, None, listener)
+
+
+def go_on(run: Run, totals: Mapping[str, int], jobs: int | None, listener: Listener | None) -> None:
+    """`totals` are a new `generations` or `budget`, or both."""
+    manifest, config = run.manifest, stored_config(run)
+    plan = overridden(config.plan.model_dump(by_alias=True, exclude_none=True), totals)
+    config = replace(config, plan=validated(Plan, plan, "The flags"))
+    if manifest.rules_version != config.arena.rules_version:
+        raise InputError(
+            f"{run.path} was played under version {manifest.rules_version} of the rules, and this evopoker has "
+            f"version {config.arena.rules_version}. Resume it with evopoker {manifest.versions.get('evopoker')}."
+        )
+    loop = RunLoop(config, stored_oppositions(run, config), jobs)
+    with run.writing() as writer:
+        if checkpoint := run.checkpoint():
+            _check_can_go_on(run, loop, checkpoint, totals)
+            if not is_over(config.plan, checkpoint):
+                writer.rewind(checkpoint.generation)  # first, so that no kill leaves an old result under a new plan
+        if totals:
+            writer.describe(manifest.model_copy(update={"format": FORMAT, "config": config.tables()}))
+        loop.carry_out(writer, checkpoint, listener)
+
+
+def _check_can_go_on(run: Run, loop: RunLoop, checkpoint: Checkpoint, totals: Mapping[str, int]) -> None:
+    if totals.get("generations", math.inf) < checkpoint.generation:
+        raise InputError(
+            f"{run.path} already has {checkpoint.generation} generations. "
+            "--generations is the new total, so give a larger number."
+        )
+    if totals.get("budget", math.inf) < checkpoint.games:
+        raise InputError(
+            f"{run.path} has already played {checkpoint.games:,} games. --budget is the new total, so give more."
+        )
+    if not loop.fits(checkpoint):
+        raise InputError(
+            f"The checkpoint in {run.path} does not fit its run.json. Restore both from one copy of the run."
+        )
+
+
+def stored_config(run: Run) -> Config:
+    path = run.path / "run.json"
+    return restore(run.manifest.game, ConfigFile(validated(Tables, run.manifest.config, str(path)), path))
+
+
+def stored_oppositions(run: Run, config: Config) -> dict[str, Opposition]:
+    place = str(run.path / "run.json")
+    if missing := [name for name in config.player_names if not run.manifest.players.get(name)]:
+        raise InputError(f"{place} has lost its copy of the player {missing[0]}. Restore it from a copy of the run.")
+    return {
+        name: Opposition(name, tuple(from_document(each, name=name, place=place)[1] for each in documents))
+        for name, documents in run.manifest.players.items()
+    }
+
+
+def manifest_of(loop: RunLoop) -> Manifest:
+    arena = loop.arena
+    spaces = [role.space for role in arena.roles for _ in range(role.space.size)]
+    is_plotted = arena.size <= _MOST_GENES_PLOTTED
+    return Manifest(
+        game=arena.name,
+        rules_version=arena.rules_version,
+        versions={package: version(package) for package in _PACKAGES},
+        config=loop.config.tables(),
+        players={
+            name: [to_document(arena, player) for player in side.players] for name, side in loop.oppositions.items()
+        },
+        display=Display(
+            payoff_name=arena.payoff_name,
+            game_name=arena.game_name,
+            is_share=arena.is_share,
+            par=arena.par,
+            gene_labels=arena.labels if is_plotted else [],
+            gene_lows=[space.low for space in spaces] if is_plotted else [],
+            gene_highs=[space.high for space in spaces] if is_plotted else [],
+            awareness=list(loop.config.awareness.against),
+            settings=str(arena),
+            about={name: about for name, about in built_in(arena).items() if name in loop.oppositions},
+        ),
+    )

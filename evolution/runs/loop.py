@@ -1,0 +1,225 @@
+"""The loop of a run: generations, global tests, checkpoints and the result."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evolution.analysis.awareness import global_fitness
+from evolution.core.abilities import Mergeable, Solvable
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.fallbacks import adopt, portrait, score_figures, score_remarks
+from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import default_games, score
+from evolution.runs.config import MAX_GENERATIONS, Config, Plan
+from evolution.runs.exports import to_document
+from evolution.runs.folder import Checkpoint, FinalScore, Result, Run, RunWriter
+from evolution.runs.loading import is_typed_genes, lone_player
+from evolution.search.checkpoints import as_restored, fits, pack, unpack
+from evolution.search.optimisers.genetic import GeneticAlgorithm
+from evolution.search.search import Generation, Search, SearchState
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """Where a run stands. `evolve` and `resume` pass one to `progress` before the first generation and after each.
+
+    What the callback returns is ignored. If it raises, the run stops with no result, and can be resumed.
+
+    Attributes:
+        run: The run. Its `history()` and `parents(n)` can be read at any time.
+        generation: How many have been played.
+        games: How many have fed selection.
+        done: From 0 to 1, if the run knows when it will end.
+        notes: Sentences about the run, in the first call.
+        fitness: (genomes,): what selection saw in this generation, one role after another. Empty in the first call.
+        global_fitness: The parents' mean payoff in the latest global test, by opponent.
+
+    Example:
+        >>> def enough(progress):
+        ...     if progress.generation == 3:
+        ...         print(progress.fitness.shape)
+        ...         progress.stop()
+        >>> evolve("kuhn", method="league", progress=enough, plots=None).result.generations
+        (80,)
+        3
+    """
+
+    run: Run
+    generation: int
+    games: int
+    done: float | None
+    notes: tuple[str, ...] = ()
+    fitness: Array = field(default_factory=lambda: np.zeros(0), compare=False)
+    global_fitness: Mapping[str, float] = field(default_factory=dict, compare=False)
+    _stopping: threading.Event = field(default_factory=threading.Event, compare=False, repr=False)
+
+    def stop(self) -> None:
+        """End the run after this generation, or after its first, with a result. `resume` can take it further."""
+        self._stopping.set()
+
+
+Listener = Callable[[Progress], object]
+
+
+def is_over(plan: Plan, reached: Checkpoint) -> bool:
+    return _done(plan, reached) == 1 or reached.idle >= (plan.patience or MAX_GENERATIONS)
+
+
+def _done(plan: Plan, reached: Checkpoint) -> float:
+    by_games = reached.games / plan.budget if plan.budget else 0
+    return min(max(reached.generation / (plan.generations or MAX_GENERATIONS), by_games), 1)
+
+
+class RunLoop:
+    def __init__(self, config: Config, oppositions: Mapping[str, Opposition], jobs: int | None) -> None:
+        """`oppositions` has everyone whom the settings name. Whatever cannot work is refused before anything is written."""
+        self.config, self.oppositions = config, oppositions
+        self.arena, self.plan = config.arena, config.plan
+        for side in oppositions.values():
+            for player in side.players:
+                self.arena.entrant(player, 0)  # raises for a player who cannot be seated
+        self.judge = GameRunner(self.arena, jobs)  # a runner of its own, so that tests never count towards the budget
+        self.search = Search(
+            config.recipe,
+            GameRunner(self.arena, jobs),
+            seed=Seed(self.plan.seed) / "evolution",
+            opponents=[oppositions[name] for name in self.plan.against],
+            origin=self._origin(),
+        )
+        self.first_state = self.search.start()
+        pack(self.search, self.first_state)
+
+    def _origin(self) -> Array | None:
+        if self.plan.origin is None:
+            return None
+        origin = adopt(self.arena, lone_player(self.oppositions[self.plan.origin]))
+        if origin is None:
+            raise InputError(
+                f"A run of {self.arena.genome} cannot start from {self.plan.origin}, which has no such genome. "
+                "Start from a run, an export or typed genes."
+            )
+        return origin
+
+    def ignored_settings(self) -> list[str]:
+        """Those given that no part has, and those changed from their default to no effect."""
+        config, used = self.config, self.config.tables()["evolution"]
+        idle = self.search.idle_settings() | ({"tournaments"} if self.arena.is_exact else set())
+
+        def is_ignored(key: str, value: Any) -> bool:
+            if key in ("answer", "patience"):
+                return bool(used.get(key) != value)
+            return (key not in used and value is not None) or (key in idle and value != config.defaults.get(key))
+
+        return [key for key, value in config.stated.items() if is_ignored(key, value)]
+
+    def notes(self) -> tuple[str, ...]:
+        arena, plan = self.arena, self.plan
+        by = plan.method + ("" if plan.optimiser == GeneticAlgorithm.name else f" with {plan.optimiser}")
+        what = f"Evolving {arena.genome} for {arena.name} ({arena}) by {by}, seed {plan.seed}."
+        return (what, *self.warnings())
+
+    def warnings(self) -> list[str]:
+        ignored = self.ignored_settings()
+        return [f"Not used by {self.plan.method}: {', '.join(ignored)}."] if ignored else []
+
+    def fits(self, checkpoint: Checkpoint) -> bool:
+        return fits(self.search, checkpoint.state, self.first_state)
+
+    def state_at(self, checkpoint: Checkpoint) -> SearchState:
+        return unpack(self.search, checkpoint.state, self.first_state)
+
+    def carry_out(self, writer: RunWriter, reached: Checkpoint | None, listener: Listener | None) -> None:
+        try:
+            self._carry_out(writer, reached or Checkpoint(0, 0, 0, pack(self.search, self.first_state)), listener)
+        except BaseException as error:
+            error.add_note(f"Finished generations are saved. Go on with: evopoker resume {writer.run.path}")
+            raise
+
+    def _carry_out(self, writer: RunWriter, reached: Checkpoint, listener: Listener | None) -> None:
+        plan, runner, state = self.plan, self.search.runner, self.state_at(reached)
+        if is_over(plan, reached) and writer.run.has_result_for(reached.generation):
+            return
+        writer.rewind(reached.generation)
+        runner.games_played, stopping, latest = reached.games, threading.Event(), dict[str, float]()
+
+        def report(**more: Any) -> None:
+            if listener:
+                done = None if plan.patience else _done(plan, reached)
+                where = {"run": writer.run, "generation": reached.generation, "games": reached.games, "done": done}
+                listener(Progress(**where, **more, global_fitness=dict(latest), _stopping=stopping))  # type: ignore[arg-type]
+
+        report(notes=self.notes())
+        while not (is_over(plan, reached) or (stopping.is_set() and reached.generation)):
+            number = reached.generation + 1
+            state, generation = self.search.step(state, number)
+            arrays, state = as_restored(self.search, state, self.first_state)
+            reached = Checkpoint(number, runner.games_played, generation.idle, arrays)
+            row = self._local_figures(reached, state, generation)
+            is_tested = number == 1 or number % self.config.awareness.every == 0 or is_over(plan, reached)
+            if is_tested:
+                row |= self._global_figures(number, generation, latest)
+            writer.add_generation(reached, generation.parents, row)
+            report(fitness=np.concatenate([own.fitness for own in generation.scored]))
+            if stopping.is_set() and not is_tested:  # it turned out to be the last generation, which is always tested
+                writer.replace_last_row(row | self._global_figures(number, generation, latest))
+        writer.finish(self._result(reached, state))
+
+    def _local_figures(self, reached: Checkpoint, state: SearchState, generation: Generation) -> dict[str, float]:
+        row = {
+            "generation": reached.generation,
+            "games": reached.games,
+            "local_best": generation.best,
+            "local_mean": generation.mean,
+        }
+        if isinstance(self.arena, Solvable):
+            row["exploitability"] = self.arena.exploitability(self.search.current_answer(state, generation))
+        return row
+
+    def _global_figures(self, number: int, generation: Generation, latest: dict[str, float]) -> dict[str, float]:
+        """The history's columns for a global test. Each opponent's mean also goes into `latest`."""
+        row, awareness = dict[str, float](), self.config.awareness
+        for place, name in enumerate(awareness.against, 1):
+            seed, parents = Seed(self.plan.seed) / "awareness" / number / place, generation.parents.genomes
+            tests = global_fitness(self.judge, parents, self.oppositions[name], games=awareness.tournaments, seed=seed)
+            latest[name] = tests["mean"].mean
+            for which, (mean, low, high) in tests.items():
+                column = f"global{place}_{which}"
+                row |= {column: mean, f"{column}_low": low, f"{column}_high": high}
+        return row
+
+    def _result(self, reached: Checkpoint, state: SearchState) -> Result:
+        arena, player = self.arena, self.search.conclude(state)
+        pictures = self.search.answer.pictures(state.standing, player, self.search.seed)
+        if isinstance(arena, Mergeable) and isinstance(player.strategy, Mixture):
+            player = replace(player, champion=arena.merge(player.strategy))
+        section = portrait(arena, player)
+        names = dict.fromkeys([*self.plan.against, *self.config.awareness.against])
+        return Result(
+            generations=reached.generation,
+            games=reached.games,
+            player=to_document(arena, player),
+            exploitability=arena.exploitability(player) if isinstance(arena, Solvable) else None,
+            scores=[self._final_score(player, name, number) for number, name in enumerate(names)],
+            portrait=section.model_copy(update={"figures": section.figures + pictures}),
+        )
+
+    def _final_score(self, player: Player, name: str, number: int) -> FinalScore:
+        arena, side = self.arena, self.oppositions[name]
+        games = self.config.awareness.final or default_games(arena, side.players)
+        result = score(self.judge, player, side, games=games, seed=Seed(self.plan.seed) / "verdict" / number)
+        met = [to_document(arena, each) for own in self.plan.against for each in self.oppositions[own].players]
+        return FinalScore(
+            against=name if is_typed_genes(name) else Path(name).name,  # a result holds no path
+            met_in_selection=any(to_document(arena, each) in met for each in side.players),
+            figures=score_figures(arena, result),
+            summary=arena.show_estimate(result.payoff),
+            remarks=score_remarks(arena, result),
+            mean=result.payoff.mean,
+        )

@@ -1,0 +1,1 @@
+"""Optimisers, matchmaking and answers, and the methods that are made of them."""

@@ -1,0 +1,145 @@
+"""What a run hands in."""
+
+import math
+from itertools import combinations, islice
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arrays import Array
+from evolution.core.findings import Figure, LinePlot, Series
+from evolution.core.players import Mixture, Player, distinct, join_genomes
+from evolution.core.seeds import Seed
+from evolution.core.settings import Count, Settings
+from evolution.play.scoring import race
+from evolution.search.matchmaking.hall_of_fame import HallOfFame
+from evolution.search.matchmaking.nash_memory import NashMemory
+from evolution.search.matchmaking.pareto import Pareto
+from evolution.search.operators import first_front
+from evolution.search.parts import Answer, Standing
+
+_MOST_PANELS = 6
+
+
+class Champion(Answer[None]):
+    """The winner of a play-off among the last parents, in each role."""
+
+    name = "champion"
+    plays_games = True
+
+    def conclude(self, state: None, standing: Standing, seed: Seed) -> Player:
+        rule, winners = self.matchmaking, []
+        rivals = rule.playoff_rivals(standing.remembered, join_genomes(standing.parents))
+        for role, finalists in enumerate(map(distinct, standing.parents)):
+            entrants, games, deals = Mixture.each(finalists), self.sizes.playoff, seed / "play-off" / role
+            winner = race(self.runner, entrants, rivals, role=role, games=games, seed=deals, judge=rule.fitness_of)
+            winners.append(finalists[winner])
+        return Player.of_genes("champion", np.concatenate(winners))
+
+
+class CentreSettings(Settings):
+    memory: Count = Field(default=20, le=10_000)  # generations of parents behind the answer
+
+
+class RecentParents(NamedTuple):
+    memory: Array  # (parents, joined genes), the oldest first
+
+
+class Centre(Answer[RecentParents]):
+    """The gene-by-gene mean of recent parents, which averages away the luck of selection."""
+
+    name = "centre"
+    settings_model = CentreSettings
+
+    def start(self) -> RecentParents:
+        return RecentParents(np.zeros((0, self.arena.size)))
+
+    def remember(self, state: RecentParents, standing: Standing, generation: int) -> RecentParents:
+        parents = join_genomes(standing.parents)
+        generations = min(self.settings.memory, math.ceil(generation / 3))  # early parents are not worth keeping
+        return RecentParents(np.vstack([state.memory, parents])[-generations * len(parents) :])
+
+    def conclude(self, state: RecentParents, standing: Standing, seed: Seed) -> Player:
+        return Player.of_genes("centre", self.arena.nearest(Mixture.even(state.memory).centre))
+
+
+class ParentMixture(Centre):
+    """Recent parents as a mixture, with their centre to stand for it."""
+
+    name = "mixture"
+
+    def conclude(self, state: RecentParents, standing: Standing, seed: Seed) -> Player:
+        return Player("mixture", Mixture.even(state.memory), super().conclude(state, standing, seed).genes)
+
+
+class WholeHall(Answer[None]):
+    """The hall of fame as a mixture."""
+
+    name = "hall"
+
+    def check(self) -> None:
+        self.require(HallOfFame, "is a hall of past champions")
+
+    def conclude(self, state: None, standing: Standing, seed: Seed) -> Player:
+        return Player("hall", standing.remembered.mixture)
+
+
+class ArchiveEquilibrium(Answer[None]):
+    """The equilibrium of a Nash memory's archives."""
+
+    name = "equilibrium"
+
+    def check(self) -> None:
+        self.require(NashMemory, "is the solution of an archive")
+
+    def conclude(self, state: None, standing: Standing, seed: Seed) -> Player:
+        assert isinstance(self.matchmaking, NashMemory)
+        return Player("memory", self.matchmaking.mixture(standing.remembered))
+
+
+class AllRounder(Answer[None]):
+    """The survivor whose worst objective is best, on fresh deals."""
+
+    name = "all-rounder"
+    plays_games = True
+    matchmaking: Pareto
+
+    def check(self) -> None:
+        self.require(Pareto, "is chosen from a front of several objectives")
+
+    def conclude(self, state: None, standing: Standing, seed: Seed) -> Player:
+        finalists, rule = standing.parents[0], self.matchmaking
+        games = self.sizes.playoff // len(finalists) // len(self.problem.opponents)
+        objectives = rule.objectives(finalists, games, seed / "play-off")
+        return Player.of_genes("all-rounder", finalists[rule.worst_gain(objectives).argmax()])
+
+    def pictures(self, standing: Standing, player: Player, seed: Seed) -> list[Figure]:
+        survivors, tables = standing.parents[0], self.problem.opponents
+        objectives = self.matchmaking.objectives(survivors, 2 * self.sizes.tournaments, seed / "front")
+        groups = [
+            ("survivors", objectives, 5, 0.4),
+            ("not dominated", objectives[first_front(objectives)], 0, 0.6),
+            ("all-rounder", objectives[(survivors == player.genes).all(axis=1)], 1, 2),
+        ]
+
+        def panel(x: int, y: int) -> LinePlot:
+            series = [
+                Series(
+                    label=label,
+                    x=points[:, x],
+                    y=points[:, y],
+                    style="dots",
+                    colour=colour,
+                    weights=[area] * len(points),
+                )
+                for label, points, colour, area in groups
+            ]
+            x_label, y_label = f"against {tables[x].name}", f"against {tables[y].name}"
+            return LinePlot(
+                x_label=x_label, y_label=y_label, series=series, percent="xy" if self.arena.is_share else ""
+            )
+
+        panels = [panel(x, y) for x, y in islice(combinations(range(len(tables)), 2), _MOST_PANELS)]
+        caption = f"The last survivors' {self.arena.payoff_name} at each pair of tables, on fresh deals."
+        return [Figure(name="front", caption=caption, panels=list(panels), columns=min(len(panels), 3))]

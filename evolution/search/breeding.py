@@ -1,0 +1,91 @@
+"""Making offspring and choosing parents with the operators that a run names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arrays import Array
+from evolution.core.errors import shorten
+from evolution.core.seeds import Seed
+from evolution.core.settings import Count, Rate, Settings
+from evolution.core.spaces import Space
+from evolution.search.operators import Genes, Individual, Operator, drawing_from, individuals, truncation
+from evolution.search.parts import best_first
+
+
+class Breeding(Settings):
+    """The defaults are those of Thompson, Levine and Wotherspoon."""
+
+    crossover: Rate = 0.7
+    crossover_operator: str = "one-point"
+    mutation: Rate = 0.2
+    mutation_operator: str = "redraw"
+    gene_rate: Rate = 0.2  # step: the chance that each gene of a mutating child moves
+    step_size: Rate = 0.1  # step: the standard deviation of a move, as a share of the gene's span
+    selection: str = "truncation"
+    selection_size: Count = Field(default=3, le=100)  # tournament: the genomes in each
+    elitism: bool = Field(default=False, strict=True)  # parents stay in the population
+
+
+class Breeder:
+    def __init__(self, space: Space, settings: Breeding) -> None:
+        self.space, self.settings = space, settings
+        self.crossover = Operator.named("crossover", settings.crossover_operator)
+        self.mutation = Operator.named("mutation", settings.mutation_operator)
+        self.selection = Operator.named("selection", settings.selection)
+
+    def offspring(self, parents: Array, count: int, seed: Seed) -> Array:
+        """(count, genes): the children of random pairs of parents."""
+        pool = (parents.astype(int) if self.space.whole else parents).tolist()  # DEAP's swaps go wrong on NumPy views
+        children: list[Genes] = []
+        with drawing_from(seed, globals_too=self.crossover.may_use_globals or self.mutation.may_use_globals) as rng:
+            cross, mutate = (
+                own.bound(space=self.space, settings=self.settings, rng=rng) for own in (self.crossover, self.mutation)
+            )
+            for _ in range((count + 1) // 2):
+                pair = [list(parent) for parent in rng.choices(pool, k=2)]
+                if rng.random() < self.settings.crossover and self.space.size > 1:
+                    pair = self._children(self.crossover, cross(*pair), pair)
+                for child in pair:
+                    mutates = rng.random() < self.settings.mutation
+                    children += self._children(self.mutation, mutate(child), [child]) if mutates else [child]
+        genomes = np.array(children[:count], float)
+        if not np.isfinite(genomes).all():
+            raise self.mutation.fault(f"or the crossover {self.crossover.name} made a gene NaN or infinite", "Mend it.")
+        return self.space.nearest(genomes)
+
+    def _children(self, operator: Operator, returned: Any, given: list[Genes]) -> list[Genes]:
+        """An operator changes its arguments, or returns new genes. A mutation's may come in a tuple, as DEAP's do."""
+        try:
+            made: list[Any] = given if returned is None else list(returned)
+            if len(given) == 1 and not hasattr(made[0], "__len__"):
+                made = [made]
+            if [len(child) for child in made] == [self.space.size] * len(given):
+                return [list(child) for child in made]
+        except (TypeError, IndexError):
+            pass
+        wanted = "two children" if len(given) == 2 else "one child"
+        raise operator.fault(f"gave {shorten(repr(returned))}", f"Return {wanted} of {self.space.size} genes.")
+
+    def select(self, genomes: Array, fitness: Array, count: int, seed: Seed) -> Array:
+        """The parents' indices, the best first."""
+        if self.selection.function.func is truncation:  # the same, without making lists of long genomes
+            return best_first(fitness)[:count]
+        with drawing_from(seed, globals_too=self.selection.may_use_globals) as rng:
+            select = self.selection.bound(space=self.space, settings=self.settings, rng=rng)
+            chosen = select(individuals(genomes, fitness), count)
+        if not isinstance(chosen, Sequence) or not chosen or not all(isinstance(own, Individual) for own in chosen):
+            raise self.selection.fault(
+                f"gave {shorten(repr(chosen))}", "Return a list of the individuals that it was given."
+            )
+        places = np.array([own.place for own in chosen])
+        return np.asarray(places[best_first(fitness[places])])
+
+
+def variants(genome: Array, space: Space, *, count: int, seed: Seed) -> Array:
+    """A seeded population: one exact copy, and the rest with one gene redrawn."""
+    population = Breeder(space, Breeding(crossover=0, mutation=1)).offspring(genome[None], count, seed)
+    population[0] = genome
+    return population

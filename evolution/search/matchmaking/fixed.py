@@ -1,0 +1,45 @@
+"""Against given opponents. Everyone is scored afresh each generation, on the same deals."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from evolution.core.arena import Wanted
+from evolution.core.arrays import Array
+from evolution.core.players import Mixture, Opposition
+from evolution.core.seeds import Seed
+from evolution.play.scoring import Challenge, challenge
+from evolution.search.matchmaking.credit import CreditSettings
+from evolution.search.parts import Matchmaking, Scores
+
+_TIE_BREAK = 0.25  # of the mean; the worst table alone says nothing while it is always lost
+
+
+class FixedSettings(CreditSettings):
+    objective: Literal["mean", "worst"] = "mean"  # over the tables, where one cannot seat every opponent
+
+
+class Fixed(Matchmaking[None]):
+    name = "fixed"
+    settings_model = FixedSettings
+    uses_opponents = True
+    settings: FixedSettings
+
+    def check(self) -> None:
+        self.settings.check_game(self.arena)
+
+    def score(self, state: None, populations: Sequence[Array], seed: Seed) -> list[Scores]:
+        opposition, scores = Opposition.joined(self.problem.opponents), []
+        wanted = Wanted.OWN_CREDIT if self.settings.improve_rate else Wanted.NOTHING
+        for role, genomes in enumerate(populations):
+            entrants, games, deals = Mixture.each(genomes), self.sizes.tournaments, seed / "deals" / role
+            result = challenge(self.runner, entrants, opposition, role=role, games=games, seed=deals, wanted=wanted)
+            scores.append(Scores(self.fitness_of(result), totals=result.totals))
+        return scores
+
+    def fitness_of(self, result: Challenge) -> Array:
+        if self.settings.objective == "mean":
+            return result.fitness
+        worst = result.means.min(axis=1)
+        return np.asarray(worst + _TIE_BREAK * (result.fitness - worst))

@@ -1,0 +1,140 @@
+"""A Nash memory: keep an archive, solve the game within it, and breed a response to its mixture.
+
+After Ficici and Pollack (2003). The run's optimiser breeds the responses; no exact best response plays.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arena import Batch
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.matrix_games import solve_matrix
+from evolution.core.players import Mixture, Opposition, Player, distinct, join_mixtures
+from evolution.core.seeds import Seed
+from evolution.core.settings import Count, Settings
+from evolution.play.scoring import challenge
+from evolution.search.parts import Responding, Scored, best_first
+
+_PROGRESS = 1e-9
+
+
+class NashMemorySettings(Settings):
+    response_generations: Count = Field(default=25, le=10_000)
+    responses: Count = Field(default=1, le=100)  # the most that each role adds to the archive in a generation
+    memory: Count = Field(default=200, le=2000)  # beyond this many, the longest unused are forgotten
+
+
+@dataclass(frozen=True)
+class Archives:
+    """Each tuple goes by role. Seat 0's archive gives the matrix's rows and seat 1's its columns."""
+
+    archive: tuple[Array, ...]  # (members, genes)
+    used: tuple[Array, ...]  # (members,): the generation in which each last joined or was played
+    weights: tuple[Array, ...]  # (members,): the equilibrium
+    matrix: Array  # seat 0's payoffs, with NaN for those not yet played
+    value: float
+    idle: int
+
+    def played(self, role: int) -> Mixture:
+        chosen = self.weights[role] > 0
+        return Mixture(self.archive[role][chosen], self.weights[role][chosen])
+
+
+def _with(by_role: tuple[Array, ...], role: int, values: Array) -> tuple[Array, ...]:
+    return (*by_role[:role], values, *by_role[role + 1 :])
+
+
+class NashMemory(Responding[Archives]):
+    name = "nash-memory"
+    settings_model = NashMemorySettings
+    settings: NashMemorySettings
+
+    def check(self) -> None:
+        arena = self.arena
+        if len(arena.seats) != 2 or not arena.is_zero_sum:
+            raise InputError(
+                f"nash-memory solves zero-sum games of two seats, and {arena.name} here is not one: "
+                f"it has {len(arena.seats)} seats. Choose --method league or hall-of-fame."
+            )
+
+    @property
+    def rounds(self) -> int:
+        return self.settings.response_generations + 1
+
+    def start_with(self, genomes: Sequence[Array]) -> Archives:
+        archive, roles = tuple(genome[None] for genome in genomes), len(genomes)
+        return Archives(archive, (np.zeros(1),) * roles, (np.ones(1),) * roles, np.full((1, 1), np.nan), 0.0, 0)
+
+    def mixture(self, state: Archives) -> Mixture:
+        return join_mixtures([state.played(role) for role in range(len(state.archive))])
+
+    def idle_generations(self, state: Archives) -> int:
+        return state.idle
+
+    def first_genomes(self, state: Archives, role: int, seed: Seed) -> Array:
+        # From random genomes alone, the search stalls once good responses have become rare.
+        size, space = self.sizes.population, self.arena.roles[role].space
+        known = (seed / "known").generator().permutation(state.played(role).genomes)[: size * 3 // 4]
+        return np.vstack([known, space.sample(size - len(known), (seed / "new").generator())])
+
+    def fitness_against(self, state: Archives, role: int) -> Callable[[Array, Seed], Array]:
+        memory, games = Opposition.of(Player("memory", self.mixture(state))), self.sizes.tournaments
+
+        def fitness(genomes: Array, seed: Seed) -> Array:
+            return challenge(self.runner, Mixture.each(genomes), memory, role=role, games=games, seed=seed).fitness
+
+        return fitness
+
+    def remember(self, state: Archives, scored: Sequence[Scored], generation: int) -> Archives:
+        state = replace(state, idle=state.idle + 1)
+        for role, own in enumerate(scored):
+            value = state.value if role == self.arena.seats[0] else 2 * self.arena.par - state.value
+            order = best_first(own.fitness)
+            better = own.genomes[order[own.fitness[order] > value + _PROGRESS]]
+            if len(better):
+                state = self._admit(state, role, distinct(better)[: self.settings.responses], generation)
+        return state
+
+    def _admit(self, state: Archives, role: int, newcomers: Array, generation: int) -> Archives:
+        """Add to one archive, forgetting to make room, and leave the new payoffs blank."""
+        used, matrix = state.used[role], state.matrix
+        room = max(self.settings.memory - len(newcomers), np.count_nonzero(state.weights[role]))
+        kept = np.sort(best_first(used)[:room])
+        for axis in np.flatnonzero(np.equal(self.arena.seats, role)):
+            blanks = [(0, len(newcomers) * (side == axis)) for side in range(2)]
+            matrix = np.pad(matrix.take(kept, axis), blanks, constant_values=np.nan)
+        return replace(
+            state,
+            archive=_with(state.archive, role, np.vstack([state.archive[role][kept], newcomers])),
+            used=_with(state.used, role, np.append(used[kept], [generation] * len(newcomers))),
+            matrix=matrix,
+            idle=0,
+        )
+
+    def settle(self, state: Archives, generation: int, seed: Seed) -> Archives:
+        """Play the blank cells, and find the equilibrium of the archives."""
+        matrix = self._filled_matrix(state, seed)
+        if len(state.archive) == 1:
+            matrix = self.arena.par + (matrix - matrix.T) / 2  # both cells of a pair measure one thing
+        value, *by_seat = solve_matrix(matrix)
+        weights, used = state.weights, state.used
+        for role, own in zip(self.arena.seats, by_seat, strict=True):
+            weights = _with(weights, role, own)
+            used = _with(used, role, np.where(own > 0, generation + 0.5, state.used[role]))
+        return replace(state, matrix=matrix, value=value, weights=weights, used=used)
+
+    def _filled_matrix(self, state: Archives, seed: Seed) -> Array:
+        matrix, blank = state.matrix.copy(), np.argwhere(np.isnan(state.matrix))
+        if len(blank):
+            rows, columns = (state.archive[role] for role in self.arena.seats)
+            entrants, tables = Mixture.each(rows) + Mixture.each(columns), blank + np.array([0, len(rows)])
+            games = self.runner.games(self.sizes.tournaments)
+            outcome = self.runner.play(
+                Batch(entrants=entrants, tables=tables, seeds=seed.tables(len(blank)), games=games)
+            )
+            matrix[tuple(blank.T)] = outcome.payoffs[:, 0] / games
+        return matrix

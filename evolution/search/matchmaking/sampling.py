@@ -1,0 +1,128 @@
+"""Population sampling (Thompson, Levine and Wotherspoon, 2008).
+
+A round draws two disjoint samples. The hosts fill tables but for one seat, each visitor plays at every
+table, and the best visitor and the best host become parents.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arena import Batch
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.players import Mixture
+from evolution.core.seeds import Seed
+from evolution.core.settings import MAX_GAMES, Rate, Settings
+from evolution.search.parts import Matchmaking, Scores, Trial
+
+MAX_TABLES = 200_000  # held in memory at once
+
+
+class SamplingSettings(Settings):
+    sampling_rate: Rate = Field(default=0.2, gt=0)
+
+
+class Sample(NamedTuple):
+    members: Array  # indices into one population
+    means: Array  # their payoffs
+
+
+def _scores(samples: list[Sample], size: int) -> Scores:
+    """The best of each sample wins. A genome's fitness is its mean over its samples, or everyone's if it was in none."""
+    members, means = (np.concatenate(parts) for parts in zip(*samples, strict=True))
+    counts = np.bincount(members, minlength=size)
+    fitness = np.where(counts > 0, np.bincount(members, means, size) / np.maximum(counts, 1), means.mean())
+    winners = np.array([sample.members[sample.means.argmax()] for sample in samples])
+    return Scores(fitness, payoffs=means, winners=winners)
+
+
+class Sampling(Matchmaking[None]):
+    name = "sampling"
+    settings_model = SamplingSettings
+    chooses_parents = True
+    settings: SamplingSettings
+
+    @property
+    def host_tables(self) -> int:
+        wanted = self.sizes.population * self.settings.sampling_rate
+        return math.floor(wanted / (len(self.arena.seats) - 1) + 0.5)
+
+    @property
+    def sample_size(self) -> int:
+        return self.host_tables * (len(self.arena.seats) - 1)
+
+    @property
+    def rounds(self) -> int:
+        return math.ceil(self.sizes.parents / 2) if len(self.arena.roles) == 1 else self.sizes.parents
+
+    @property
+    def trial(self) -> Trial:
+        return Trial(self.host_tables * self.sizes.tournaments, same_deals=False)
+
+    def check(self) -> None:
+        seats, population, rate = self.arena.seats, self.sizes.population, self.settings.sampling_rate
+        hosts = len(seats) - 1
+        needed = self.sample_size + self.host_tables * seats[1:].count(seats[0])
+        if not self.host_tables:
+            raise InputError(
+                f"A population of {population} is too small to sample: at a sampling_rate of {rate:g} it does not "
+                f"fill a table of {hosts}. Raise population to {max(math.ceil(hosts / 2 / rate), 2 * hosts)} or more."
+            )
+        if needed > population:
+            raise InputError(
+                f"A population of {population} is too small to sample: a round needs {needed} different players. "
+                "Raise population or lower sampling_rate."
+            )
+        tables = self.sample_size * self.host_tables
+        games = self.rounds * tables * self.runner.games(self.sizes.tournaments)
+        if tables > MAX_TABLES or games > MAX_GAMES:
+            raise InputError(
+                f"These settings ask for {tables:,} tables a round and {games:,} games a generation; the limits "
+                f"are {MAX_TABLES:,} and {MAX_GAMES:,}. Lower population, sampling_rate or tournaments."
+            )
+
+    def score(self, state: None, populations: Sequence[Array], seed: Seed) -> list[Scores]:
+        size = self.sizes.population
+        if any(len(own) != size for own in populations):
+            raise InputError(
+                f"sampling needs {size} genomes in each role, its population. Have the optimiser ask for that many."
+            )
+        by_role: list[list[Sample]] = [[] for _ in populations]
+        for members, means in self._samples(populations, seed):
+            by_role[members[0] // size].append(Sample(members % size, means))
+        return [_scores(samples, size) for samples in by_role]
+
+    def _samples(self, populations: Sequence[Array], seed: Seed) -> Iterator[tuple[Array, Array]]:
+        """Each sample of each round, as indices into the populations end to end, and its mean payoffs."""
+        entrants = [entrant for population in populations for entrant in Mixture.each(population)]
+        seats, games = np.array(self.arena.seats), self.runner.games(self.sizes.tournaments)
+        draws = ((self._draw(seed / "samples" / number), seed / "deals" / number) for number in range(self.rounds))
+        per_round = self.sample_size * self.host_tables
+        # Many rounds go in one batch, which keeps the workers busy.
+        while rounds := list(islice(draws, MAX_TABLES // per_round)):
+            tables = np.concatenate([seating for seating, _ in rounds])
+            seeds = np.concatenate([deals.tables(per_round) for _, deals in rounds])
+            outcome = self.runner.play(Batch(entrants=entrants, tables=tables, seeds=seeds, games=games))
+            shape = (len(rounds), self.sample_size, self.host_tables, len(seats))
+            for seating, means in zip(tables.reshape(shape), outcome.payoffs.reshape(shape) / games, strict=True):
+                yield seating[:, 0, 0], means[:, :, 0].mean(axis=1)
+                for role in np.unique(seats[1:]):
+                    own = 1 + np.flatnonzero(seats[1:] == role)
+                    yield seating[0][:, own].ravel(), means.mean(axis=0)[:, own].ravel()
+
+    def _draw(self, seed: Seed) -> Array:
+        """(visitors x host tables, seats)"""
+        seats, size, generator = self.arena.seats, self.sizes.population, seed.generator()
+        shuffled = [role * size + generator.permutation(size) for role in range(len(self.arena.roles))]
+        taken = Counter({seats[0]: self.sample_size})
+        columns = [np.repeat(shuffled[seats[0]][: self.sample_size], self.host_tables)]
+        for role in seats[1:]:
+            columns.append(np.tile(shuffled[role][taken[role] : taken[role] + self.host_tables], self.sample_size))
+            taken[role] += self.host_tables
+        return np.column_stack(columns)

@@ -1,0 +1,103 @@
+"""A method: a named choice of an optimiser, a matchmaking rule and an answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, cast
+
+from evolution.core.errors import validated
+from evolution.core.registry import find_part, missing_part, part_names
+from evolution.core.settings import Settings, keys_of
+from evolution.search.parts import Answer, Matchmaking, Optimiser, Sizes
+
+
+@dataclass(frozen=True)
+class Method:
+    """A name for a combination of parts. Once registered, it can be evolved with and compared like any other.
+
+    A registered matchmaking rule is already a method of its own name, with the other two defaults.
+
+    Attributes:
+        name: What `method=` and `compare` call it.
+        matchmaking: The name of a matchmaking rule. A game's defaults are those for that name.
+        optimiser: The name of an optimiser.
+        answer: "champion", "centre", "mixture", "hall", "equilibrium" or "all-rounder".
+        settings: Keys of `[evolution]`. They override the game's defaults, and a file overrides them.
+
+    Example:
+        >>> _ = register(Method("cma-league", matchmaking="league", optimiser="cma-es", answer="centre"))
+        >>> evolve("kuhn", method="cma-league", generations=2, plots=None).manifest.config["evolution"]["optimiser"]
+        'cma-es'
+    """
+
+    part_kind: ClassVar[str] = "method"
+
+    name: str
+    matchmaking: str
+    optimiser: str = "ga"
+    answer: str = "champion"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+SAMPLING = Method("sampling", matchmaking="sampling")
+FIXED = Method("fixed", matchmaking="fixed")
+HALL_OF_FAME = Method("hall-of-fame", matchmaking="hall-of-fame")
+LEAGUE = Method("league", matchmaking="league", answer="centre")
+NASH_MEMORY = Method("nash-memory", matchmaking="nash-memory", answer="equilibrium", settings={"elitism": True})
+PARETO = Method("pareto", matchmaking="pareto", answer="all-rounder")
+
+
+def method_names() -> list[str]:
+    return sorted({*part_names("method"), *part_names("matchmaking")})
+
+
+def find_method(name: str) -> Method:
+    if name not in method_names():
+        raise missing_part("method", name, method_names())
+    method: Method = find_part("method", name) if name in part_names("method") else Method(name, matchmaking=name)
+    return method
+
+
+class Parts(NamedTuple):
+    matchmaking: type[Matchmaking[Any]]
+    optimiser: type[Optimiser[Any]]
+    answer: type[Answer[Any]]
+
+    @classmethod
+    def named(cls, matchmaking: str, optimiser: str, answer: str) -> "Parts":
+        return cls(
+            find_part("matchmaking", matchmaking), find_part("optimiser", optimiser), find_part("answer", answer)
+        )
+
+    @property
+    def settings_models(self) -> tuple[type[Settings], ...]:
+        return Sizes, self.matchmaking.settings_model, self.optimiser.settings_model, self.answer.settings_model
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for model in self.settings_models for key in keys_of(model)]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A method's parts, with their settings checked."""
+
+    parts: Parts
+    sizes: Sizes
+    settings: tuple[Settings, ...]  # in the order of the parts
+
+    @classmethod
+    def of(cls, parts: Parts, table: Mapping[str, Any], place: str) -> "Recipe":
+        """Each part takes its own keys from the table. Parts that share a key get one value."""
+        values, checked = dict(table), list[Settings]()
+        for model in parts.settings_models:
+            checked.append(validated(model, {key: values[key] for key in keys_of(model) if key in values}, place))
+            values = _as_table(checked[-1]) | values
+        sizes, *settings = checked
+        return cls(parts, cast(Sizes, sizes), tuple(settings))
+
+    def table(self) -> dict[str, Any]:
+        return {key: value for own in (self.sizes, *self.settings) for key, value in _as_table(own).items()}
+
+
+def _as_table(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", by_alias=True, exclude_none=True)

@@ -1,0 +1,1 @@
+"""Ways to propose genomes, by ask and tell. One a file."""

@@ -1,0 +1,332 @@
+"""The three parts of a method: an optimiser, a matchmaking rule and an answer.
+
+A part keeps nothing on itself. What it must remember is a *state* that it returns and is given back, so one piece of
+code checkpoints them all. `states.py` says what a state may hold.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.findings import Figure
+from evolution.core.players import Mixture, Opposition, Player, join_genomes
+from evolution.core.seeds import Seed
+from evolution.core.settings import MAX_POPULATION, Games, Rate, Settings
+from evolution.core.spaces import Space
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import Challenge, among, challenge
+
+State = TypeVar("State")
+
+
+class Sizes(Settings):
+    """The settings that all parts share."""
+
+    population: int = Field(default=200, strict=True, ge=2, le=MAX_POPULATION)
+    parent_rate: Rate = Field(default=0.2, gt=0)
+    tournaments: Games = 100  # games behind each genome's fitness
+    playoff: Games = 100_000  # games in all, to choose the champion
+
+    @property
+    def parents(self) -> int:
+        return max(round(self.population * self.parent_rate), 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """What the parts of one run work on."""
+
+    runner: GameRunner
+    sizes: Sizes
+    opponents: Sequence[Opposition] = ()
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One role's results in a generation, for a matchmaking rule that has more to say than a fitness.
+
+    Attributes:
+        fitness: (genomes,): what selection sees. Higher is better.
+        payoffs: The mean payoffs that the run's history shows, if the fitness is in other units.
+        winners: Indices of the genomes that must become parents, if the rule chooses them itself.
+        objectives: (genomes, objectives), if there are several.
+        totals: The totals that the rule asked the game for, such as credit.
+
+    Example:
+        >>> Scores(np.array([2.0, 0.5]), payoffs=np.array([0.12, 0.09])).fitness.argmax().item()
+        0
+    """
+
+    fitness: Array
+    payoffs: Array | None = None
+    winners: Array | None = None
+    objectives: Array | None = None
+    totals: Mapping[str, Array] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One role's population after it has played.
+
+    Attributes:
+        genomes: (genomes, genes): what was asked for, clipped and rounded into the space.
+        fitness: (genomes,). Higher is better.
+        parents: (parents, genes): those that selection chose, the best first.
+
+    Example:
+        >>> genomes = np.array([[0.1], [0.9]])
+        >>> Scored(genomes, np.array([-1.0, 1.0]), genomes[1:]).parents.tolist()
+        [[0.9]]
+    """
+
+    genomes: Array
+    fitness: Array
+    parents: Array
+
+
+def best_first(fitness: Array) -> Array:
+    """Indices. Of equals, the earlier comes first."""
+    return np.argsort(-fitness, kind="stable")
+
+
+class Part:
+    part_kind: ClassVar[str]
+    name: ClassVar[str]
+    settings_model: ClassVar[type[Settings]] = Settings  # its own keys in [evolution]
+    _is_running = False
+
+    def __init__(self, problem: Problem, settings: Any) -> None:
+        self.problem, self.settings = problem, settings
+        self.runner, self.arena, self.sizes = problem.runner, problem.runner.arena, problem.sizes
+
+    def check(self) -> None:
+        """Raise an `InputError`, with the reason, if this part cannot work with the game, the settings or the other parts."""
+
+    def idle_settings(self) -> Collection[str]:
+        """Those of its keys that have no effect in this run."""
+        return ()
+
+    def freeze(self) -> None:
+        self._is_running = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._is_running:
+            raise InputError(
+                f"The {self.part_kind} {self.name} sets self.{name}, which a checkpoint would lose. "
+                "Put it in the state that its methods return."
+            )
+        super().__setattr__(name, value)
+
+
+class Matchmaking(Part, ABC, Generic[State]):
+    """Who plays whom, what is remembered, and how results become fitness.
+
+    A subclass needs a `name` and `score`. If it remembers anything, it also has `start` and `remember`.
+
+    Attributes:
+        arena: The game, with its `roles`, `seats` and `par`.
+        sizes: The run's `population`, `parents`, `tournaments` and `playoff`.
+        settings: An instance of its `settings_model`, whose fields are keys of `[evolution]`.
+        uses_opponents: Set it for a rule that plays `problem.opponents`, the players given as `against`.
+
+    Example:
+        >>> class Neighbours(Matchmaking):
+        ...     name = "neighbours"
+        ...
+        ...     def score(self, state, populations, seed):
+        ...         rivals = self.joined(populations)[:3]
+        ...         return [
+        ...             self.payoffs(genomes, rivals, role=role, seed=seed).mean(axis=1)
+        ...             for role, genomes in enumerate(populations)
+        ...         ]
+        >>> _ = register(Neighbours)
+        >>> evolve("kuhn", method="neighbours", generations=2, plots=None).result.generations
+        2
+    """
+
+    part_kind = "matchmaking"
+    uses_opponents: ClassVar[bool] = False
+    chooses_parents: ClassVar[bool] = False  # its scores have `winners`
+    has_objectives: ClassVar[bool] = False  # its scores have `objectives`
+
+    def start(self) -> State:
+        """The state before the first generation."""
+        return cast(State, None)
+
+    @abstractmethod
+    def score(self, state: State, populations: Sequence[Array], seed: Seed) -> Sequence[Array | Scores]:
+        """For each role's (genomes, genes), a fitness of shape (genomes,). All randomness must come from `seed`."""
+
+    def remember(self, state: State, scored: Sequence[Scored], generation: int) -> State:
+        """The state after a generation, given each role's scored population."""
+        return state
+
+    def joined(self, by_role: Sequence[Array]) -> Array:
+        """(players, all roles' genes): whole players, from each role's genomes row by row."""
+        return join_genomes(by_role)
+
+    def payoffs(self, genomes: Array, rivals: Array, *, role: int, seed: Seed) -> Array:
+        """(genomes, rivals): each genome's mean payoff at a table of each joined rival.
+
+        A genome's `tournaments` games are shared among the rivals, and all genomes get the same deals.
+        """
+        entrants, games = Mixture.each(genomes), math.ceil(self.sizes.tournaments / len(rivals))
+        tables = [Opposition.of(Player.of_genes("rival", genes)) for genes in rivals]
+        return np.column_stack(
+            [
+                challenge(self.runner, entrants, table, role=role, games=games, seed=seed / role / number).fitness
+                for number, table in enumerate(tables)
+            ]
+        )
+
+    def playoff_rivals(self, state: State, parents: Array) -> Opposition:
+        """Whom the finalists of a play-off meet, given the last joined parents."""
+        return Opposition.joined(self.problem.opponents) if self.problem.opponents else among(parents)
+
+    def fitness_of(self, result: Challenge) -> Array:
+        """Each candidate's fitness, from its results at each table of the opposition."""
+        return result.fitness
+
+    @property
+    def trial(self) -> "Trial":
+        """How one genome's fitness is sampled."""
+        return Trial(self.sizes.tournaments, same_deals=True)
+
+
+class Trial(NamedTuple):
+    games: int
+    same_deals: bool  # as its rivals for selection get
+
+
+class Optimiser(Part, ABC, Generic[State]):
+    """Proposes one role's genomes, and learns from their fitness. A run makes one for each role.
+
+    A subclass needs a `name`, `start`, `ask` and `tell`. Its state is an array, a number, or a dataclass, named tuple
+    or tuple of those. Anything else, and setting an attribute during a run, is an `InputError`.
+
+    Attributes:
+        space: The role's genomes. What `ask` returns is clipped and rounded into it.
+        sizes: The run's `population` and `parents`.
+        settings: An instance of its `settings_model`, whose fields are keys of `[evolution]`.
+
+    Example:
+        >>> class Climber(Optimiser):
+        ...     name = "climber"
+        ...
+        ...     def start(self, genomes):
+        ...         return genomes[0]
+        ...
+        ...     def ask(self, best, seed):
+        ...         return best + seed.generator().normal(0, 0.2, (self.sizes.population, self.space.size))
+        ...
+        ...     def tell(self, best, scored, seed):
+        ...         return scored.genomes[scored.fitness.argmax()]
+        >>> _ = register(Climber)
+        >>> run = evolve("kuhn", optimiser="climber", against="Max", generations=20, plots=None)
+        >>> evaluate(run, against="Max").figures["mean"] > 0.1
+        True
+    """
+
+    part_kind = "optimiser"
+    takes_objectives: ClassVar[bool] = False
+
+    def __init__(self, problem: Problem, settings: Any, space: Space, matchmaking: Matchmaking[Any]) -> None:
+        super().__init__(problem, settings)
+        self.space, self.matchmaking = space, matchmaking
+
+    @abstractmethod
+    def start(self, genomes: Array) -> State:
+        """The first state, from (population, genes): random genomes, or the player to start from and its variants."""
+
+    @abstractmethod
+    def ask(self, state: State, seed: Seed) -> Array:
+        """(genomes, genes) to be played, usually `sizes.population` of them. All randomness must come from `seed`."""
+
+    @abstractmethod
+    def tell(self, state: State, scored: Scored, seed: Seed) -> State:
+        """The next state, given what `ask` returned and its fitness."""
+
+    def select(self, genomes: Array, scores: Scores, seed: Seed) -> Array:
+        """The indices of the generation's parents, which are stored, tested and handed to the answer."""
+        return best_first(scores.fitness)[: self.sizes.parents] if scores.winners is None else scores.winners
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a run stands after a generation."""
+
+    parents: Sequence[Array]  # by role, the best first
+    remembered: Any  # the matchmaking's state
+
+
+class Answer(Part, ABC, Generic[State]):
+    """What a run hands in."""
+
+    part_kind = "answer"
+    plays_games: ClassVar[bool] = False  # if so, it is asked only at the end
+
+    def __init__(self, problem: Problem, settings: Any, matchmaking: Matchmaking[Any]) -> None:
+        super().__init__(problem, settings)
+        self.matchmaking = matchmaking
+
+    def start(self) -> State:
+        return cast(State, None)
+
+    def remember(self, state: State, standing: Standing, generation: int) -> State:
+        return state
+
+    @abstractmethod
+    def conclude(self, state: State, standing: Standing, seed: Seed) -> Player: ...
+
+    def pictures(self, standing: Standing, player: Player, seed: Seed) -> list[Figure]:
+        """Those that only this answer can draw."""
+        return []
+
+    def require(self, kind: type[Matchmaking[Any]], reason: str) -> None:
+        if not isinstance(self.matchmaking, kind):
+            raise InputError(
+                f"The answer {self.name!r} {reason}, which the matchmaking {self.matchmaking.name} does not keep. "
+                f"Choose the matchmaking {kind.name}, or another answer."
+            )
+
+
+class Responding(Matchmaking[State]):
+    """Matchmaking whose every generation is a short search of its own, for responses to what it remembers."""
+
+    @property
+    @abstractmethod
+    def rounds(self) -> int:
+        """How many populations each search scores."""
+
+    @abstractmethod
+    def start_with(self, genomes: Sequence[Array]) -> State:
+        """The first state, from one genome of each role."""
+
+    @abstractmethod
+    def settle(self, state: State, generation: int, seed: Seed) -> State:
+        """Work out what to respond to, from what is remembered."""
+
+    @abstractmethod
+    def first_genomes(self, state: State, role: int, seed: Seed) -> Array: ...
+
+    @abstractmethod
+    def fitness_against(self, state: State, role: int) -> Callable[[Array, Seed], Array]:
+        """The fitness of one role's genomes as responses."""
+
+    @abstractmethod
+    def mixture(self, state: State) -> Mixture:
+        """What is responded to, as joined genomes."""
+
+    @abstractmethod
+    def idle_generations(self, state: State) -> int:
+        """How many have passed since a response was worth remembering."""
+
+    def score(self, state: State, populations: Sequence[Array], seed: Seed) -> list[Array]:
+        return [self.fitness_against(state, role)(own, seed / role) for role, own in enumerate(populations)]

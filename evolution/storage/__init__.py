@@ -1,1 +1,0 @@
-"""Configuration, run folders and exports: plain, versioned data."""

@@ -1,0 +1,49 @@
+"""Exact all-in equities before the flop, with card removal. A tie counts half."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from poker.arrays import Floats
+from poker.errors import RulesError
+from poker.holdem.cards.deck import HOLDINGS
+from poker.holdem.cards.equity_tables import BOARDS, EXAMPLE_OF_HAND, compatible, suit_swaps
+
+EQUITY_TABLES = Path(__file__).parent / "data" / "equities.npz"
+with np.load(EQUITY_TABLES) as _tables:
+    EQUITIES: Floats = _tables["equities"]  # (169, 169): the row's share of the pot
+    DEALS: Floats = _tables["deals"] / _tables["deals"].sum()  # (169, 169): the probability of that deal
+
+
+@cache
+def holding_equities() -> Floats:
+    """(1326, 1326), and 0 where the holdings share a card."""
+    with np.load(EQUITY_TABLES) as tables:
+        examples = tables["points"] / (2 * BOARDS)
+    equities = np.zeros((len(HOLDINGS),) * 2)
+    for swap in suit_swaps():
+        equities[np.ix_(swap[EXAMPLE_OF_HAND], swap)] = examples
+    return equities
+
+
+def range_equity(first: Floats, second: Floats) -> float:
+    """For two weightings of the 1,326 holdings."""
+    if not (first.any() and second.any()):
+        raise RulesError("A range holds no hand. Name at least one, with a weight above 0.")
+    if not (deals := first @ compatible() @ second):
+        raise RulesError("These ranges cannot both be dealt: every pair of their holdings shares a card. Change one.")
+    return float(first @ holding_equities() @ second / deals)
+
+
+def sklansky_chubukov(hand: int) -> float:
+    """The most chips, left after posting at 1/2, with which going all-in face up is no worse than folding."""
+    from scipy.optimize import brentq  # slow to import
+
+    holding = EXAMPLE_OF_HAND[hand]
+    equities = holding_equities()[holding, compatible()[holding] == 1]
+
+    def gain_over_folding(chips: float) -> float:
+        return float(np.minimum(2 * (chips + 1) * equities - chips, 3).mean())  # the big blind picks its better reply
+
+    return np.inf if gain_over_folding(1e6) > 0 else float(brentq(gain_over_folding, 0, 1e6))

@@ -1,0 +1,60 @@
+"""Builds the orders of hands that charts choose among, and the few curves that credit is fitted with."""
+
+import numpy as np
+
+from poker.arrays import Floats
+from poker.holdem.cards.deck import HAND_NAMES, HANDS, HOLDINGS_PER_HAND, RANKS
+from poker.holdem.cards.equity import DEALS, EQUITIES
+from poker.holdem.cards.groups import HAND_ORDER
+
+# The opponent's share of holdings, tightest first, and a stack in big blinds at which callers are that tight.
+_OPPONENTS = (
+    (0.025, 50),
+    (0.045, 40),
+    (0.07, 32),
+    (0.11, 25),
+    (0.17, 20),
+    (0.26, 15),
+    (0.37, 10),
+    (0.5, 7),
+    (0.7, 4),
+    (1, 2),
+)
+_CURVES = 8
+_PRIOR = HOLDINGS_PER_HAND / HOLDINGS_PER_HAND.sum()
+
+
+def build_order_tables() -> dict[str, np.ndarray]:
+    """`places`: (20, 169), ten orders for calling and then ten for pushing. `curves`: (169, 8), orthonormal."""
+    by_strength = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
+    stronger = np.empty(HANDS)
+    stronger[by_strength] = _PRIOR[by_strength].cumsum() - _PRIOR[by_strength]
+    calling, pushing = [], []
+    for share, stack in _OPPONENTS:
+        meetings = DEALS * np.clip((share - stronger) / _PRIOR, 0, 1)
+        equity, called = (meetings * EQUITIES).sum(axis=1) / meetings.sum(axis=1), meetings.sum(axis=1) / _PRIOR
+        calling.append(equity)
+        pushing.append(1 - called + called * stack * (2 * equity - 1))  # good cards in hand also block callers
+    scores = np.array(calling + pushing)
+    return {"places": np.array([_places(own) for own in scores], np.uint8), "curves": _principal_curves(scores)}
+
+
+def dominates() -> np.ndarray:
+    """(169, 169): the row is the column with a better kicker or with suits, or is a pair at least as high."""
+    high, low = (np.array([RANKS.index(name[place]) for name in HAND_NAMES]) for place in (0, 1))
+    suited, pair = np.char.endswith(HAND_NAMES, "s"), high == low
+    unpaired = np.outer(~pair, ~pair) & np.equal.outer(high, high) & np.greater_equal.outer(suited, suited)
+    return np.asarray((unpaired | np.outer(pair, pair)) & np.greater_equal.outer(low, low))
+
+
+def _places(scores: Floats) -> np.ndarray:
+    """No hand is placed behind one that it dominates, so no range has a hole."""
+    better = dominates()
+    evened = np.where(better, scores, -np.inf).max(axis=1) + np.where(better.T, scores, np.inf).min(axis=1)
+    return np.argsort(np.lexsort((-better.sum(axis=1), -evened.round(9))))
+
+
+def _principal_curves(scores: Floats) -> Floats:
+    centred = (scores - (scores @ _PRIOR)[:, None]) * np.sqrt(_PRIOR)
+    curves = np.linalg.svd(centred / np.linalg.norm(centred, axis=1, keepdims=True))[2][: _CURVES - 1] / np.sqrt(_PRIOR)
+    return np.round(np.vstack([np.ones(HANDS), curves * np.sign(curves[:, :1])]).T, 6)

@@ -1,0 +1,1 @@
+"""The compiled tournament: its structure, dealing, decisions, settlement and traces."""

@@ -1,0 +1,77 @@
+"""The forms in which the engine takes a player. Each has members, of which one is drawn for each seat in each tournament."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+
+from poker.arrays import Floats, Ints
+from poker.holdem.engine.structure import Structure
+
+ANY_STACK = 1 << 62
+
+
+class Player(Protocol):
+    def compiled(self, structure: Structure) -> "Form": ...
+
+
+class Form:
+    weights: Floats  # (members,), summing to 1
+
+    def compiled(self, structure: Structure) -> Self:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Chromosomes(Form):
+    genes: Floats  # (members, 16)
+    weights: Floats
+
+
+class RandomGenes(Form):
+    """A uniformly drawn chromosome, new for each seat in each tournament."""
+
+    weights = np.ones(1)
+
+
+@dataclass(frozen=True, eq=False)
+class ChartCells(Form):
+    cells: Ints  # (members, situations): `order << 8 | hands taken`
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RuleIndex:
+    """Which rule fits: for each spot, intervals of the player's own stack to try in order."""
+
+    starts: Ints  # (levels, players, turn, all-ins faced): the first interval
+    intervals: Ints  # (intervals, 3): lowest stack, highest stack, rule
+
+
+@dataclass(frozen=True, eq=False)
+class RuleRanges(Form):
+    index: RuleIndex
+    chances: Floats  # (members, rules, 169)
+    weights: Floats
+
+
+class Callback(Form):
+    """A C function `double ask(int64 *)`, which gets the numbers that `decisions._call_back` lists."""
+
+    weights = np.ones(1)
+    address: int
+
+    def check(self) -> None:
+        """Raise whatever went wrong while a kernel was calling, since a kernel cannot be stopped."""
+
+
+@contextmanager
+def compiled(players: Sequence[Player], structure: Structure) -> Iterator[list[Form]]:
+    """The players' forms, for a kernel to play within the block."""
+    forms = [player.compiled(structure) for player in players]
+    yield forms
+    for form in forms:
+        if isinstance(form, Callback):
+            form.check()

@@ -1,0 +1,22 @@
+"""Which of the paper's 16 genes decides."""
+
+from poker.chance import Word
+from poker.holdem.engine.table import Table
+from poker.jit import inline
+
+GENES = 16
+LATE_POSITION, PRIOR_BET, LATE_STAGE, LARGE_STACK = 8, 4, 2, 1  # what each factor adds to a gene's index
+FIRST_LATE_LEVEL = 7
+LARGE_M = 5
+
+
+@inline
+def opening_gene(table: Table, turn: int) -> int:
+    """The gene that decides while nobody has pushed. `PRIOR_BET` further on is the one that calls."""
+    blinds = table.blinds
+    orbit = blinds.small + blinds.big + blinds.ante * table.players
+    return int(
+        LATE_POSITION * (2 * turn >= table.players)
+        + LATE_STAGE * (blinds.level + 1 >= FIRST_LATE_LEVEL)
+        + LARGE_STACK * (table.stacks[Word(turn)] > LARGE_M * orbit)
+    )

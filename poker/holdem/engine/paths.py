@@ -1,0 +1,168 @@
+"""Paths through a hand's betting. All play alike, but a table of one kind of player has a faster one.
+
+A path is a type, so a kernel is compiled only for the paths that are taken.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Ints
+from poker.chance import Word
+from poker.holdem.engine.chart_lookup import chart_pushes, situation_among
+from poker.holdem.engine.decisions import GROUPS_OF_CARDS, Lineup, act, gene_wishes, hand_at, open_betting, play_from
+from poker.holdem.engine.forms import ChartCells, Chromosomes, Form, RandomGenes
+from poker.holdem.engine.stack_bands import CALLS, EDGES, OPENS, OVERCALLS, BandedField, banded_field, count_at_most
+from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.table import Action, Betting, Table, holding
+from poker.jit import implements, inline, scratch, signed
+
+_SPOTS_A_LEVEL = (MAX_SEATS + 1) * MAX_SEATS
+_SPREAD = np.array([sum((byte >> bit & 1) << 16 * bit for bit in (OPENS, CALLS, OVERCALLS)) for byte in range(8)])
+
+
+class OnlyGenes(NamedTuple):
+    unused: int = 0
+
+
+class OnlyCharts(NamedTuple):
+    unused: int = 0
+
+
+class Anyone(NamedTuple):
+    unused: int = 0
+
+
+BettingPath = OnlyGenes | OnlyCharts | BandedField | Anyone
+
+
+class _Rivals(NamedTuple):
+    """What a chart needs to know of the other stacks, found once a hand."""
+
+    behind: Ints  # by turn: the largest stack yet to act
+    shortest: int
+    covers: int
+
+
+def fastest_path(forms: Sequence[Form], structure: Structure) -> BettingPath:
+    if all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
+        return OnlyGenes()
+    if all(isinstance(form, ChartCells) for form in forms):
+        return OnlyCharts()
+    return banded_field(forms, structure) or Anyone()
+
+
+def play_betting(path: BettingPath, lineup: Lineup, table: Table) -> Action:
+    raise TypeError("only kernels can call play_betting")
+
+
+@implements(play_betting, Anyone)
+def _play_anyone(path: Anyone, lineup: Lineup, table: Table) -> Action:
+    return play_from(lineup, table, open_betting(table), 0)
+
+
+@implements(play_betting, OnlyGenes)
+def _play_genes(path: OnlyGenes, lineup: Lineup, table: Table) -> Action:
+    """Every opening and calling choice at once, with no branch."""
+    wishes, shortest = 0, table.stacks[0]
+    for turn in range(MAX_SEATS):  # a fixed bound, so that the loop unrolls
+        if turn >= 2 and turn >= table.players:
+            break
+        wishes |= gene_wishes(lineup, table, turn, GROUPS_OF_CARDS[holding(table, turn)]) >> 15 - turn
+        shortest = min(shortest, table.stacks[turn])
+    opens, calls = wishes & 0xFFFF, wishes >> 16
+    if not _all_must_choose(table, shortest):
+        return _play_in_turn(table, opens, calls, calls)
+    big_blind = 1 << table.players - 1
+    opener = _first_of(opens | big_blind)  # it takes the pot when the rest fold
+    staying = opener | calls & -opener
+    return Action(0 if opener == big_blind else staying, staying)
+
+
+@implements(play_betting, BandedField)
+def _play_bands(bands: BandedField, lineup: Lineup, table: Table) -> Action:
+    wishes, shortest = 0, table.stacks[0]
+    first_spot = table.blinds.level * _SPOTS_A_LEVEL + table.players * MAX_SEATS
+    for turn in range(MAX_SEATS):  # a fixed bound, so that the loop unrolls
+        if turn >= 2 and turn >= table.players:
+            break
+        slot, stack = bands.slots[Word(lineup.members[table.seats[turn]])], table.stacks[turn]
+        spot = (slot & 0xFFFFFFFF) + first_spot + turn
+        band = count_at_most(bands.edges, spot * EDGES, stack)
+        row = (slot >> 32) + signed(bands.rows[Word(spot * 2 * EDGES + band)])
+        wishes |= _SPREAD[bands.pushes[Word(row + hand_at(table, turn))]] << turn
+        shortest = min(shortest, stack)
+    opens, calls, overcalls = wishes & 0xFFFF, wishes >> 16 & 0xFFFF, wishes >> 32
+    if not _all_must_choose(table, shortest):
+        return _play_in_turn(table, opens, calls, overcalls)
+    big_blind = 1 << table.players - 1
+    opener = _first_of(opens | big_blind)
+    caller = _first_of(calls & -2 * opener)
+    staying = opener | caller | overcalls & -2 * caller
+    return Action(0 if opener == big_blind else staying, staying)
+
+
+@implements(play_betting, OnlyCharts)
+def _play_only_charts(path: OnlyCharts, lineup: Lineup, table: Table) -> Action:
+    behind, largest, shortest = scratch(MAX_SEATS, np.int64), 0, table.stacks[0]
+    for turn in range(MAX_SEATS - 1, -1, -1):  # a fixed bound, so that the loop unrolls
+        if turn < table.players:
+            stack = table.stacks[Word(turn)]
+            behind[Word(turn)], largest, shortest = largest, max(largest, stack), min(shortest, stack)
+    if not _all_must_choose(table, shortest):
+        return play_from(lineup, table, open_betting(table), 0)
+    if lineup.field.covers == 1:  # as a constant, it drops the cover from every look-up
+        return _play_charts(lineup, table, _Rivals(behind, shortest, 1))
+    return _play_charts(lineup, table, _Rivals(behind, shortest, lineup.field.covers))
+
+
+@inline
+def _first_of(turns: int) -> int:
+    """The lowest bit alone."""
+    return turns & -turns
+
+
+@inline
+def _play_in_turn(table: Table, opens: int, calls: int, overcalls: int) -> Action:
+    betting = open_betting(table)
+    for turn in range(table.players):
+        wishes = overcalls if betting.all_ins > 1 else calls if betting.pushed else opens
+        betting = act(table, betting, turn, wishes >> turn & 1 == 1)
+    return Action(betting.pushed, betting.staying)
+
+
+@inline
+def _all_must_choose(table: Table, shortest: int) -> bool:
+    """The fast paths ask everyone. A blind can put a short stack all-in, and with equal blinds the small owes nothing."""
+    blinds = table.blinds
+    return shortest > blinds.ante + blinds.big and blinds.small < blinds.big
+
+
+@inline
+def _play_charts(lineup: Lineup, table: Table, rivals: _Rivals) -> Action:
+    """The fast path for a table of charts, where no stack is short: everyone is asked, and nobody tosses a coin."""
+    big_blind = table.players - 1
+    turn = _next_pusher(lineup, table, rivals, Betting(0, 0, 0, 0), 0, big_blind)
+    if turn == big_blind:
+        return Action(0, 1 << big_blind)
+    betting = Betting(1 << turn, 1 << turn, 1, table.stacks[Word(turn)])
+    turn = _next_pusher(lineup, table, rivals, betting, turn + 1, table.players)
+    while turn < table.players:
+        pushed = betting.pushed | 1 << turn
+        betting = Betting(pushed, pushed, 2, max(betting.highest, table.stacks[Word(turn)]))  # two or more, to a chart
+        turn = _next_pusher(lineup, table, rivals, betting, turn + 1, table.players)
+    return Action(betting.pushed, betting.staying)
+
+
+@inline
+def _next_pusher(lineup: Lineup, table: Table, rivals: _Rivals, betting: Betting, turn: int, stop: int) -> int:
+    """The first from `turn` on who goes all-in, or `stop` if nobody before it does."""
+    while turn < stop:
+        # The `max` alone gives the same, but the compiler would keep it in the opening loop, which is slower.
+        largest = max(rivals.behind[Word(turn)], betting.highest) if betting.all_ins else rivals.behind[Word(turn)]
+        own = situation_among(table, rivals.covers, betting, turn, largest, rivals.shortest)
+        if chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], own, hand_at(table, turn)):
+            break
+        turn += 1
+    return turn

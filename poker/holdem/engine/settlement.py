@@ -1,0 +1,134 @@
+"""Moving the chips at the end of a hand."""
+
+import numpy as np
+
+from poker.chance import Word
+from poker.holdem.cards.evaluator import Board, read_board, strength
+from poker.holdem.engine.dealing import LANES
+from poker.holdem.engine.structure import MAX_SEATS
+from poker.holdem.engine.table import Action, Table, holding, is_contested, posted
+from poker.jit import inline, lowest_bit, scratch, signed
+
+
+@inline
+def settle(table: Table, action: Action) -> int:
+    """Update the stacks, and return a bit for each turn that went bust."""
+    if not is_contested(action):
+        _give_uncontested(table, lowest_bit(action.staying))
+        return 0
+    board = read_board(table.cards, LANES)
+    first = lowest_bit(action.staying)
+    others = action.staying & (action.staying - 1)
+    if others & (others - 1) == 0:
+        second = lowest_bit(others)
+        lead = _strength(table, board, first) - _strength(table, board, second)
+        if lead:
+            winner = first if lead > 0 else second
+            return settle_duel(table, action, winner, first + second - winner)
+    return _settle_side_pots(table, action, board)
+
+
+@inline
+def _strength(table: Table, board: Board, turn: int) -> int:
+    first, second = holding(table, turn)
+    return strength(board, first, second)
+
+
+@inline
+def _collect_antes(table: Table) -> int:
+    """In full from everyone. The caller gives a short stack its ante back."""
+    if table.blinds.ante:
+        for turn in range(table.players):
+            table.stacks[turn] -= table.blinds.ante
+    return table.blinds.ante * table.players
+
+
+@inline
+def _give_uncontested(table: Table, winner: int) -> None:
+    # Whoever folded could pay in full; a short big blind who wins gets back just what is taken here.
+    pot = _collect_antes(table) + table.blinds.small + table.blinds.big
+    small, big = table.players - 2, table.players - 1
+    # The blinds are paid at fixed places: a store to an unknown place would hold up the next hand's loads.
+    table.stacks[Word(small)] += pot * (winner == small) - table.blinds.small
+    table.stacks[Word(big)] += pot * (winner == big) - table.blinds.big
+    if small:
+        table.stacks[0] += pot * (winner == 0)
+        table.stacks[Word(max(winner, 1))] += pot * (0 < winner < small)
+
+
+@inline
+def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
+    """Two players and no tie: most showdowns. What the winner's stake cannot reach goes to the loser."""
+    stacks, blinds, small, big = table.stacks, table.blinds, table.players - 2, table.players - 1
+    small_folded, big_folded = ~action.staying >> small & 1, ~action.staying >> big & 1
+    reach = _stake(table, action, winner)
+    won = (
+        min(reach, _stake(table, action, loser))
+        + min(reach, blinds.ante + blinds.small) * small_folded
+        + min(reach, blinds.ante + blinds.big) * big_folded
+        + min(reach, blinds.ante) * (table.players - 2 - small_folded - big_folded)
+    )
+    dead_small, dead_big = blinds.small * small_folded, blinds.big * big_folded
+    stacks[Word(small)] -= dead_small
+    stacks[Word(big)] -= dead_big
+    dead = _collect_antes(table) + dead_small + dead_big
+    stacks[Word(winner)] += blinds.ante + won
+    stacks[Word(loser)] += dead - blinds.ante - won
+    return int(stacks[Word(loser)] == 0) << loser
+
+
+@inline
+def _stake(table: Table, action: Action, turn: int) -> int:
+    return signed(table.stacks[Word(turn)]) if action.pushed >> turn & 1 else posted(table, turn)
+
+
+@inline
+def _settle_side_pots(table: Table, action: Action, board: Board) -> int:
+    """Pay the best hands all that they can win, then the best of the rest, until nothing is left."""
+    strengths = scratch(MAX_SEATS, np.int64)
+    for turn in range(table.players):
+        table.staked[turn] = _stake(table, action, turn)
+        table.stacks[turn] -= table.staked[turn]
+    contenders = remaining = action.staying
+    while remaining:
+        turn = lowest_bit(remaining)
+        strengths[Word(turn)] = _strength(table, board, turn)
+        remaining &= remaining - 1
+
+    paid_up_to = 0
+    while contenders:
+        best, winners, cap, remaining = 0, 0, 0, contenders
+        while remaining:
+            turn = lowest_bit(remaining)
+            held, stake = strengths[Word(turn)], table.staked[Word(turn)]
+            cap = stake if held > best else min(cap, stake) if held == best else cap
+            winners = (0 if held > best else winners) | int(held >= best) << turn
+            best = max(best, held)
+            remaining &= remaining - 1
+        pot = 0
+        for turn in range(table.players):
+            pot += max(min(table.staked[turn], cap) - paid_up_to, 0)
+            contenders &= ~(int(table.staked[turn] <= cap) << turn)
+        _split(table, winners, pot)
+        paid_up_to = cap
+
+    busted = 0
+    for turn in range(table.players):
+        busted |= int(table.stacks[turn] == 0) << turn
+    return busted
+
+
+@inline
+def _split(table: Table, winners: int, pot: int) -> None:
+    """The whole remainder goes to the first winner left of the button."""
+    if winners & (winners - 1) == 0:
+        table.stacks[Word(lowest_bit(winners))] += pot
+        return
+    sharing = 0
+    for turn in range(table.players):
+        sharing += winners >> turn & 1
+    for turn in range(table.players):
+        table.stacks[turn] += (winners >> turn & 1) * (pot // sharing)
+    left_of_button = max(table.players - 2, 1)  # heads-up, the small blind has the button
+    from_there = winners >> left_of_button << left_of_button
+    table.stacks[lowest_bit(from_there if from_there else winners)] += pot % sharing

@@ -1,0 +1,88 @@
+"""Tournaments hand by hand, written down by the kernel that plays them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Ints
+from poker.holdem.cards.deck import CARD_NAMES
+from poker.holdem.engine.dealing import LANES
+from poker.holdem.engine.decisions import Lineup
+from poker.holdem.engine.forms import Player
+from poker.holdem.engine.play import play
+from poker.holdem.engine.settlement import settle
+from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.table import Action, Table, holding
+from poker.holdem.engine.tournament import finish_hand
+from poker.jit import implements
+
+PUSH, FOLD, NOT_ASKED = "push", "fold", "-"
+
+
+@dataclass(frozen=True)
+class Hand:
+    """The tuples are in order of action, with the big blind last."""
+
+    number: int
+    level: int
+    blinds: tuple[int, ...]  # small blind, big blind, ante
+    seats: tuple[int, ...]  # indices into the tournament's players
+    stacks: tuple[int, ...]
+    holdings: tuple[str, ...]
+    choices: tuple[str, ...]
+    board: str  # dealt even when nobody saw it
+    stacks_after: tuple[int, ...]
+
+
+class _Log(NamedTuple):
+    length: Ints  # (1,)
+    heads: Ints  # (hands, 4): level, players, pushed, staying
+    turns: Ints  # (hands, 10, 5): seat, stack, two cards, stack after
+    boards: Ints  # (hands, 5)
+
+
+@implements(finish_hand, _Log)
+def _finish_and_log(log: _Log, lineup: Lineup, table: Table, action: Action) -> int:
+    hand = log.length[0]
+    log.length[0] += 1
+    head, turns = log.heads[hand], log.turns[hand]
+    head[0], head[1], head[2], head[3] = table.blinds.level, table.players, action.pushed, action.staying
+    for index in range(5):
+        log.boards[hand, index] = table.cards[LANES * index]
+    for turn in range(table.players):
+        turns[turn, 0], turns[turn, 1] = table.seats[turn], table.stacks[turn]
+        turns[turn, 2], turns[turn, 3] = holding(table, turn)
+    busted = settle(table, action)
+    for turn in range(table.players):
+        turns[turn, 4] = table.stacks[turn]
+    return busted
+
+
+def trace_tournament(structure: Structure, players: Sequence[Player], seed: int) -> list[Hand]:
+    """The tournament that `engine.play` plays for this seed, with one player a seat."""
+    longest = int(structure.schedule().levels[:, 3].sum())
+    shapes = [(1,), (longest, 4), (longest, MAX_SEATS, 5), (longest, 5)]
+    log = _Log(*(np.zeros(shape, np.int64) for shape in shapes))
+    table = np.arange(len(players))[None]
+    play(structure, players, table, np.array([seed], np.uint64), tournaments=1, notes=log)
+    return [_read_hand(structure, log, hand) for hand in range(log.length[0])]
+
+
+def _read_hand(structure: Structure, log: _Log, hand: int) -> Hand:
+    level, players, pushed, staying = log.heads[hand].tolist()
+    seats, stacks, firsts, seconds, after = map(tuple, log.turns[hand, :players].T.tolist())
+    return Hand(
+        number=hand + 1,
+        level=level + 1,
+        blinds=structure.levels[level],
+        seats=seats,
+        stacks=stacks,
+        holdings=tuple(CARD_NAMES[a] + CARD_NAMES[b] for a, b in zip(firsts, seconds, strict=True)),
+        choices=tuple(
+            PUSH if pushed >> turn & 1 else NOT_ASKED if staying >> turn & 1 else FOLD for turn in range(players)
+        ),
+        board="".join(CARD_NAMES[card] for card in log.boards[hand]),
+        stacks_after=after,
+    )

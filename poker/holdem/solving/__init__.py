@@ -1,0 +1,1 @@
+"""Exact mathematics: what stacks are worth, and the equilibrium of a hand."""

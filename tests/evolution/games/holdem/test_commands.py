@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+from pokerkit import HandHistory
+
+from poker.holdem.cards.notation import parse_range
+
+
+def test_ranges_for_any_kind_of_player(evopoker, samples):
+    assert evopoker("ranges sklansky-basic --level 1 --stacks 900,900,900 --json").json["share"] == pytest.approx(
+        174 / 1326
+    )
+    assert evopoker("ranges --stacks 200,900,900 --json", samples / "my-rules.toml").json["hands"]["Q9s"] == 0.5
+    assert evopoker("ranges random --stacks 900,900 --json").json["hands"]["AA"] == pytest.approx(13 / 14)
+    assert "Warning" not in evopoker("ranges chart --level 9 --stacks 6000,4000").out
+    assert "Warning" in evopoker("ranges chart --level 1 --stacks 40,40,40,40,40,40,40,40,40,40 --after push,push").out
+    assert evopoker("ranges chart --stacks 900,900 --after fold").refuses("no choice")
+    assert evopoker("ranges chart --stacks 1,000,900").refuses("thousands")
+    assert evopoker("ranges chart --stacks 900,900 --level 12").refuses("1 to 11")
+    assert evopoker("ranges chart --stacks 900,900 --config", samples / "six-max.toml").code == 0
+
+
+def test_exported_ranges_are_plain_range_text(evopoker):
+    lines = evopoker("export chart --format ranges").out.splitlines()
+    assert all(line.startswith("# ") for line in lines[::2])
+    assert all(set(parse_range(line)) <= {0, 1} for line in set(lines[1::2]))
+
+
+def test_a_history_loads_in_pokerkit(evopoker, samples):
+    written = evopoker("history chart --against mixed --out h.phhs --json --config", samples / "six-max.toml").json
+    with Path("h.phhs").open("rb") as file:
+        histories = list(HandHistory.load_all(file))
+    assert len(histories) == written["hands"]
+    assert sorted(histories[-1].finishing_stacks)[-1] == 9000
+
+
+def test_a_winner_takes_all_chart_warns_on_a_bubble(evopoker, samples):
+    assert (
+        "other prizes" in evopoker("ranges chart --level 7 --stacks 5000,4000 --config", samples / "six-max.toml").out
+    )

@@ -1,0 +1,115 @@
+import csv
+import datetime
+
+import pytest
+from openpyxl import Workbook
+
+from evolution.core.errors import InputError
+from evolution.games.kuhn.class_sheet import read_class
+from poker.kuhn.game import Game
+
+GENES = Game().gene_names
+
+
+CLASS = {
+    "Café bot": [0.25, 0, 1, 0, 0.5, 1, 0, 0.5, 1, 0.25, 0, 1],
+    "Thirds": [1 / 3, 0, 1, 0, 1, 1, 0, 1, 1, 1 / 3, 0, 1],
+    "Percent": [0.2, 0.5, 1, 0, 0.6, 1, 0, 0.4, 1, 0.1, 0.5, 1],
+}
+
+
+HEAD, ROWS = ["name", *GENES], [[name, *genes] for name, genes in CLASS.items()]
+
+
+def save(path, rows):
+    if path.suffix == ".xlsx":
+        book = Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(path)
+    else:
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",").writerows(rows)
+    return path
+
+
+def read(path):
+    return {name: genes.tolist() for name, genes in read_class(path, GENES).items()}
+
+
+@pytest.mark.parametrize("name", ["class-clean.csv", "class-from-excel.csv"])
+def test_both_sample_sheets_are_one_class(samples, name):
+    assert read(samples / name) == CLASS
+
+
+STAMP = datetime.datetime(2026, 3, 1, 9, 30)
+
+
+SHAPES = {
+    "no header": ROWS,
+    "title and blank rows": [["Spring 2026", 3], [], HEAD, [], *ROWS, [""] * 13],
+    "columns shuffled": [row[::-1] for row in (HEAD, *ROWS)],
+    "a form's answers": [
+        ["Timestamp", "Your name", "Robot name", *"abcdefghijkl", "Comment"],
+        *([STAMP, "Al", *row, "ok"] for row in ROWS),
+    ],
+    "numbered": [["no.", "who", *"abcdefghijkl", "id"], *([n + 1, *row, 4711] for n, row in enumerate(ROWS))],
+    "some named": [["name", *GENES[6:], *"abcdef"], *([row[0], *row[7:], *row[1:7]] for row in ROWS)],
+    "decimal commas": [HEAD, *([row[0], *(f" {gene!r} ".replace(".", ",") for gene in row[1:])] for row in ROWS)],
+}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_sheets_as_teachers_save_them(tmp_path, shape, suffix):
+    assert read(save(tmp_path / f"class{suffix}", SHAPES[shape])) == CLASS
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("head", [HEAD, ["Robot", *"abcdefghijkl"]])
+def test_every_bad_cell_is_reported_at_once(tmp_path, suffix, head):
+    rows = [list(row) for row in (head, *ROWS, ROWS[0])]
+    rows[1][1], rows[2][1], rows[2][3], rows[3][12] = 1.5, datetime.date(2026, 1, 3), None, "03-Jan"
+    with pytest.raises(InputError) as error:
+        read(save(tmp_path / f"class{suffix}", rows))
+    expected = [
+        ("row 2, column B", "outside"),
+        ("row 3, column B", "date"),
+        ("row 3, column D", "empty"),
+        ("row 4, column M", "date"),
+        ("row 5, column A", "already in row 2"),
+    ]
+    lines = str(error.value).splitlines()[1:]
+    assert all(place in line and cause in line for line, (place, cause) in zip(lines, expected, strict=True))
+
+
+def test_a_decimal_comma_that_splits_a_cell_is_not_misread(tmp_path):
+    (tmp_path / "class.csv").write_text(",".join(HEAD) + "\nA,0,1,0,1,0,1,1,0,1,1,0,0,1\n")
+    with pytest.raises(InputError, match="more numbers than"):
+        read(tmp_path / "class.csv")
+
+
+def test_columns_whose_heads_contradict_their_position_are_refused(tmp_path):
+    heads = [" ".join(gene.split("_")[1:]) for gene in GENES]
+    assert read(save(tmp_path / "a.csv", [["Robot", *heads, "Note"], *ROWS, [""] * 13 + ["late"]])) == CLASS
+    with pytest.raises(InputError, match="column B, is headed 'raise K'"):
+        read(save(tmp_path / "b.csv", [["Robot", *heads[::-1]], *ROWS]))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Robot", *"abcdefghijkl"], ["Alice", *["yes", "no"] * 6], *ROWS],
+        [["Alice", 0, 0, 1], *ROWS],
+        [[*HEAD, "Comment"], ["Alice", *[0] * 13], *ROWS],
+        [["name", "Ann raise T", *GENES], *([row[0], 0, *row[1:]] for row in ROWS)],
+    ],
+)
+def test_no_student_or_cell_is_dropped_in_silence(tmp_path, rows):
+    with pytest.raises(InputError, match=r"row [12], column|Ann raise T"):
+        read(save(tmp_path / "class.csv", rows))
+
+
+@pytest.mark.parametrize("heads", [["Your robot", "Comment"], ["Student name", "Group"]])
+def test_names_come_from_the_column_that_says_so(tmp_path, heads):
+    assert read(save(tmp_path / "class.csv", [[*heads, *GENES], *([row[0], "A", *row[1:]] for row in ROWS)])) == CLASS

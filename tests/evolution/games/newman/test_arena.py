@@ -1,0 +1,19 @@
+import json
+
+import numpy as np
+import pytest
+
+from evolution import ArenaContract, evaluate, exploit, export
+from evolution.core.registry import make_arena
+from poker.newman.finite import Game
+
+
+class TestNewman(ArenaContract):
+    arena = make_arena("newman")
+
+
+def test_newmans_export_has_the_matrices_of_its_mixture():
+    document = json.loads(export("equilibrium", game="newman"))
+    assert Game().floor(np.array(document["bet"])) == pytest.approx(531 / 3920)
+    assert exploit("equilibrium", game="newman").figures["exploitability"] < 1e-9
+    assert evaluate("rounded", against="equilibrium").figures["mean"] < 0

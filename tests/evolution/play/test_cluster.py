@@ -1,0 +1,118 @@
+"""A real scheduler and real workers, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+from own_parts import USES, register_all
+from tiny import TESTS, stored, tiny, write_tiny
+
+from evolution import cluster, compare, evolve, export
+
+
+class Cluster:
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        self.start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "s.json")
+        for _ in range(600):
+            if (folder / "s.json").exists() and (text := (folder / "s.json").read_text()).endswith("}"):
+                break
+            time.sleep(0.1)
+        self.address = json.loads(text)["address"]
+        self.client = stack.enter_context(Client(self.address, set_as_default=False))
+
+    def start(self, *words, **environment):
+        command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+        child = subprocess.Popen(command, cwd=self.folder, env=os.environ | environment, stderr=subprocess.DEVNULL)
+        self.stack.callback(child.wait)
+        self.stack.callback(child.kill)
+        return child
+
+    def add_worker(self, **environment):
+        count = len(self.client.nthreads())
+        options = ["--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
+        worker = self.start("worker", self.address, *options, **environment)
+        self.client.wait_for_workers(count + 1, timeout=60)
+        return worker
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+
+
+def test_the_export_is_the_local_one_when_workers_die_and_join(dask, tmp_path):
+    config = tiny({"payouts": [0.57, 0.31, 0.12]}, tournaments=600, generations=4)
+    local, workers = evolve(config=config, out=tmp_path / "local", plots=None), [dask.add_worker(), dask.add_worker()]
+
+    def upset(progress):
+        if progress.generation == 1:
+            threading.Timer(0.05, workers[0].kill).start()
+        if progress.generation == 2:
+            dask.add_worker()
+
+    with cluster(dask.address):
+        remote = evolve(config=config, out=tmp_path / "remote", plots=None, progress=upset)
+    assert export(remote) == export(local)
+    assert all(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_users_parts_play_on_workers_that_never_registered_them(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("evolution.games.holdem.arena.HoldemArena.games_per_task", 50)
+    register_all()
+    dask.add_worker(PYTHONPATH=str(TESTS))
+    own = evolve(config=tiny({"seats": 3}, **USES["three-stacks"]), out=tmp_path / "own", plots=None)
+    config = tiny({"seats": 3}, method="fixed", population=8, against=["bully", str(own.path)], optimiser="normal")
+    terms = {"arms": USES, "config": tiny({"seats": 3}, population=8), "seed": 1, "seeds": 2, "judge_budget": 100}
+    local = evolve(config=config, out=tmp_path / "local", plots=None)
+    with cluster(dask.address):
+        assert stored(evolve(config=config, out=tmp_path / "remote", plots=None)) == stored(local)
+        assert not compare(**terms, out=tmp_path / "compared").figures["failed"]
+    assert export(tmp_path / "compared/three-stacks-1") == export(
+        evolve(config=tiny({"seats": 3}, population=8, **USES["three-stacks"]), out=tmp_path / "alone", plots=None)
+    )
+
+
+@pytest.mark.slow
+def test_every_long_command_takes_a_scheduler(dask, evopoker, tmp_path):
+    dask.add_worker()
+    write_tiny(tmp_path / "c.toml", tournaments=200)
+    commands = [
+        "evolve --config c.toml --out {}",
+        "resume {} --generations 4",
+        "evaluate {} --against mixed --tournaments 20000",
+        "exploit {} --budget 100000",
+        "compare league --config c.toml --seeds 2 --budget 20000 --out {}-comparison",
+    ]
+    for command in commands:
+        local, remote = (
+            evopoker(command.format("a") + " --json").json,
+            evopoker(command.format("b") + " --json --scheduler", dask.address).json,
+        )
+        ignored = dict.fromkeys(["run", "seconds", "notes", "page", "csv"])
+        assert local | ignored == remote | ignored
+
+
+def test_a_worker_of_another_version_is_named(dask, evopoker, tmp_path):
+    (tmp_path / "evopoker-9.9.dist-info").mkdir()
+    (tmp_path / "evopoker-9.9.dist-info/METADATA").write_text("Name: evopoker\nVersion: 9.9\n")
+    dask.add_worker(PYTHONPATH=str(tmp_path))
+    assert evopoker("evolve --out run --scheduler", dask.address).refuses("evopoker 9.9", "Install the same")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_scheduler_that_does_not_answer_is_named(evopoker, monkeypatch):
+    monkeypatch.setattr("evolution.play.cluster.PATIENCE", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert evopoker("evaluate settled --against mixed --scheduler", address).refuses(
+            "No Dask scheduler answers", address
+        )

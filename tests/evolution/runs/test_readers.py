@@ -1,0 +1,101 @@
+"""Whatever is done to a user's file, a reader gives a result or a clear error."""
+
+import contextlib
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny import TESTS
+
+from evolution import InputError, Run, evaluate, export, resume
+from evolution.games.kuhn.class_sheet import read_class
+from evolution.reporting.run_pictures import run_pictures
+from evolution.runs.config import read_config
+from evolution.runs.launching import prepare
+from poker.errors import RulesError
+from poker.holdem.cards.notation import parse_holdings, parse_range
+from poker.kuhn.game import Game
+
+PIECES = [
+    *b'0 1 -1 9e99 1e999 nan 0.5 true null [] {} "" " \' , ; = : % / . [ ] \xff \x00 \xc2\xb2 99999999999999999999'.split(),
+    b"",
+    b"\n",
+    b" ",
+]
+EDITS = st.lists(
+    st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 1, 2, 5, 30, 10**6]), st.sampled_from(PIECES)),
+    min_size=1,
+    max_size=3,
+)
+
+
+def damage(path, edits):
+    content = path.read_bytes()
+    for place, length, piece in edits:
+        start = int(place * len(content))
+        content = content[:start] + piece + content[start + length :]
+    path.write_bytes(content)
+    return path
+
+
+@contextlib.contextmanager
+def result_or_clear_error():
+    try:
+        yield
+    except (InputError, RulesError) as error:
+        assert len(str(error).split()) >= 5
+
+
+def read_settings(path):
+    prepare(None, read_config(path), {})
+
+
+def play(path):
+    evaluate(path, against=[path], tournaments=1)
+
+
+READERS = {
+    "samples/six-max.toml": read_settings,
+    "samples/small-run.toml": read_settings,
+    "samples/my-rules.toml": play,
+    "samples/class-from-excel.csv": lambda path: read_class(path, Game().gene_names),
+    "released/kuhn/champion.json": play,
+    "released/holdem/champion.json": play,
+    "released/chart/champion.json": export,
+    "released/holdem.csv": play,
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+@given(edits=EDITS)
+def test_damaged_files(tmp_path, name, edits):
+    with result_or_clear_error():
+        READERS[name](damage(Path(shutil.copy(TESTS / name, tmp_path)), edits))
+
+
+@given(
+    name=st.sampled_from(["run.json", "result.json", "history.csv", "checkpoint.npz", "parents/000002.npz"]),
+    edits=EDITS,
+)
+def test_damaged_run_folders(tmp_path, name, edits):
+    shutil.rmtree(tmp_path / "run", ignore_errors=True)
+    run = shutil.copytree(TESTS / "released/kuhn", tmp_path / "run")
+    damage(run / name, edits)
+    for read in (export, lambda path: run_pictures(Run(path)), lambda path: resume(path, generations=4, plots=None)):
+        with result_or_clear_error():
+            read(run)
+
+
+@given(st.text("AKQT10 9872so+-:,;.%hdrandom²", max_size=20) | st.text(max_size=8))
+def test_any_range_text(text):
+    for parse in (parse_range, parse_holdings):
+        with result_or_clear_error():
+            assert 0 <= parse(text).min() <= parse(text).max() <= 1
+
+
+@given(st.text("0123456789,./-e[] ", max_size=60) | st.text(max_size=300))
+def test_any_name_for_a_player(text):
+    with result_or_clear_error():
+        export(text, game="kuhn")

@@ -1,0 +1,24 @@
+from itertools import permutations
+
+import numba
+import numpy as np
+import pytest
+
+from poker.holdem.engine.structure import Structure
+from poker.holdem.solving.prize_model import PrizeModel, prize_value
+from poker.jit import OPTIONS
+
+
+@numba.njit(**OPTIONS)
+def value_of(model, stacks, own):
+    return prize_value(model, stacks, len(stacks), own)
+
+
+@pytest.mark.parametrize("payouts", [[1], [65, 35], [50, 30, 20], [1, 1, 1, 1]])
+def test_prize_values_are_those_of_summing_over_finishing_orders(payouts):
+    structure, stacks = Structure(seats=5, payouts=payouts), np.array([2000, 1500, 800, 600, 100])
+    expected = np.zeros(5)
+    for order in map(list, permutations(range(5))):
+        expected[order] += np.prod(stacks[order] / stacks[order][::-1].cumsum()[::-1]) * structure.schedule().prizes
+    model = PrizeModel.of(structure)
+    assert [value_of(model, stacks, own) for own in range(5)] == pytest.approx(expected)

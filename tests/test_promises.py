@@ -1,0 +1,127 @@
+"""What a release offered and stored must keep working. Add to `released/`; never change or remove what is there."""
+
+import inspect
+import json
+import re
+import shutil
+from importlib import import_module
+
+import pytest
+from tiny import RELEASED
+from typer.main import get_command
+
+import evolution
+from evolution.cli import make_app
+
+RUNS = sorted(path.parent for path in [*RELEASED.glob("*/run.json"), *RELEASED.glob("*/*/run.json")])
+SURFACES = sorted(RELEASED.rglob("surface.txt"))
+ARGUMENT = re.compile(r"([\w.]+)\((\w+)(?: at (\d+))?(, required)?\)")
+
+
+def public(name):
+    module, _, own = f"evolution.{name}".rpartition(".")
+    return getattr(import_module(module), own)
+
+
+def released_calls(surface):
+    """For each function: its fewest arguments and all of them, by position and by keyword."""
+    by_function = {}
+    for match in filter(None, map(ARGUMENT.fullmatch, surface.read_text().splitlines())):
+        by_function.setdefault(match[1], []).append((match[2], match[3], bool(match[4])))
+    for function, everything in by_function.items():
+        for arguments in (everything, [own for own in everything if own[2]]):
+            placed = sorted((int(place), name) for name, place, _ in arguments if place)
+            yield function, [], {name: name for name, _, _ in arguments}
+            yield function, [name for _, name in placed], {name: name for name, place, _ in arguments if not place}
+
+
+@pytest.mark.parametrize("surface", SURFACES, ids=lambda path: path.parent.name)
+def test_every_released_name_and_call_is_still_accepted(surface):
+    for name in re.findall(r"^[\w.]+$", surface.read_text(), re.MULTILINE):
+        assert public(name) is not None
+        assert "." in name or name in evolution.__all__
+    for function, placed, keywords in released_calls(surface):
+        bound = inspect.signature(public(function)).bind(*placed, **keywords)
+        assert all(name == value for name, value in bound.arguments.items() if name != "options"), function
+        assert "options" not in bound.arguments or "options" in keywords
+
+
+@pytest.mark.parametrize("surface", SURFACES, ids=lambda path: path.parent.name)
+def test_every_released_command_and_flag_is_still_accepted(surface):
+    flags = {}
+    for words in re.findall(r"^evopoker (.+) (\S+)$", surface.read_text(), re.MULTILINE):
+        flags.setdefault(words[0], set()).add(words[1])
+    for name, released in flags.items():
+        command = get_command(make_app())
+        for word in name.split():
+            command = command.commands[word]
+        assert released <= {flag for parameter in command.params for flag in parameter.opts}, name
+        assert all(released & set(parameter.opts) for parameter in command.params if parameter.required), name
+
+
+def test_there_is_a_released_run_of_every_game_and_method():
+    manifests = [json.loads((run / "run.json").read_text()) for run in RUNS]
+    assert {own["game"] for own in manifests} >= {"holdem", "kuhn", "newman", "sum"}
+    assert len({own["config"]["evolution"]["method"] for own in manifests}) == 6
+
+
+@pytest.mark.parametrize("folder", RUNS, ids=lambda path: str(path.relative_to(RELEASED)))
+def test_a_released_run_opens_and_resumes(tmp_path, folder):
+    run = evolution.Run(shutil.copytree(folder, tmp_path / "run"))
+    stored = json.loads((run.path / "champion.json").read_text())
+    for source in (run, run.path / "champion.json", *folder.parent.glob(f"{folder.name}.csv")):
+        assert json.loads(evolution.export(source))["genes"] == stored["genes"]
+    assert all(path.stat().st_size for path in evolution.plot(run))
+    assert json.loads(evolution.export(run.parents(1)))["game"] == stored["game"]
+    before = run.history()["local_best"].tolist()
+    resumed = evolution.resume(run, generations=len(before) + 1, plots=None)
+    assert resumed.history()["local_best"][:-1].tolist() == before
+
+
+HOLDEM = {
+    "game": {"seats": 3},
+    "evolution": {"population": 10, "tournaments": 30},
+    "awareness": {"tournaments": 20, "final": 200},
+}
+COMPARISONS = {
+    "compare-kuhn-*": {"methods": ["sampling", "hall-of-fame"], "game": "kuhn", "budget": 3000},
+    "holdem-comparison": {
+        "methods": ["league"],
+        "config": HOLDEM,
+        "budget": 200,
+        "judge_budget": 2000,
+        "out": "runs/holdem-comparison",
+    },
+}
+
+
+@pytest.mark.parametrize("pattern", COMPARISONS)
+def test_repeating_a_released_comparison_reopens_it_after_the_defaults_change(tmp_path, monkeypatch, pattern):
+    (released,) = (RELEASED / "fd3c988").glob(pattern)
+    folder = shutil.copytree(released, tmp_path / "runs" / released.name)
+    expected = json.loads((folder / "compare.json").read_text())
+    monkeypatch.chdir(tmp_path)
+    for game in ("kuhn.arena.KuhnArena", "holdem.arena.HoldemArena"):
+        monkeypatch.setattr(
+            f"evolution.games.{game}.defaults", lambda self, method: {"mutation": 0.55} if method else {}
+        )
+    found = evolution.compare(**COMPARISONS[pattern], seeds=3, jobs=1).figures
+    assert list((tmp_path / "runs").iterdir()) == [folder]
+    assert [arm["by_seed"][:2] for arm in found["methods"]] == [arm["by_seed"] for arm in expected["methods"]]
+    assert found.keys() >= expected.keys() and found["methods"][0].keys() >= expected["methods"][0].keys()
+    added = evolution.Run(folder / f"{found['methods'][0]['method']}-2")
+    assert added.manifest.config["evolution"]["mutation"] == 1
+
+
+def test_a_released_comparison_is_not_taken_for_another(tmp_path):
+    folder = shutil.copytree(RELEASED / "fd3c988/holdem-comparison", tmp_path / "old")
+    fewer = HOLDEM | {"evolution": {"tournaments": 30}}
+    with pytest.raises(evolution.InputError, match="population differs"):
+        evolution.compare(["league"], config=fewer, seeds=2, budget=200, out=folder)
+
+
+@pytest.mark.filterwarnings("ignore:Not used")
+def test_one_file_with_an_answer_still_serves_every_method(tmp_path):
+    for method in ("sampling", "nash-memory"):
+        config = {"evolution": {"answer": "hall", "method": method}}
+        assert evolution.evolve("kuhn", config=config, generations=1, out=tmp_path / method, plots=None).is_finished
