@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,6 +14,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
 
 from poker.arrays import Ints
+from poker.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,10 +32,10 @@ def kernel(function: Function) -> Function:
     """Compile an entry point, cached on disk until any file of its game changes."""
     # numba watches only the function's own file, but it names the cache after the function.
     function.__qualname__ += "_" + _fingerprint(function.__module__.split(".")[1])
-    try:
-        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
-    except RuntimeError:  # nowhere to write a cache
-        return cast(Function, numba.njit(**OPTIONS)(function))
+    compiled = numba.njit(**OPTIONS)(function)
+    with suppress(RuntimeError):  # nowhere to write a cache
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def implements(placeholder: Callable[..., Any], first_argument: type) -> Callable[[Function], Function]:

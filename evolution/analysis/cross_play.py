@@ -15,6 +15,7 @@ from evolution.play.runner import GameRunner
 from evolution.play.scoring import challenge_in_every_role, estimate
 
 _NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
+_ROUNDING = 1e-9  # of the largest payoff
 _GAINS_PER_LOSS = 5
 
 
@@ -38,7 +39,7 @@ class CrossPlay:
     def beats(self) -> Array:
         """Edges that are significant at 5% over all the pairs together (Bonferroni)."""
         pairs = max(len(self.payoffs) * (len(self.payoffs) - 1) // 2, 1)
-        floor = max(_NEGLIGIBLE * self.edges.max(), 1e-9)
+        floor = max(_NEGLIGIBLE * self.edges.max(), _ROUNDING * np.abs(self.payoffs).max())
         return np.asarray(self.edges > np.maximum(ndtri(1 - 0.025 / pairs) * self.edge_errors, floor))
 
     def trios(self) -> list[tuple[int, int, int]]:
@@ -84,6 +85,6 @@ def course(table: CrossPlay) -> Course:
     mean = float(table.edges[later, earlier].mean())
     margin = Z95 * float(np.linalg.norm(table.edge_errors[later, earlier])) / len(later)
     trios = [trio for trio in table.trios() if min(trio) >= first]
-    is_rising = mean > margin + 1e-9 and gains > _GAINS_PER_LOSS * losses
+    is_rising = mean > margin + _ROUNDING * np.abs(table.payoffs).max() and gains > _GAINS_PER_LOSS * losses
     verdict = "cycles" if trios else "progresses" if is_rising else "drifts"
     return Course(verdict, first, trios, gains, losses, len(later), Estimate(mean, mean - margin, mean + margin))

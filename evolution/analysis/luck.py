@@ -1,15 +1,16 @@
 """How much of a round's selection is luck."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from evolution.core.arrays import Array
 from evolution.core.intervals import Estimate, student
-from evolution.core.players import Player
+from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
-from evolution.play.scoring import among, challenge_in_every_role
+from evolution.play.scoring import Challenge, challenge_in_every_role
 
 
 class Luck(NamedTuple):
@@ -19,18 +20,23 @@ class Luck(NamedTuple):
 
 
 def selection_luck(
-    runner: GameRunner, genomes: Array, *, games: int, same_deals: bool, rounds: int, seed: Seed
+    runner: GameRunner,
+    genomes: Array,
+    rivals: Opposition,
+    *,
+    fitness_of: Callable[[Challenge], Array] = lambda result: result.fitness,
+    games: int,
+    same_deals: bool,
+    rounds: int,
+    seed: Seed,
 ) -> Luck:
-    """Replay one round many times on fresh deals, each genome playing `games` among the others."""
-    players, peers = [Player.of_genes("member", genes) for genes in genomes], among(genomes)
-    fitness = np.array(
-        [
-            challenge_in_every_role(
-                runner, players, peers, games=games, seed=seed / number, same_deals=same_deals
-            ).fitness
-            for number in range(rounds)
-        ]
+    """Replay one round many times on fresh deals, each genome playing `games` against the rivals."""
+    players = [Player.of_genes("member", genes) for genes in genomes]
+    replays = (
+        challenge_in_every_role(runner, players, rivals, games=games, seed=seed / number, same_deals=same_deals)
+        for number in range(rounds)
     )
+    fitness = np.array([fitness_of(result) for result in replays])
     leads = fitness - fitness.mean(axis=1, keepdims=True)
     noise, total = leads.var(axis=0, ddof=1).mean(), (leads**2).mean()
     # A winner's real lead is read from the next round, whose deals did not choose it.

@@ -8,17 +8,19 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from evolution.api.arguments import public
+from evolution.core.abilities import Solvable
 from evolution.core.errors import InputError, report_ignored, validated
 from evolution.core.fallbacks import built_in
 from evolution.core.findings import Finding
 from evolution.core.progress import OnProgress, silent
 from evolution.core.settings import MAX_GAMES, Count, Settings
+from evolution.play.forecast import announce_games
+from evolution.play.runner import GameRunner
 from evolution.reporting.comparison import Entry, comparison, tidy_csv
 from evolution.reporting.pages import publish
 from evolution.runs.arms import Flat, as_tables, flattened, list_arms
 from evolution.runs.comparisons import Arm, Request, Terms, default_folder, opened, run_of
 from evolution.runs.config import STOPPING, ConfigFile, ConfigSource, Tables, overridden, read_config, uses_opponents
-from evolution.runs.files import write_text
 from evolution.runs.jobs import Job, carry_out_all
 from evolution.runs.launching import manifest_of, prepare
 from evolution.runs.loading import PlayerSource, PlayerSources, as_list
@@ -91,15 +93,19 @@ def compare(
         "The arguments",
     )
     file = file._replace(tables=file.tables.model_copy(update={"arms": given.arms, "sweep": given.sweep}))
-    request = _request(list_arms(methods, file, seeds), file, game, genome, as_list(against), numbers)
+    request, loop = _request(list_arms(methods, file, seeds), file, game, genome, as_list(against), numbers)
     folder = default_folder(request) if out is None else Path(out)
 
     with opened(folder, request) as terms:
         entries = [(name, own_seed) for own_seed in range(seed, seed + seeds) for name in terms.arms]
+        arms_of = [terms.arms[name] for name, _ in entries]
         runs = [
-            Job(run_of(folder, name, own), terms.arms[name].manifest_for(own), terms.arms[name].judge_budget)
-            for name, own in entries
+            Job(run_of(folder, name, own), arm.manifest_for(own), arm.judge_budget, arm.judge_genome)
+            for (name, own), arm in zip(entries, arms_of, strict=True)
         ]
+        reused = sum(job.is_done for job in runs)
+        each = loop.planned_games + (0 if isinstance(loop.arena, Solvable) else runs[0].judge_budget)
+        announce_games("This comparison", GameRunner(loop.arena, jobs), None, each * (len(runs) - reused))
         failures = carry_out_all(runs, jobs, progress)
         if len(failures) == len(runs):
             raise failures[0]
@@ -107,9 +113,8 @@ def compare(
             Entry(name, own, job.run, failures.get(place) or job.judgement())
             for place, ((name, own), job) in enumerate(zip(entries, runs, strict=True))
         ]
-        finding = comparison(terms, results, folder)
-        write_text(Path(finding.figures["csv"]), tidy_csv(terms, results))
-        publish(finding.page, folder, "compare", finding.figures)
+        finding = comparison(terms, results, folder, reused)
+        publish(finding, folder, "compare", more={"compare.csv": tidy_csv(terms, results)})
     return finding
 
 
@@ -120,7 +125,8 @@ def _request(
     genome: str | None,
     against: list[PlayerSource],
     numbers: _Numbers,
-) -> Request:
+) -> tuple[Request, RunLoop]:
+    """What is asked for, and one of its runs."""
     shared = flattened(file.tables.model_dump(exclude={"arms", "sweep"}))
     ignored = ["seed"] if shared.get("seed", numbers.seed) != numbers.seed else []
     if numbers.budget or not (file.tables.arms or file.tables.sweep):  # bare methods always get equal budgets
@@ -139,6 +145,7 @@ def _request(
             "None of these methods uses --against. Add fixed or pareto, or list opponents under [awareness]."
         )
     arms, own_players, unused = dict[str, Arm](), set[str](), list[list[str]]()
+    sizes: dict[str, int] = {}
     for name in sorted(stated, key=lambda name: not plays_opponents(stated[name])):  # its opponents can tell the game
         own = stated[name]
         opponents = against if plays_opponents(own) and "against" not in changes[name] else []
@@ -158,14 +165,17 @@ def _request(
         own_players |= {
             player for player in loop.oppositions if player not in built_in(loop.arena) or Path(player).is_dir()
         }
+        sizes[loop.arena.genome] = loop.arena.size
         unused.append(loop.ignored_settings())
         if idle := [key for key in unused[-1] if key in changes[name]]:
             report_ignored(f"Not used by the arm {name!r}: {', '.join(idle)}.")
     ignored += [key for key in unused[0] if key in shared and all(key in own for own in unused)]
     if ignored:
         report_ignored(f"Not used by this comparison: {', '.join(ignored)}.")
-    terms = Terms(game=str(game), arms={name: arms[name] for name in stated})
-    return Request(terms, own_players, numbers.judge_budget is not None)
+    # One judge for all: a poor genome would look unbeatable to an exploiter as poor as itself.
+    judge = {"judge_genome": max(sizes, key=sizes.__getitem__) if len(sizes) > 1 else None}
+    terms = Terms(game=str(game), arms={name: arms[name].model_copy(update=judge) for name in stated})
+    return Request(terms, own_players, numbers.judge_budget is not None), loop
 
 
 def _prepare_arm(game: str | None, file: ConfigFile, against: list[PlayerSource], first: Arm | None) -> RunLoop:

@@ -3,12 +3,14 @@
 from pydantic import Field
 
 from evolution.api.arguments import public
+from evolution.core.abilities import ScoresWholePlayers
 from evolution.core.errors import InputError, report_ignored, validated
 from evolution.core.fallbacks import score_figures, score_remarks
 from evolution.core.findings import Finding, Section
 from evolution.core.players import Opposition
 from evolution.core.seeds import Seed
 from evolution.core.settings import MAX_GAMES, Count, SeedNumber, Settings
+from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import default_games, score
 from evolution.runs.config import ConfigSource
@@ -74,6 +76,13 @@ def evaluate(
     score(
         runner, loaded.hero, opposition, games=1, seed=Seed(seed) / "evaluate"
     )  # loads the kernel, outside the timing
+    if (
+        not loaded.has_code
+        and games > arena.games_to_score
+        and not arena.is_exact
+        and not isinstance(arena, ScoresWholePlayers)
+    ):
+        announce_games("This evaluation", runner, opposition, games)
     result = score(runner, loaded.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
     is_exact = arena.is_exact and not result.payoff.error
     if is_exact and tournaments is not None:

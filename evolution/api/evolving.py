@@ -9,7 +9,7 @@ from evolution.api.arguments import public
 from evolution.api.plotting import check_image_format, plot
 from evolution.core.errors import report_ignored
 from evolution.runs.config import Config, ConfigSource, read_config
-from evolution.runs.folder import Run
+from evolution.runs.folder import Run, check_unused
 from evolution.runs.launching import go_on, prepare, start
 from evolution.runs.loading import PlayerSource, PlayerSources
 from evolution.runs.loop import Listener
@@ -80,6 +80,8 @@ def evolve(
     for warning in loop.warnings():
         report_ignored(warning)
     run = Run(_new_folder(loop.config) if out is None else out)
+    check_unused(run.path)
+    loop.announce()
     start(loop, run, progress)
     return _with_plots(run, plots)
 

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any, cast
 
 from evolution.core.abilities import ExportsRanges
-from evolution.core.errors import MissingPartError, choose
+from evolution.core.errors import InputError, MissingPartError, choose
 from evolution.core.fallbacks import no_ranges
 from evolution.runs.config import ConfigSource
 from evolution.runs.exports import own_arena, to_document, to_sheet
-from evolution.runs.files import to_json, write_text
-from evolution.runs.folder import Run, check_replaceable
+from evolution.runs.files import to_json
+from evolution.runs.folder import Run
 from evolution.runs.loading import PlayerSource, load_players, stored_document
+from evolution.runs.outputs import check_output, write_output
+from evolution.runs.sheets import SHEET_SUFFIXES, UNREAD_SUFFIXES, WORKBOOK_SUFFIXES, saved_as
 
 FORMATS = ("json", "csv", "ranges")
 
@@ -28,8 +30,8 @@ def export(
 
     Args:
         player: As for `evaluate`.
-        format: "json", "csv" or "ranges". By default JSON, unless `out` ends in .csv.
-        out: A file to write it to as well.
+        format: "json", "csv" or "ranges". By default JSON, unless `out` ends in .csv, .tsv or .xlsx.
+        out: A file to write it to as well. A sheet is saved as that file's ending says.
         game: Needed only if the player does not tell it.
         config: A file or mapping whose `[game]` table replaces the player's own settings.
 
@@ -43,7 +45,14 @@ def export(
         >>> json.loads(export("settled"))["genes"]
         [9, 1, 9, 7, 2, 1, 6, 5, 13, 6, 8, 6, 3, 1, 6, 6]
     """
-    format = choose("format", format or ("csv" if str(out).lower().endswith(".csv") else "json"), FORMATS)
+    suffix = Path(out or "").suffix.lower()
+    format = choose("format", format or ("csv" if suffix in SHEET_SUFFIXES else "json"), FORMATS)
+    if suffix in UNREAD_SUFFIXES or (suffix in WORKBOOK_SUFFIXES and (format, suffix) != ("csv", ".xlsx")):
+        raise InputError(
+            f"{out} cannot hold an export as {format}. End its name in .json, .csv, .tsv or .xlsx, to suit the format."
+        )
+    if out is not None:
+        check_output(Path(out), [player, config])
     try:
         text = _text(player, format, game, config)
     except MissingPartError:
@@ -52,8 +61,7 @@ def export(
             raise
         text = to_json(stored[0]) if format == "json" else to_sheet(stored[0], _stored_labels(player, stored[0]))
     if out is not None:
-        check_replaceable(Path(out))
-        write_text(Path(out), text)
+        write_output(Path(out), saved_as(text, Path(out)) if format == "csv" else text)
     return text
 
 

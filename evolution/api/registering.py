@@ -13,7 +13,7 @@ from evolution.core.settings import Settings, keys_of
 from evolution.runs.config import Plan
 from evolution.search.method import Method
 from evolution.search.operators import EXTRAS
-from evolution.search.parts import Part
+from evolution.search.parts import Matchmaking, Optimiser, Part
 
 Thing = TypeVar("Thing")
 _ARGUMENTS = {
@@ -78,6 +78,15 @@ def _checked_part(part: Any, kind: str) -> Any:
         raise InputError(f"Register the {kind}'s class, {type(part).__name__}, and not an instance of it.")
     if missing := sorted(getattr(part, "__abstractmethods__", ())):
         raise InputError(f"The {kind} {part.__name__} has no {' or '.join(missing)}. Add that method.")
+    for base in (Optimiser, Matchmaking):
+        for method in base.__abstractmethods__ if issubclass(part, base) else ():
+            wanted = list(inspect.signature(getattr(base, method)).parameters)
+            try:
+                inspect.signature(getattr(part, method)).bind(*wanted)
+            except TypeError:
+                raise InputError(
+                    f"{part.__name__}.{method} is called with ({', '.join(wanted)}). Give it those parameters."
+                ) from None
     model = getattr(part, "settings_model", Settings)
     if not (isinstance(model, type) and issubclass(model, BaseModel)):
         raise InputError(

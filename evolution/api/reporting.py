@@ -79,7 +79,7 @@ def report(
         Section(
             title="What was run",
             text=[f"Rules version {run.manifest.rules_version}; {versions}."],
-            tables=[TextTable(columns=["TextTable", "Setting", "Value"], rows=settings)],
+            tables=[TextTable(columns=["Table", "Setting", "Value"], rows=settings)],
         ),
         summary=[*(line for section in judgements for line in section.text), f"Wrote {run.path / 'report.html'}"],
     )

@@ -14,7 +14,7 @@ FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def run_guarded(command: Callable[[], object]) -> None:
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings("always", "Not used")
+            warnings.filterwarnings("always", "Not used|.* will (take|write) about")
             warnings.showwarning = _show_warning
             command()
     except BrokenPipeError:  # the reader has seen enough, as `head` has

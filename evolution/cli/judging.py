@@ -128,7 +128,9 @@ def reproduce(
 ) -> None:
     """Compute a paper's figures, and set them beside the printed ones."""
     from evolution.cli.progress import metered
+    from evolution.runs.outputs import check_page_folder
 
+    check_page_folder(out or Path("runs", paper), paper)
     with metered() as meter:
         finding = evolution.reproduce(paper, quick=quick, seed=seed, jobs=jobs, progress=meter.step)
     tell(finding, as_json)

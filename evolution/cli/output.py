@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -65,13 +65,16 @@ def _show_table(table: "TextTable") -> None:
     Console(width=None if sys.stdout.isatty() else 160).print(shown)
 
 
-def publish(finding: "Finding", folder: Path, name: str) -> Path:
+def publish(
+    finding: "Finding", folder: Path, name: str, *, more: Mapping[str, str] = {}, inputs: Sequence[object] = ()
+) -> None:
     """Write a finding's page, data and pictures, and say where."""
+    from evolution.cli.progress import metered
     from evolution.reporting import pages
 
-    page = pages.publish(finding.page, folder, name, finding.figures)
+    with metered(what="Writing the page"):
+        page = pages.publish(finding, folder, name, more=more, inputs=inputs)
     note(f"Wrote {page}, with its data and pictures beside it.")
-    return page
 
 
 def _show_grid(grid: "Grid") -> None:

@@ -2,10 +2,11 @@
 
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
@@ -14,37 +15,79 @@ from rich.progress import Progress as Bar
 import evolution
 from evolution.cli.failures import INTERRUPTED
 from evolution.cli.output import note
+from evolution.core.progress import Work, in_words, work_listener
+from evolution.core.text import printable
 
 if TYPE_CHECKING:
     from evolution.runs.loop import Progress
 
-_SECONDS_BETWEEN_LINES = 10
+_SECONDS_TO_FIRST_LINE, _SECONDS_BETWEEN_LINES = 2, 10
 
 
 class Meter:
-    def __init__(self, bar: Bar) -> None:
-        self.bar, self.task = bar, bar.add_task("Starting", total=None)
+    def __init__(self, bar: Bar, what: str) -> None:
+        self.bar, self.task = bar, bar.add_task(what, total=None)
         self.how_to_go_on = ""
         self.interrupted = False
+        self.what, self.done, self.work = what, cast(float | None, None), cast(Work | None, None)
+        self.started = time.monotonic()
         self.first: tuple[float, float] | None = None  # when progress was first known, and how far it was
-        self.last_line = time.monotonic()
 
     def step(self, what: str, done: float | None) -> None:
+        self.what, self.done, self.work = what, done, None
+        self._moved()
+
+    def follow_work(self, work: Work) -> None:
+        self.work = work
+        self._moved()
+
+    def _moved(self) -> None:
         if self.interrupted:  # compiled code can swallow the first KeyboardInterrupt
             raise KeyboardInterrupt
-        self.bar.update(self.task, description=what, total=None if done is None else 1, completed=done or 0)
-        now = time.monotonic()
-        self.first = self.first or ((now, done) if done else None)  # the first step also compiles
-        if self.bar.disable and now - self.last_line >= _SECONDS_BETWEEN_LINES:
-            self.last_line, left = now, ""
-            if self.first and done and self.first[1] < done < 1:
-                left = f": {done:.0%}, about {(now - self.first[0]) * (1 - done) / (done - self.first[1]):.0f} s left"
-            note(what + left)
+        self.first = self.first or (
+            (time.monotonic(), self.share) if self.share else None
+        )  # the first step also compiles
+        if not self.bar.disable:
+            self.bar.update(
+                self.task, description=self.what, total=None if self.share is None else 1, completed=self.share or 0
+            )
+
+    @property
+    def share(self) -> float | None:
+        """Of the whole command, if that is known, and else of the piece of work under way."""
+        return self.work.done / self.work.total if self.done is None and self.work else self.done
+
+    def line(self) -> str:
+        now, share, parts = time.monotonic(), self.share, []
+        if self.work and self.work.done < self.work.total:
+            parts.append(
+                f"{self.work.done:,} of {self.work.total:,} {self.work.unit}"
+                + " in this step" * (self.done is not None)
+            )
+        if self.first and share and self.first[1] < share < 1:
+            parts.append(
+                f"{share:.0%}, about {in_words((now - self.first[0]) * (1 - share) / (share - self.first[1]))} left"
+            )
+        return f"{self.what}: {'; '.join(parts) or in_words(now - self.started) + ' so far'}"
+
+    def log_until(self, finished: threading.Event) -> None:
+        """On a thread of its own, so that one long step is not silent."""
+        wait = _SECONDS_TO_FIRST_LINE
+        while not finished.wait(wait):
+            note(self.line())
+            wait = _SECONDS_BETWEEN_LINES
 
     def follow_run(self, progress: "Progress") -> None:
-        self.how_to_go_on = f"Finished generations are saved. Go on with: evopoker resume {progress.run.path}"
+        from evolution.core.errors import resume_command, shorten
+
+        self.how_to_go_on = f"Finished generations are saved. Go on with: {resume_command(progress.run.path)}"
         note(*progress.notes[:1])  # the rest come as warnings
-        what = f"Generation {progress.generation}, {progress.games:,} games"
+        style = "z.1%" if progress.run.manifest.display.is_share else "+z.3f"
+        tests = [f"{shorten(name, 20)} {payoff:{style}}" for name, payoff in progress.global_fitness.items()]
+        what = printable(
+            f"Generation {progress.generation}, {progress.games:,} games"
+            + f", against {', '.join(tests[:3])}" * bool(tests)
+        )
         self.step("Choosing and scoring the champion" if progress.done == 1 else what, progress.done)
 
     def follow_comparison(self, what: str, done: float | None) -> None:
@@ -57,13 +100,15 @@ class Meter:
 
 
 @contextmanager
-def metered(scheduler: str | None = None) -> Iterator[Meter]:
-    """Long work: a bar, a clean stop on Ctrl-C and, with an address, a cluster's workers."""
+def metered(scheduler: str | None = None, *, what: str = "Starting") -> Iterator[Meter]:
+    """Work that may be long: progress, a clean stop on Ctrl-C and, with an address, a cluster's workers."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     clocks = TimeElapsedColumn(), TextColumn("left"), TimeRemainingColumn()
     bar = Bar(*columns, *clocks, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    meter = Meter(bar)
-    before = signal.signal(signal.SIGINT, meter.interrupt)
+    meter, finished = Meter(bar, what), threading.Event()
+    before, listening = signal.signal(signal.SIGINT, meter.interrupt), work_listener.set(meter.follow_work)
+    if bar.disable:
+        threading.Thread(target=meter.log_until, args=[finished], daemon=True).start()
     try:
         with bar, redirect_stdout(sys.stderr), nullcontext() if scheduler is None else evolution.cluster(scheduler):
             yield meter
@@ -71,8 +116,10 @@ def metered(scheduler: str | None = None) -> Iterator[Meter]:
         if meter.interrupted:
             note(f"Stopped. {meter.how_to_go_on}")
             raise SystemExit(INTERRUPTED) from None
-        if meter.how_to_go_on:
-            error.__notes__ = [meter.how_to_go_on]
+        if meter.how_to_go_on and meter.how_to_go_on not in getattr(error, "__notes__", ()):
+            error.add_note(meter.how_to_go_on)
         raise
     finally:
+        finished.set()
+        work_listener.reset(listening)
         signal.signal(signal.SIGINT, before)

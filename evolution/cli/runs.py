@@ -21,7 +21,7 @@ def evolve(
     config: options.Config = None,
     preset: Annotated[str | None, Option(help="Settings by name: paper.")] = None,
     method: Annotated[str | None, Option(help="sampling, fixed, hall-of-fame, nash-memory, league or pareto.")] = None,
-    optimiser: Annotated[str | None, Option(help="ga (the default) or cma-es.")] = None,
+    optimiser: Annotated[str | None, Option(help="ga (the default), cma-es or an installed one.")] = None,
     matchmaking: Annotated[str | None, Option(help="In place of the method's own.")] = None,
     genome: options.Genome = None,
     against: options.Against = None,
@@ -98,7 +98,11 @@ def _show_result(run: "Run", as_json: bool) -> None:
 @commands.command()
 def plot(run: options.RunFolder, image_format: options.ImageFormat = "png") -> None:
     """Draw a run's pictures again."""
-    say(*map(str, evolution.plot(run, image_format=image_format)))
+    from evolution.cli.progress import metered
+
+    with metered(what="Drawing"):
+        paths = evolution.plot(run, image_format=image_format)
+    say(*map(str, paths))
 
 
 @commands.command()

@@ -85,6 +85,12 @@ class ScoresWholePlayers(Protocol):
 
 
 @runtime_checkable
+class CorrelatesGames(Protocol):
+    def variance_effects(self, counts: Mapping[str, Array]) -> Array:
+        """For each table's counts, the factor by which the variance exceeds that of independent games."""
+
+
+@runtime_checkable
 class WidensIntervals(Protocol):
     def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
         """A score's interval, for a game in which one result bears on the next."""
@@ -115,6 +121,12 @@ class HasExplorer(Protocol):
 class ExportsExtras(Protocol):
     def export_extras(self, player: Player) -> dict[str, Any]:
         """More keys for a JSON export."""
+
+
+@runtime_checkable
+class ChecksExports(Protocol):
+    def check_export(self, document: Mapping[str, Any], place: str) -> None:
+        """Raise an `InputError` if its genes would not mean here what they meant when it was written."""
 
 
 @runtime_checkable

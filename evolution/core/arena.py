@@ -104,6 +104,7 @@ class BaseArena(ABC):
     is_share = False  # payoffs lie in [0, 1] and are shown as percentages
     is_zero_sum = True  # or constant-sum: every table pays `par` a seat
     is_exact = False  # one game gives the expected payoff
+    draws_seats = False  # it shuffles the seats of a role itself, or they are all alike
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000
     games_to_compare = 50_000

@@ -1,8 +1,11 @@
 """Errors for bad input, worded to name the cause, the place and the cure."""
 
+import re
+import shlex
 import warnings
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import numpy as np
@@ -43,6 +46,7 @@ def report_ignored(text: str) -> None:
 
 
 def shorten(text: str, length: int = 80) -> str:
+    text = re.sub(r"\s*\n\s*", " ", text)
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
@@ -97,6 +101,8 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
         return ": ".join([*filter(None, [" ".join(path)]), str(fault["ctx"]["error"]).rstrip(".")]) + "."
     wanted = fault["msg"].replace("Input", "It").replace("Tuple", "It").replace("tuple", "list")
     wanted = wanted.replace(" after validation", "").partition(" or instance of")[0]
+    if fault["type"] == "string_type" and callable(fault["input"]):
+        wanted += ": register it, and give its name"
     if fault["type"] in ("int_type", "float_type", "bool_type") and isinstance(fault["input"], str):
         wanted += ", with no quotes"
     return f"{' '.join(path) or 'the content'} is {shorten(repr(fault['input']))}. {wanted}."
@@ -109,3 +115,8 @@ def _keys(model: type[BaseModel], path: tuple[str | int, ...]) -> list[str]:
             inner = (kind for kind in (annotation, *get_args(annotation)) if hasattr(kind, "model_fields"))
             model = next(inner, model)
     return keys_of(model)
+
+
+def resume_command(run: Path) -> str:
+    """Quoted, so that it can be pasted."""
+    return "evopoker resume " + shlex.quote(("./" if str(run).startswith("-") else "") + str(run))

@@ -16,7 +16,7 @@ from evolution.core.arena import BaseArena, Score
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, choose, shorten
 from evolution.core.findings import Section, TextTable
-from evolution.core.intervals import Estimate
+from evolution.core.intervals import FEW_GAMES, Estimate
 from evolution.core.players import Mixture, Player
 
 
@@ -83,7 +83,12 @@ def plain_figures(score: Score) -> dict[str, float]:
 
 
 def score_remarks(arena: BaseArena, score: Score) -> list[str]:
-    return arena.remarks(score) if isinstance(arena, DescribesScores) else []
+    remarks = list(arena.remarks(score)) if isinstance(arena, DescribesScores) else []
+    if score.games < FEW_GAMES and not arena.is_exact:
+        remarks.append(
+            f"With only {score.games} {arena.game_name}{'s' * (score.games > 1)}, the interval is wide and rough. Play more."
+        )
+    return remarks
 
 
 def portrait(arena: BaseArena, player: Player) -> Section:

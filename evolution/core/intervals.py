@@ -1,11 +1,19 @@
 """Means with their 95% intervals."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from evolution.core.arrays import Array
 
 Z95 = 1.959964
+FEW_GAMES = 30  # below this, an interval is rough, and a note says so
+_ONE_SAMPLE_REACH = (
+    9.68  # x ± this times |x - a guess| covers a normal mean 95% of the time (Wall, Boen and Tweedie, 2001)
+)
 
 
 class Estimate(NamedTuple):
@@ -22,44 +30,95 @@ class Estimate(NamedTuple):
         """The standard error that the interval implies."""
         return (self.high - self.low) / (2 * Z95)
 
+    def within(self, lowest: float, highest: float) -> "Estimate":
+        """Cut to the values that are possible."""
+        return Estimate(self.mean, min(max(self.low, lowest), self.mean), max(min(self.high, highest), self.mean))
+
     def as_json(self) -> dict[str, float]:
         return self._asdict()
 
 
-def from_sums(total: float, squares: float, count: float, *, is_share: bool = False) -> Estimate:
-    """The normal interval or, for payoffs in [0, 1], Wilson's, which stays honest near the ends."""
-    mean = float(total / count)
-    variance = max(float(squares / count) - mean**2, 0.0)
-    if not is_share:
-        margin = Z95 * math.sqrt(variance / max(count - 1, 1))
-        return Estimate(mean, mean - margin, mean + margin)
+def t95(freedom: float) -> float:
+    """Student's two-sided 95% point."""
+    if freedom >= 30:  # Fisher's series is good to four places here, and spares a slow import
+        return Z95 + (Z95**3 + Z95) / (4 * freedom) + (5 * Z95**5 + 16 * Z95**3 + 3 * Z95) / (96 * freedom**2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
+
+
+def from_sums(
+    totals: ArrayLike, squares: ArrayLike, games: int, *, is_share: bool = False, par: float = 0, effects: ArrayLike = 1
+) -> Estimate:
+    """The mean over some cells, such as opponents, each of which played `games`. Each array has a value a cell.
+
+    The cells were chosen and not drawn, so the gaps between them add no noise. `effects` multiply their variances,
+    where games are not independent.
+    """
+    totals, squares, effects = np.ravel(totals), np.ravel(squares), np.ravel(effects)
+    count = len(totals) * games
+    mean = float(totals.sum() / count)
+    if games == 1:  # no cell shows its own spread, so all must count as one
+        totals, squares, games, effects = (
+            totals.sum(keepdims=True),
+            squares.sum(keepdims=True),
+            count,
+            effects.mean(keepdims=True),
+        )
+    freedom = count - len(totals)
+    spreads = np.maximum(squares - totals**2 / games, 0)  # each cell's sum of squared deviations
+    if is_share:
+        variance = float(np.sum(spreads * effects)) / count**2
+        if len(totals) > 1:  # small cells understate their spread, and cells that never varied may yet
+            variance = variance * count / freedom + (1 / count**2 if 0 < mean < 1 else 0)
+        return _wilson(mean, variance, count / float(effects.mean()))
+    if not freedom:
+        margin = _ONE_SAMPLE_REACH * (abs(mean - par) or 1)
+    elif spreads.sum() <= 1e-12 * squares.sum():  # all alike, but three games in `count` might have gone the other way
+        margin = 3 / count * 2 * float(np.abs(totals / games - par).max())
+    else:
+        # A cell that never varied may yet, so one game is allowed to have gone the other way.
+        unseen = 2 * np.abs(totals / games - par)[spreads <= 1e-12 * squares].max(initial=0) / count
+        margin = t95(freedom) * math.sqrt(float(np.sum(spreads * effects)) / freedom / count + unseen**2)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def _wilson(mean: float, variance: float, games: float) -> Estimate:
+    """Wilson's interval, which stays honest near 0 and 1, on as many coin flips as would give this variance."""
     spread = max(mean * (1 - mean), 0.0)
-    trials = count * spread / variance if variance > 1e-12 and spread else count  # coin flips as informative
-    pull = Z95**2 / trials
-    margin = Z95 * math.sqrt((spread + pull / 4) / trials)
+    flips = spread / variance if variance * games > 1e-12 and spread else games
+    if flips > games * (1 + 1e-9) and games > 1:  # a variance below a coin's is itself an estimate
+        flips = max(games, flips * (1 - 1 / games) * (Z95 / t95(games - 1)) ** 2)
+    pull = Z95**2 / flips
+    margin = Z95 * math.sqrt((spread + pull / 4) / flips)
     low, high = ((mean + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
-    return Estimate(mean, min(max(low, 0.0), mean), max(min(high, 1.0), mean))
+    return Estimate(mean, low, high).within(0, 1)
 
 
-def proportion(successes: float, count: float) -> Estimate:
+def proportion(successes: float, count: int) -> Estimate:
     return from_sums(successes, successes, count, is_share=True)
 
 
 def student(samples: Array) -> Estimate:
-    """For a few independent samples, such as one figure a seed."""
-    from scipy.special import stdtrit  # slow to import, and `evaluate` never needs it
-
+    """For two or more independent samples, such as one figure a seed."""
     mean = float(samples.mean())
-    margin = float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1) / math.sqrt(len(samples)))
+    margin = t95(len(samples) - 1) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def clustered(rate: float, residue: float, count: int, clusters: int) -> Estimate:
-    """A rate whose trials come in related clusters: Wilson's interval, on as many independent trials as they are worth.
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """Of two independent estimates. Each end joins the margins on that side (Newcombe, 1998)."""
+    mean = first.mean - second.mean
+    below = math.hypot(first.mean - first.low, second.high - second.mean)
+    above = math.hypot(first.high - first.mean, second.mean - second.low)
+    return Estimate(mean, mean - below, mean + above)
 
-    `residue` is the sum over clusters of (successes - rate x trials) squared.
-    """
-    excess = residue * clusters / (clusters - 1) / (count * rate * (1 - rate)) if clusters > 1 and 0 < rate < 1 else 1
-    worth = count / max(excess, 1)
-    _, low, high = proportion(rate * worth, worth)
-    return Estimate(rate, min(low, rate), max(high, rate))
+
+def ratio(first: Estimate, second: Estimate) -> Estimate:
+    """Of two independent estimates above 0."""
+    return Estimate(*np.exp(difference(Estimate(*np.log(first)), Estimate(*np.log(second)))).tolist())
+
+
+def least(figures: Iterable[Estimate]) -> Estimate:
+    """For a claim that all of them are above a bound."""
+    return Estimate(*np.min(list(figures), axis=0).tolist())

@@ -10,9 +10,11 @@ def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
     from scipy.optimize import linprog  # slow to import
 
     rows, columns = payoffs.shape
+    # The solver's tolerances are absolute, so it gets payoffs from -1 to 1.
+    centre, reach = (payoffs.max() + payoffs.min()) / 2, np.ptp(payoffs) / 2 or 1
     result = linprog(
         np.append(np.zeros(rows), -1),
-        A_ub=np.column_stack([-payoffs.T, np.ones(columns)]),
+        A_ub=np.column_stack([(centre - payoffs.T) / reach, np.ones(columns)]),
         b_ub=np.zeros(columns),
         A_eq=np.append(np.ones(rows), 0)[None],
         b_eq=[1],
@@ -20,7 +22,7 @@ def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
         options={"primal_feasibility_tolerance": 1e-9, "dual_feasibility_tolerance": 1e-9, "presolve": False},
     )
     assert result.x is not None, result.message
-    return float(result.x[-1]), _tidy(result.x[:-1]), _tidy(-result.ineqlin.marginals)
+    return float(centre + reach * result.x[-1]), _tidy(result.x[:-1]), _tidy(-result.ineqlin.marginals)
 
 
 def _tidy(weights: Array) -> Array:

@@ -57,11 +57,16 @@ def find_part(kind: str, name: str) -> Any:
         return point.load()
     except (ImportError, AttributeError) as error:
         raise MissingPartError(
-            f"The {kind} {name!r} is installed as {point.value}, but cannot be loaded: {error}. Install it again."
+            f"The {kind} {name!r} is installed as {point.value}, but cannot be loaded: {error}. Correct that entry point, or install its package again."
         ) from error
 
 
 def missing_part(kind: str, name: str, known: Iterable[str]) -> MissingPartError:
+    for other in ("optimiser", "genome", "matchmaking"):
+        if other != kind and name in part_names(other):
+            return MissingPartError(
+                f'{name!r} is no {kind}, but a choice of {other}. Give it as {other}="{name}", or in an arm of a comparison.'
+            )
     return MissingPartError(
         f"There is no {kind} {shorten(name)!r}. {suggestion(name, known)} If it is your own, pass it to "
         f"evolution.register first, or install a package that lists it under the entry point {ENTRY_POINT_GROUPS[kind]!r}."

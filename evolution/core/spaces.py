@@ -30,6 +30,17 @@ class Space:
     whole: bool = False
     labels: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if np.ndim(self.low) or np.ndim(self.high):
+            raise InputError(
+                "All genes of a Space share one low and one high. Use 0 to 1, and scale each gene where it is read."
+            )
+        if self.size < 1 or self.low > self.high or len(self.labels) not in (0, self.size):
+            raise InputError(
+                f"A Space has {self.size} genes from {self.low} to {self.high}, and {len(self.labels)} labels. "
+                "Give at least one gene, a low up to the high, and a label for every gene or for none."
+            )
+
     def sample(self, count: int, generator: np.random.Generator) -> Array:
         """(count, size): uniformly drawn genomes."""
         if self.whole:

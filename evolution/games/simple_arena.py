@@ -1,7 +1,9 @@
 """The short way to add a game: say how one game goes, and inherit the batches, mixtures and seeds."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from evolution.core.arena import Batch, Outcome
 from evolution.core.arrays import Array
 from evolution.core.players import Entrant, Mixture
+from evolution.play.checks import bad_payoffs
 from evolution.released.arena import Arena
 
 
@@ -44,12 +47,18 @@ class SimpleArena(Arena):
             for game in range(batch.games):
                 generator = np.random.default_rng((seed + game) % 2**64)
                 draws = zip(table, generator.random(len(table)), strict=True)
-                result = np.array(
-                    self.play_game([_member(batch.entrants[seat], draw) for seat, draw in draws], generator)
-                )
+                genomes = [_member(batch.entrants[seat], draw) for seat, draw in draws]
+                result = self._checked(self.play_game(genomes, generator), genomes)
                 payoffs[row] += result
                 squares[row] += result**2
         return Outcome(payoffs=payoffs, squares=squares)
+
+    def _checked(self, returned: Any, genomes: list[Array]) -> Array:
+        with suppress(TypeError, ValueError):
+            result = np.array(returned, float)
+            if result.shape == (len(genomes),) and math.isfinite(result.sum()):
+                return result
+        raise bad_payoffs(self, returned, [Mixture.even(genes[None]) for genes in genomes])
 
     def defaults(self, method: str | None) -> dict[str, Any]:
         if method is None:

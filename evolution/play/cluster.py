@@ -1,12 +1,20 @@
-"""Playing on a Dask cluster, through joblib's backend."""
+"""Playing on a Dask cluster.
+
+joblib's backend says that one is in use, but tasks go straight to its client: the backend would hang on a task that
+fails, and would play on the launcher when the cluster has one thread.
+"""
 
 import asyncio
 import logging
-from collections.abc import Iterator
+import pickle
+import shlex
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
+from itertools import islice, takewhile
 from typing import Any
 
 from joblib import parallel_config
@@ -14,7 +22,7 @@ from joblib import parallel_config
 from evolution.core.errors import InputError
 
 PATIENCE = 5  # seconds, for the scheduler and for a first worker
-DAY = 86_400  # seconds, for a new worker once every one has died
+_AHEAD = 3  # tasks sent for each thread, so that none waits for the launcher
 
 
 @cache
@@ -43,10 +51,11 @@ def cluster(address: str) -> Iterator[None]:
         ...     run = evolve(preset="paper")
     """
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
     except ImportError:
         raise InputError('A scheduler needs Dask. In the checkout, run: pip install ".[cluster]"') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
+    for library in ("distributed", "distributed.client", "tornado"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)  # their errors reach us as exceptions
     try:
         with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
             thread.submit(asyncio.run, asyncio.wait_for(_greet(address), PATIENCE)).result()
@@ -57,14 +66,8 @@ def cluster(address: str) -> Iterator[None]:
         ) from None
     with client:
         _check_workers(client, address)
-        try:
-            with parallel_config(backend="dask", wait_for_workers_timeout=DAY):
-                yield
-        except (KilledWorker, CancelledError) as error:
-            lost = ConnectionError(f"The cluster at {address} could not finish a task ({type(error).__name__})")
-            for note in getattr(error, "__notes__", []):
-                lost.add_note(note)
-            raise lost from error
+        with parallel_config(backend="dask"):
+            yield
 
 
 async def _greet(address: str) -> None:
@@ -79,6 +82,73 @@ def _check_workers(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=PATIENCE)
     except TimeoutError:
-        raise InputError(f"The scheduler at {address} has no workers. Start some with: dask worker {address}") from None
+        raise InputError(
+            f"The scheduler at {address} has no workers. Start some with: dask worker {shlex.quote(address)}"
+        ) from None
     for worker, found in client.run(version, "evopoker", on_error="return").items():
         check_version(own_version(), found if isinstance(found, str) else "missing", f"The worker at {worker}")
+
+
+@contextmanager
+def _losing(client: Any) -> Iterator[None]:
+    """Dask has many ways to say that the scheduler has gone."""
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, KilledWorker):
+            raise ConnectionError("The cluster could not finish a task: its workers kept dying") from error
+        if isinstance(error, CancelledError | OSError) or client.status != "running":
+            raise ConnectionError(f"The cluster's scheduler was lost ({type(error).__name__})") from error
+        raise
+
+
+def cluster_threads(client: Any) -> int:
+    with _losing(client):
+        return max(sum(client.nthreads().values()), 1)
+
+
+def spread_over_cluster(
+    client: Any, function: Callable[[Any], Any], tasks: Iterable[Any], *, in_order: bool
+) -> Iterator[Any]:
+    """If every worker dies, it waits for another."""
+    import cloudpickle
+
+    waiting, running, finished = iter(tasks), list[Any](), threading.Event()
+    most = _AHEAD * cluster_threads(client)
+    try:
+        while True:
+            finished.clear()
+            with _losing(client):
+                for task in islice(waiting, most - len(running)):
+                    running.append(client.submit(_caught, cloudpickle.dumps((function, task)), pure=False))
+                    running[-1].add_done_callback(lambda _: finished.set())
+                ready = list(takewhile(_is_done, running) if in_order else filter(_is_done, running))
+                if client.status != "running":
+                    raise CancelledError
+                replies = client.gather(ready) if ready else []
+            if not running:
+                return
+            running = [future for future in running if all(future is not own for own in ready)]
+            for reply, error in replies:
+                if error:
+                    raise error
+                yield reply
+            if not ready:
+                finished.wait(0.2)
+    finally:
+        running.clear()  # Dask cancels a task once nothing refers to it
+
+
+def _is_done(future: Any) -> bool:
+    return bool(future.done())
+
+
+def _caught(work: bytes) -> tuple[Any, Exception | None]:
+    """A task's own error must not pass for the cluster's. It travels as bytes, so the scheduler needs no user's code."""
+    try:
+        function, task = pickle.loads(work)
+        return function(task), None
+    except Exception as error:
+        return None, error

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 
 import numpy as np
-from joblib.parallel import get_active_backend
 
-from evolution.core.arena import BaseArena, Batch, Outcome
+from evolution.core.arena import BaseArena, Batch, Outcome, Wanted
 from evolution.core.arrays import Array
 from evolution.core.players import Script
+from evolution.core.progress import note_work
+from evolution.play.checks import checked_play
 from evolution.play.cluster import check_version, own_version
-from evolution.play.workers import check_jobs, spread, uses_threads
+from evolution.play.seats import play_in_every_seat, rotations
+from evolution.play.workers import check_jobs, spread, uses_threads, worker_count
 
 MAX_BUNDLE = 64  # tasks: about a second of play, which bounds a reply's size and what a lost worker costs
 
@@ -29,19 +31,30 @@ class GameRunner:
     def __post_init__(self) -> None:
         check_jobs(self.jobs)
 
+    @cached_property
+    def _rotations(self) -> Array:
+        return rotations(self.arena)
+
     def games(self, wanted: int) -> int:
-        """The games that a table needs: one, where one is exact."""
-        return 1 if self.arena.is_exact else max(wanted, 1)
+        """The games that a table needs: as many for each way of seating it, and one for each where one is exact."""
+        turns = len(self._rotations)
+        return turns * (1 if self.arena.is_exact else max(math.ceil(wanted / turns), 1))
 
     def play(self, batch: Batch) -> Outcome:
+        if len(self._rotations) == 1 or batch.wanted in (Wanted.USES, Wanted.OWN_CREDIT):  # totals for seat 0
+            return self._play_as_seated(batch)
+        return play_in_every_seat(self._play_as_seated, batch, self._rotations)
+
+    def _play_as_seated(self, batch: Batch) -> Outcome:
         count = len(batch.tables)
         self.games_played += count * batch.games
         if count * batch.games <= self.arena.games_per_task:
-            return self.arena.play(batch)
+            return checked_play(self.arena, batch)
         replies = spread(partial(_play, self.arena, own_version()), self._bundles(batch), jobs=self._workers(batch))
         by_table: dict[str, Array] = {}
         totals: dict[str, Array] = {}
-        for outcome, (rows, _, _) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):
+        for outcome, (rows, first, games) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):
+            note_work(f"{self.arena.game_name}s", rows.start * batch.games + first + games, count * batch.games)
             for name, values in {
                 "payoffs": outcome.payoffs,
                 "squares": outcome.squares,
@@ -60,11 +73,10 @@ class GameRunner:
 
     def _bundles(self, batch: Batch) -> Iterator[list[Batch]]:
         """A message to another process costs about as much as playing a task, so each worker gets its share in one."""
-        backend, _ = get_active_backend(prefer="threads")
         size = 1
         if not uses_threads():
             tasks = sum(1 for _ in self._cuts(batch))
-            size = min(math.ceil(tasks / backend.effective_n_jobs(self.jobs or -1)), MAX_BUNDLE)
+            size = min(math.ceil(tasks / worker_count(self.jobs)), MAX_BUNDLE)
         parts = (_part(batch, *cut) for cut in self._cuts(batch))
         while bundle := list(islice(parts, size)):
             yield bundle
@@ -80,7 +92,7 @@ class GameRunner:
 
 def _play(arena: BaseArena, launcher: str, parts: list[Batch]) -> list[Outcome]:
     check_version(launcher, own_version())  # a cluster's worker can join at any time
-    return [arena.play(part) for part in parts]
+    return [checked_play(arena, part) for part in parts]
 
 
 def _part(batch: Batch, rows: slice, first: int, games: int) -> Batch:

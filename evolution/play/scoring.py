@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evolution.core.abilities import ScoresWholePlayers
+from evolution.core.abilities import CorrelatesGames, ScoresWholePlayers
 from evolution.core.arena import BaseArena, Batch, Score, Wanted
 from evolution.core.arrays import Array
+from evolution.core.errors import InputError
 from evolution.core.fallbacks import widened
 from evolution.core.intervals import Estimate, from_sums
 from evolution.core.players import Entrant, Mixture, Opposition, Player, Script
@@ -121,21 +122,28 @@ def challenge_in_every_role(
 
 def estimate(arena: BaseArena, result: Challenge, candidates: int | slice = slice(None)) -> Estimate:
     """The mean payoff of one candidate or, if they had deals of their own, of several together."""
-    payoffs = result.payoffs[candidates]
+    payoffs, squares = result.payoffs[candidates], result.squares[candidates]
+    counts = {name: values[candidates] for name, values in result.counts.items()}
     if arena.is_exact:
-        return Estimate.exact(float(payoffs.mean()))
-    squares = result.squares[candidates].sum()
-    return from_sums(payoffs.sum(), squares, payoffs.size * result.games, is_share=arena.is_share)
+        found = Estimate.exact(float(payoffs.mean() / result.games))
+    else:
+        effects = arena.variance_effects(counts) if isinstance(arena, CorrelatesGames) else 1
+        found = from_sums(payoffs, squares, result.games, is_share=arena.is_share, par=arena.par, effects=effects)
+    return widened(arena, found, {name: int(values.sum()) for name, values in counts.items()})
 
 
 def score(runner: GameRunner, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score:
     started = time.perf_counter()
     arena = runner.arena
     if isinstance(arena, ScoresWholePlayers) and (own := arena.own_score(player, opposition, games=games, seed=seed)):
+        if not np.isfinite(own.payoff).all():
+            raise InputError(
+                f"The game {arena.name} scored {player.name} as {tuple(own.payoff)}. Its own_score must give finite numbers."
+            )
         return replace(own, seconds=time.perf_counter() - started)
     result = challenge_in_every_role(runner, [player], opposition, games=games, seed=seed)
     counts = {name: int(values.sum()) for name, values in result.counts.items()}
-    payoff, games = widened(arena, estimate(arena, result), counts), result.payoffs.size * result.games
+    payoff, games = estimate(arena, result), result.payoffs.size * result.games
     return Score(payoff=payoff, games=games, counts=counts, seconds=time.perf_counter() - started)
 
 
@@ -162,4 +170,4 @@ def race(
 
 def among(genomes: Array) -> Opposition:
     """Every other seat drawn from these joined genomes."""
-    return Opposition.of(Player("its peers", Mixture.even(genomes)))
+    return Opposition.of(Player("their peers", Mixture.even(genomes)))

@@ -1,12 +1,15 @@
 """Calling a function on joblib's workers, whichever backend is in use."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 from joblib.parallel import get_active_backend
 
 from evolution.core.errors import InputError
+from evolution.play.cluster import cluster_threads, spread_over_cluster
 
 MAX_JOBS = 1024
 Task = TypeVar("Task")
@@ -22,8 +25,19 @@ def uses_threads() -> bool:
     return bool(getattr(get_active_backend(prefer="threads")[0], "uses_threads", False))
 
 
+def _client() -> Any:
+    """Dask's, if its backend is in use."""
+    return getattr(get_active_backend(prefer="threads")[0], "client", None)
+
+
 def is_on_cluster() -> bool:
-    return hasattr(get_active_backend(prefer="threads")[0], "client")
+    return _client() is not None
+
+
+def worker_count(jobs: int | None, prefer: str = "threads") -> int:
+    if is_on_cluster():
+        return cluster_threads(_client())
+    return int(get_active_backend(prefer=prefer)[0].effective_n_jobs(jobs or -1))
 
 
 def spread(
@@ -34,5 +48,17 @@ def spread(
     prefer: str = "threads",
     in_order: bool = True,
 ) -> Iterator[Reply]:
+    if is_on_cluster():
+        yield from spread_over_cluster(_client(), function, tasks, in_order=in_order)
+        return
     return_as = "generator" if in_order else "generator_unordered"
+    if not get_active_backend(prefer=prefer)[0].supports_return_generator:
+        return_as = "list"
+    warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # that stopping early wastes finished work
     yield from Parallel(n_jobs=jobs, prefer=prefer, return_as=return_as, batch_size=1)(map(delayed(function), tasks))
+
+
+def on_threads(function: Callable[..., Reply], *arguments: Iterable[Any], jobs: int | None = None) -> list[Reply]:
+    """For closures over compiled code, which need no other process and could not be sent to one."""
+    with ThreadPoolExecutor(cpu_count() if jobs in (None, -1) else jobs) as threads:
+        return list(threads.map(function, *arguments))

@@ -1,18 +1,50 @@
 """The frame of every study: a paper's claims, each beside what we compute, with a verdict."""
 
+import math
 import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import BeforeValidator, Field
 
 from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.intervals import Estimate
 from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
+from evolution.core.settings import Settings
 
-Verdict = Literal["agrees", "differs", "misprint", "not comparable"]
+Verdict = Literal["agrees", "differs", "inconclusive", "misprint", "not comparable"]
+
+
+class Printed(Settings):
+    """What a paper says, as its study's data file has it."""
+
+    says: str
+    above: float | None = None  # for a claim in words: the bounds that our figure must lie between
+    below: float | None = None
+    meant: str | None = None  # what a misprint should have been. It counts as one only if our figure is that
+    misprint: str = ""  # how the text itself shows the slip
+    note: str = ""
+
+
+Judge = Callable[[Printed], Verdict]
+
+
+class PaperData(Settings):
+    claims: dict[str, Annotated[Printed, BeforeValidator(lambda own: {"says": own} if isinstance(own, str) else own)]]
+    tables: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def beside(cls, study: str) -> "PaperData":
+        """From the TOML file of the same name as a study's module."""
+        return cls.model_validate(tomllib.loads(Path(study).with_suffix(".toml").read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,38 +68,104 @@ def _read(printed: str) -> tuple[list[float], list[float]]:
     return values, slack
 
 
+def first_number(printed: str) -> float:
+    return _read(printed)[0][0]
+
+
 def matches(printed: str, ours: ArrayLike, within: ArrayLike = 0) -> bool:
     values, slack = _read(printed)
     return bool((np.abs(np.ravel(ours) - np.reshape(values, np.size(ours))) <= np.add(slack, within)).all())
 
 
+def between(figure: Estimate, above: float | None, below: float | None) -> Verdict:
+    """Inconclusive if the figure's interval crosses a bound."""
+    above, below = -math.inf if above is None else above, math.inf if below is None else below
+    if above < figure.low and figure.high < below:
+        return "agrees"
+    return "differs" if figure.high <= above or figure.low >= below else "inconclusive"
+
+
+def _or_misprint(printed: Printed, is_right: Callable[[str], bool]) -> Verdict:
+    if is_right(printed.says):
+        return "agrees"
+    return "misprint" if printed.meant is not None and is_right(printed.meant) else "differs"
+
+
+class Claim(NamedTuple):
+    title: str
+    printed: Printed
+    ours: str
+    judge: Judge
+
+    def as_json(self) -> dict[str, str]:
+        verdict = self.judge(self.printed)
+        note = self.printed.misprint if verdict == "misprint" else self.printed.note
+        return {"claim": self.title, "printed": self.printed.says, "ours": self.ours, "verdict": verdict, "note": note}
+
+
 @dataclass
 class Claims:
-    rows: list[dict[str, Any]] = field(default_factory=list)
+    """A study gives each claim's title and our figure. What the paper printed comes from its data."""
 
-    def add(self, claim: str, printed: str, ours: str, verdict: Verdict, note: str = "") -> None:
-        self.rows.append({"claim": claim, "printed": printed, "ours": ours, "verdict": verdict, "note": note})
+    paper: PaperData
+    judged: list[Claim] = field(default_factory=list)
 
-    def statement(
-        self, claim: str, printed: str, ours: str, holds: object, *, misprint: str = "", note: str = ""
-    ) -> None:
-        """`misprint` is the explanation to give if the claim fails, where the text itself shows the slip."""
-        verdict: Verdict = "agrees" if holds else "misprint" if misprint else "differs"
-        self.add(claim, printed, ours, verdict, misprint if verdict == "misprint" else note)
+    def add(self, title: str, ours: str, judge: Judge) -> None:
+        self.judged.append(Claim(title, self.paper.claims[title], ours, judge))
 
-    def numbers(
-        self, claim: str, printed: str, ours: ArrayLike, *, within: ArrayLike = 0, misprint: str = "", note: str = ""
-    ) -> None:
-        """They agree if they match to the printed digits, or `within` more for sampled or loosely stated figures."""
-        digits = 5 if re.search(r"[1-9](\.?\d){3}", printed) else 4
-        shown = (f"{100 * value:z.4g}%" if "%" in printed else f"{value:z.{digits}g}" for value in np.ravel(ours))
-        self.statement(claim, printed, ", ".join(shown), matches(printed, ours, within), misprint=misprint, note=note)
+    def not_comparable(self, title: str, ours: str) -> None:
+        self.add(title, ours, lambda _: "not comparable")
+
+    def numbers(self, title: str, ours: ArrayLike, *, within: ArrayLike = 0) -> None:
+        """They agree if they match to the printed digits, or `within` more for loosely stated figures."""
+        says = self.paper.claims[title].says
+        digits = 5 if re.search(r"[1-9](\.?\d){3}", says) else 4
+        shown = (f"{100 * value:z.4g}%" if "%" in says else f"{value:z.{digits}g}" for value in np.ravel(ours))
+        self.add(
+            title, ", ".join(shown), lambda printed: _or_misprint(printed, lambda text: matches(text, ours, within))
+        )
+
+    def words(self, title: str, ours: str) -> None:
+        """They agree if they are the same words, in any order."""
+        self.add(
+            title, ours, lambda printed: _or_misprint(printed, lambda text: set(text.split()) == set(ours.split()))
+        )
+
+    def bounded(self, title: str, figure: float | Estimate, ours: str) -> None:
+        found = figure if isinstance(figure, Estimate) else Estimate.exact(float(figure))
+        self.add(title, ours, lambda printed: between(found, printed.above, printed.below))
+
+    def near(self, title: str, figure: Estimate, ours: str, *, share: float) -> None:
+        """It agrees within that share of the first number printed."""
+
+        def judge(printed: Printed) -> Verdict:
+            value = first_number(printed.says)
+            return between(figure, value - share * abs(value), value + share * abs(value))
+
+        self.add(title, ours, judge)
 
     def finding(self, title: str, introduction: list[str], sections: list[Section], **figures: Any) -> Finding:
-        verdicts = [row["verdict"] for row in self.rows]
-        tally = ", ".join(f"{verdict}: {verdicts.count(verdict)}" for verdict in dict.fromkeys(verdicts))
-        table = TextTable(
-            columns=["Claim", "Printed", "Ours", "Verdict", "Note"], rows=[list(row.values()) for row in self.rows]
-        )
-        head = Section(title="Claims", text=[*introduction, f"{len(verdicts)} claims; {tally}."], tables=[table])
-        return Finding.of({"claims": self.rows, **figures}, title, head, *sections, summary=[head])
+        rows = [claim.as_json() for claim in self.judged]
+        counts = Counter(row["verdict"] for row in rows)
+        tally = ", ".join(f"{verdict}: {counts[verdict]}" for verdict in get_args(Verdict) if counts[verdict])
+
+        def table(name: str, *verdicts: str) -> list[TextTable]:
+            chosen = [
+                [row["verdict"], row["claim"], row["printed"], row["ours"], row["note"]]
+                for own in verdicts
+                for row in rows
+                if row["verdict"] == own
+            ]
+            return (
+                [TextTable(title=name, columns=["Verdict", "Claim", "Printed", "Ours", "Note"], rows=chosen)]
+                if chosen
+                else []
+            )
+
+        tables = [
+            *table("Where we disagree", "differs", "misprint"),
+            *table("Where we cannot tell", "inconclusive", "not comparable"),
+            *table("Where we agree", "agrees"),
+        ]
+        head = Section(title="Claims", text=[f"{len(rows)} claims; {tally}.", *introduction], tables=tables)
+        return Finding.of({"claims": rows, **figures}, title, head, *sections, summary=[head])

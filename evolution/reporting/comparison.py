@@ -93,8 +93,11 @@ class Standings:
 
     def mean(self, arm: str) -> Estimate:
         lowest, highest = (0, np.inf) if self.is_solved else (0, 1) if self.display.is_share else (-np.inf, np.inf)
-        mean, low, high = student(self.judged[arm])
-        return Estimate(mean, min(max(low, lowest), mean), min(high, highest))
+        return student(self.judged[arm]).within(lowest, highest)
+
+    def difference(self, pair: Pair) -> Estimate:
+        found = student(pair.differences)
+        return found.within(-1, 1) if self.display.is_share else found
 
     def games(self, arm: str) -> int:
         return round(np.mean([run.result.games for run in self.runs[arm]]))
@@ -136,7 +139,7 @@ class Standings:
         )
 
 
-def comparison(terms: Terms, entries: Sequence[Entry], folder: Path) -> Finding:
+def comparison(terms: Terms, entries: Sequence[Entry], folder: Path, reused: int) -> Finding:
     standings, first = Standings(terms, entries), next(iter(terms.arms.values()))
     differing = differing_settings([arm.settings for arm in terms.arms.values()])
     failed = [
@@ -162,7 +165,7 @@ def comparison(terms: Terms, entries: Sequence[Entry], folder: Path) -> Finding:
                 "second": pair.second,
                 "p": pair.p,
                 "p_adjusted": p,
-                **student(pair.differences).as_json(),
+                **standings.difference(pair).as_json(),
             }
             | {"detectable": pair.detectable(len(standings.pairs))}
             for pair, p in zip(standings.pairs, standings.adjusted, strict=True)
@@ -181,8 +184,9 @@ def comparison(terms: Terms, entries: Sequence[Entry], folder: Path) -> Finding:
     settings = _settings_section(terms, differing)
     curves = Section(title="Curves", text=opponents_in_words(first.manifest), figures=overlay(standings.runs, "games"))
     files = f"The page is {figures['page']}, and a row for each run is in {figures['csv']}."
+    earlier = [f"{reused} of the runs were already in {folder}, and were not played again."] if reused else []
     title = " against ".join(terms.arms) if len(terms.arms) <= 3 else f"A comparison of {len(terms.arms)} arms"
-    return Finding.of(figures, title, result, curves, settings, summary=[result, files])
+    return Finding.of(figures, title, result, curves, settings, summary=[result, *earlier, files])
 
 
 def _reason(error: Exception) -> str:
@@ -222,6 +226,8 @@ def _terms_in_words(standings: Standings, terms: Terms, seeds: int, differing: l
             terms, differing
         )
         text.append(f"The arms differ in: {', '.join(differing)}.{several}")
+    if first.judge_genome:
+        text.append(f"Every arm is judged by an exploiter of the largest genome, {first.judge_genome}.")
     if any(key.startswith("game.") for key in differing):
         text.append("The arms play under different rules, so their figures may not be on one scale.")
     if copies := sum(map(standings.copies, standings.judged)):
@@ -261,7 +267,7 @@ def _result_tables(standings: Standings) -> list[TextTable]:
     tables = [TextTable(columns=columns, rows=rows)]
     is_long = len(standings.pairs) > _MOST_PAIRS_SHOWN
     tests = [
-        [pair.first, pair.second, standings.interval(student(pair.differences)), f"{pair.p:.2g}", f"{p:.2g}"]
+        [pair.first, pair.second, standings.interval(standings.difference(pair)), f"{pair.p:.2g}", f"{p:.2g}"]
         for pair, p in zip(standings.pairs, standings.adjusted, strict=True)
         if not is_long or standings.best in pair[:2]
     ]

@@ -22,7 +22,7 @@ def overlay(groups: Groups, by: str = "generation") -> list[Figure]:
     }
     displays = [display for own in histories.values() for display, _ in own]
     if not displays:
-        raise InputError("None of these runs has a generation yet. Go on with: evopoker resume")
+        raise InputError("None of these runs has a generation yet. Resume them first.")
     first, pars = displays[0], {display.par for display in displays}
 
     def panel(title: str, column_of: Callable[[Display], str | None], *, is_log: bool = False) -> LinePlot:
@@ -30,7 +30,7 @@ def overlay(groups: Groups, by: str = "generation") -> list[Figure]:
         for colour, (name, own) in enumerate(histories.items()):
             curves = [_measured(history, by, column) for display, history in own if (column := column_of(display))]
             if curves := [curve for curve in curves if len(curve[0])]:
-                series.append(_series(name, colour, curves, is_log=is_log))
+                series.append(_series(name, colour, curves, is_log=is_log, is_share=first.is_share))
         return LinePlot(
             title=title,
             x_label="generation" if by == "generation" else f"{first.game_name}s played",
@@ -68,7 +68,7 @@ def _measured(history: Mapping[str, Array], by: str, column: str) -> tuple[Array
     return history[by][known], history[column][known]
 
 
-def _series(label: str, colour: int, curves: list[tuple[Array, Array]], *, is_log: bool) -> Series:
+def _series(label: str, colour: int, curves: list[tuple[Array, Array]], *, is_log: bool, is_share: bool) -> Series:
     """On the points of the run that has most. A run that has ended stays at its last value."""
     grid = max((x for x, _ in curves), key=len)
     values = np.array([np.interp(grid, x, y) for x, y in curves])
@@ -78,5 +78,7 @@ def _series(label: str, colour: int, curves: list[tuple[Array, Array]], *, is_lo
         middle, low, high = (
             np.array([student(column) for column in values.T]).T if len(values) > 1 else values[[0, 0, 0]]
         )
+    if is_share and not is_log:
+        low, high = np.maximum(low, 0), np.minimum(high, 1)
     band = {"low": low, "high": high} if len(values) > 1 else {}
     return Series(label=label, x=grid, y=middle, colour=colour, style="marked" if len(grid) <= 30 else "line", **band)

@@ -114,9 +114,20 @@ def _luck(loop: RunLoop, run: Run, games: int, seed: Seed) -> list[Finding]:
     genomes = join_genomes(loop.search.populations(loop.state_at(checkpoint), checkpoint.generation + 1))[:_LUCK_SAMPLE]
     each, same_deals = loop.search.matchmaking.trial
     rounds = min(max(games // each // len(genomes), 6), _LUCK_ROUNDS)
-    luck = selection_luck(loop.judge, genomes, games=each, same_deals=same_deals, rounds=rounds, seed=seed)
+    rule = loop.search.matchmaking
+    rivals = rule.playoff_rivals(loop.state_at(checkpoint).matchmaking, genomes)
+    luck = selection_luck(
+        loop.judge,
+        genomes,
+        rivals,
+        fitness_of=rule.fitness_of,
+        games=each,
+        same_deals=same_deals,
+        rounds=rounds,
+        seed=seed,
+    )
     text = (
-        f"{len(genomes)} of the last population played {each:,} {arena.game_name}s each among one another, {rounds} times "
+        f"{len(genomes)} of the last population played {each:,} {arena.game_name}s each against {rivals.name}, {rounds} times "
         f"over. Luck makes {luck.share:.0%} of the variance in their fitness. The best of a round seems to lead the mean "
         f"by {arena.show_estimate(luck.apparent_lead)}; on fresh deals it leads by {arena.show_estimate(luck.real_lead)}."
     )

@@ -1,13 +1,19 @@
-"""Drawing the panels of `evolution.content` with matplotlib, without touching its global state."""
+"""Drawing the panels of a finding with matplotlib, without touching its global state."""
 
 import io
 import math
 import textwrap
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import evolution.reporting.matplotlib_import  # noqa: F401 - before any of matplotlib
+from evolution.runs.outputs import write_output
+
+# isort: split
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,8 +43,18 @@ _STYLE: Any = {
 }
 
 
+@contextmanager
+def own_style() -> Iterator[None]:
+    """matplotlib's defaults and ours, whatever the user's matplotlibrc says."""
+    defaults = {
+        key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "interactive"))
+    }
+    with mpl.rc_context(defaults | _STYLE):
+        yield
+
+
 def render(figure: Figure, image_format: str, *, captioned: bool = True) -> bytes:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+    with own_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         rows = math.ceil(len(figure.panels) / figure.columns)
         width, height = np.max([_size(panel, figure.columns) for panel in figure.panels], axis=0)
@@ -54,10 +70,9 @@ def render(figure: Figure, image_format: str, *, captioned: bool = True) -> byte
 
 
 def save(figures: list[Figure], folder: Path, image_format: str = "png") -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{figure.name}.{image_format}" for figure in figures]
     for figure, path in zip(figures, paths, strict=True):
-        path.write_bytes(render(figure, image_format))
+        write_output(path, render(figure, image_format))
     return paths
 
 

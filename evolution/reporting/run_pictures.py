@@ -3,7 +3,7 @@
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError
+from evolution.core.errors import InputError, resume_command
 from evolution.core.findings import Figure, Heatmap, LinePlot, Series
 from evolution.reporting.curves import SMALLEST_EXPLOITABILITY
 from evolution.runs.folder import Display, Run
@@ -17,8 +17,13 @@ def run_pictures(run: Run) -> list[Figure]:
 
 def history_pictures(run: Run) -> list[Figure]:
     history, display = run.history(), run.manifest.display
+    if run.is_finished and run.generations != run.result.generations:
+        raise InputError(
+            f"{run.path / 'history.csv'} was changed: it has {run.generations} rows for {run.result.generations} generations. "
+            f"Restore it from a copy, or delete it and play the run again with: {resume_command(run.path)}"
+        )
     if not run.generations:
-        raise InputError(f"The run {run.path} has no generation yet. Go on with: evopoker resume {run.path}")
+        raise InputError(f"The run {run.path} has no generation yet. Go on with: {resume_command(run.path)}")
     figures = [fitness_picture(history, display)]
     if not np.isnan(history["exploitability"]).all():
         figures.append(_exploitability_figure(history, display))

@@ -27,6 +27,7 @@ class Arm(BaseModel):
     stated: dict[str, Any] | None  # what the command said, flat. Format 1 did not keep it
     manifest: Manifest  # of its first seed's run
     judge_budget: int
+    judge_genome: str | None = None  # the exploiter's, if the arms' own genomes differ
 
     @property
     def settings(self) -> Flat:
@@ -132,6 +133,8 @@ def _conflict(stored: Terms, request: Request) -> str | None:
             return f"{changed[0]} differs in the arm {name!r}"
         if request.states_judge_budget and old.judge_budget != new.judge_budget:
             return f"its judge's budget is {old.judge_budget:,}"
+        if old.judge_genome != new.judge_genome:
+            return "an arm with another genome would change its judge"
         for player in old.manifest.players.keys() & new.manifest.players.keys() & set(request.own_players):
             if _playing(old.manifest.players[player]) != _playing(new.manifest.players[player]):
                 return f"the player {player} has changed since"

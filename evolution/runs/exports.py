@@ -9,15 +9,17 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from evolution.core.abilities import CountsVisits, ExportsExtras
+from evolution.core.abilities import ChecksExports, CountsVisits, ExportsExtras, Mergeable
 from evolution.core.arena import BaseArena
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, validated
+from evolution.core.errors import InputError, shorten, validated
 from evolution.core.fallbacks import built_in_players, read_script, with_genome
 from evolution.core.players import Mixture, Player, Script
 from evolution.core.registry import make_arena
+from evolution.core.text import printable
 from evolution.released.arena import unlabelled_genome
-from evolution.runs.files import check_format
+from evolution.runs.files import check_format, spreadsheet_text
+from evolution.runs.sheets import column_letters
 
 FORMAT = 1
 GeneList = list[Annotated[float, Field(strict=True)]]
@@ -69,24 +71,29 @@ def from_document(document: dict[str, Any], *, name: str, place: str) -> tuple[B
     check_format(document, FORMAT, place)
     export = validated(_Export, document, place)
     arena = make_arena(export.game, export.settings, genome=export.genome, place=f"{place}, settings")
+    if isinstance(arena, ChecksExports):
+        arena.check_export(document, place)
     if export.built_in is not None:
         return arena, built_in_players(arena, export.built_in)[0]
     if export.script is not None:
         return arena, read_script(arena, export.script, place)
-    if export.genes is None:
-        raise InputError(f"{place} holds no genes. Export the player again.")
-    champion = checked_genes(arena, export.genes, place)
+    champion = None if export.genes is None else checked_genes(arena, export.genes, place)
     visits = None if export.visits is None else np.array(export.visits)
     situations = arena.situations if isinstance(arena, CountsVisits) else 0
     if visits is not None and len(visits) != situations:
         raise InputError(f"{place} has {len(visits):,} visits for {situations:,} situations. Export it again.")
     if export.mixture is None:
+        if champion is None:
+            raise InputError(f"{place} holds no genes. Export the player again.")
         return arena, Player(name, Mixture.even(champion[None], arena.genome_kind), visits=visits)
     genomes = [checked_genes(arena, m.genes, f"{place}, member {n}") for n, m in enumerate(export.mixture, 1)]
     weights = np.array([member.weight for member in export.mixture])
     if abs(weights.sum() - 1) > 1e-6:
         raise InputError(f"{place}: the mixture's weights add up to {weights.sum():g}. Make them add up to 1.")
-    return arena, Player(name, Mixture(np.array(genomes), weights, arena.genome_kind), champion, visits)
+    mixture = Mixture(np.array(genomes), weights, arena.genome_kind)
+    if champion is None and isinstance(arena, Mergeable):
+        champion = arena.merge(mixture)
+    return arena, Player(name, mixture, champion, visits)
 
 
 def checked_genes(arena: BaseArena, numbers: list[float], place: str) -> Array:
@@ -106,29 +113,107 @@ def to_sheet(document: dict[str, Any], labels: Sequence[str]) -> str:
     """A row a genome: the champion, with no weight, and then any mixture's members."""
     if "genes" not in document:
         raise InputError("A scripted player has no genes to put in a sheet. Export it as json.")
-    head = [document["format"], document["game"], document["genome"], json.dumps(document["settings"])]
+    head = [
+        document["format"],
+        spreadsheet_text(document["game"]),
+        spreadsheet_text(document["genome"]),
+        json.dumps(document["settings"]),
+    ]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*_SHEET_HEAD, *labels])
+    writer.writerow([*_SHEET_HEAD, *map(spreadsheet_text, labels)])
     writer.writerow([*head, "", *document["genes"]])
     writer.writerows([*head, member["weight"], *member["genes"]] for member in document.get("mixture", []))
     return text.getvalue()
 
 
 def sheet_document(rows: list[list[str]], place: str) -> dict[str, Any]:
-    """The JSON document that says what an exported sheet does."""
-    rows = [row for row in rows if any(row)]
-    if len(rows) < 2 or rows[0][:5] != _SHEET_HEAD:
+    """The JSON document that says what an exported sheet does. Columns go by their names, and rows by their weights."""
+    numbered = [(number, row) for number, row in enumerate(rows, 1) if any(row)]
+    while numbered and numbered[0][1][:5] != _SHEET_HEAD:
+        del numbered[0]  # a title
+    if len(numbered) < 2:
         raise InputError(
             f"{place} is not an exported player: that starts with {','.join(_SHEET_HEAD)}. Export it again."
         )
+    (_, header), *body = numbered
+    names, (first_number, first) = _without_blank_end(header[5:]), body[0]
+    champions, members = list[list[float]](), list[dict[str, Any]]()
+    for number, row in body:
+        if row[:4] != first[:4]:
+            raise InputError(
+                f"{place}: row {number} is for another game, genome or settings than row {first_number}. Make them the same."
+            )
+        try:
+            genes = [_cell(cell) for cell in _without_blank_end(row[5:])]
+            members += [{"weight": _cell(row[4]), "genes": genes}] if row[4] else []
+            champions += [] if row[4] else [genes]
+        except (ValueError, IndexError) as error:
+            raise InputError(
+                f"{place}, row {number}, is cut off or changed: {error}. Mend it, or export it again."
+            ) from None
+        if len(genes) != len(names):
+            raise InputError(
+                f"{place}: row {number} has {len(genes)} genes under {len(names)} headers. Mend it, or export it again."
+            )
+    if len(champions) > 1:
+        raise InputError(
+            f"{place} has {len(champions)} rows with no weight, and only the champion's has none. Fill the others in."
+        )
     try:
-        version, game, genome, settings, _, *genes = rows[1]
-        members = [{"weight": _cell(row[4]), "genes": list(map(_cell, row[5:]))} for row in rows[2:]]
-        document = {"format": int(version), "game": game, "genome": genome, "settings": json.loads(settings)}
-        return document | {"genes": list(map(_cell, genes)), "mixture": members or None}
-    except (ValueError, IndexError, RecursionError) as error:
-        raise InputError(f"{place} is cut off or changed: {error}. Export it again.") from None
+        document = {"format": int(first[0]), "game": first[1], "genome": first[2], "settings": json.loads(first[3])}
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}, row {first_number}, is cut off or changed: {error}. Export it again.") from None
+    order = _gene_order(names, document, place)
+    for genes in (*champions, *(member["genes"] for member in members)):
+        genes[:] = [genes[column] for column in order]
+    return document | {"genes": champions[0] if champions else None, "mixture": members or None}
+
+
+def _without_blank_end(cells: list[str]) -> list[str]:
+    return cells[: max((column + 1 for column, cell in enumerate(cells) if cell), default=0)]
+
+
+def _gene_order(names: list[str], document: dict[str, Any], place: str) -> Sequence[int]:
+    """Each gene's column."""
+    check_format(document, FORMAT, place)
+    arena = make_arena(document["game"], document["settings"], genome=document["genome"], place=f"{place}, settings")
+    found, wanted = (
+        [" ".join(printable(own).lstrip("'").casefold().split()) for own in labels] for labels in (names, arena.labels)
+    )
+    if (
+        found == wanted
+        or len(found) != len(wanted)
+        or found == [f"gene {number}" for number in range(1, len(found) + 1)]
+    ):
+        return range(len(found))  # a wrong count is reported with the genes
+    columns = {name: column for column, name in enumerate(found)}
+    if columns.keys() == set(wanted) and len(columns) == len(wanted):
+        return [columns[name] for name in wanted]
+    gene = next(gene for gene, name in enumerate(found) if name != wanted[gene])
+    raise InputError(
+        f"{place}: column {column_letters(5 + gene)} is headed {shorten(names[gene])!r}, where this genome has "
+        f"{arena.labels[gene]!r}. Restore the header, or export it again."
+    )
+
+
+def check_champion(arena: BaseArena, player: Player, place: str) -> None:
+    """A mixture's champion is not played, so an edit to it would be lost in silence."""
+    mixture, champion = player.strategy, player.champion
+    if champion is None or not isinstance(mixture, Mixture):
+        return
+    slack = np.concatenate(
+        [
+            np.full(role.space.size, 0.5 * role.space.whole + 1e-5 * (role.space.high - role.space.low))
+            for role in arena.roles
+        ]
+    )
+    candidates = [mixture.centre, *([arena.merge(mixture)] if isinstance(arena, Mergeable) else []), *mixture.genomes]
+    if not (np.abs(np.array(candidates) - champion) <= slack).all(axis=1).any():
+        raise InputError(
+            f"{place} was edited: its champion no longer stands for its mixture, and only the mixture would play. To play "
+            "the champion, delete the mixture (in a sheet, the rows with weights). To play the mixture, delete the champion's genes."
+        )
 
 
 def _cell(text: str) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from evolution.core.errors import InputError
+from evolution.core.text import printable
 
 MAX_BYTES = {".toml": 2**20, ".json": 2**27}
 UNFINISHED = ".unfinished"
@@ -27,12 +28,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, cure: str = "Save the file as UTF-8.") -> str:
     try:
         return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(f"{path}, line {line}, is not UTF-8 text. {cure}") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -99,5 +100,6 @@ def write_text(path: Path, text: str) -> None:
 
 
 def spreadsheet_text(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
+    """One line of text, which a spreadsheet will not run as a formula."""
+    text = printable(text).replace("\n", " ")
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,7 +1,5 @@
 """A run on disk. Every file is replaced whole, and the checkpoint, written last, says what counts."""
 
-import csv
-import math
 import os
 import zipfile
 import zlib
@@ -18,17 +16,17 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, shorten, validated
+from evolution.core.errors import InputError, resume_command, shorten, validated
 from evolution.core.findings import Section
 from evolution.core.players import GenomeKind, Mixture
 from evolution.released.runs import upgrade_checkpoint
 from evolution.runs.files import UNFINISHED, check_format, read_json, read_text, replacing, to_json, write_text
+from evolution.runs.history import history_columns, parse_history
 
 FORMAT = 2  # 2 added settings and arrays. A run of format 1 is read as it stands
 _LOCK = ".lock"
 _CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
-_OWN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", *_CHECKPOINTS)
-_OUTPUT_STARTS = (b'{\n  "format"', b"format,game,", b"# early seat", b"# 2 players", b"[1]\nvariant")
+OWN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", *_CHECKPOINTS)
 _CONFIG_HEAD = "# Every setting of this run, for `evopoker evolve {} --config`. `resume` reads run.json instead.\n"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, NotImplementedError, RuntimeError)
 
@@ -157,7 +155,7 @@ class Run:
         if self.manifest and not self.is_finished:
             reached = max(self.generations, 1)
             raise InputError(
-                f"The run {self.path} has not finished. Go on with: evopoker resume {self.path}\n"
+                f"The run {self.path} has not finished. Go on with: {resume_command(self.path)}\n"
                 f"To end it where it stands, add --generations {reached}."
             )
         return validated(Result, self._read("result.json"), str(self.path / "result.json"))
@@ -181,23 +179,13 @@ class Run:
 
     def history(self) -> dict[str, Array]:
         """Each column of history.csv, of shape (generations so far,), with NaN where a generation has no figure."""
-        names = history_columns(len(self.manifest.display.awareness))
-        try:
-            header, *rows = csv.reader(self._history_lines() or [",".join(names)])
-            table = np.array([[float(cell) if cell else math.nan for cell in row] for row in rows])
-            columns = dict(zip(header, table.reshape(len(rows), len(header)).T, strict=True))
-        except (ValueError, csv.Error):
-            columns = {}
-        if list(columns) != names:
-            raise InputError(
-                f"{self.path / 'history.csv'} was changed: its rows or columns are not as written. Restore it from a copy."
-            )
-        return columns
+        return parse_history(self._history_lines(), len(self.manifest.display.awareness), self.path / "history.csv")
 
     def _history_lines(self) -> list[str]:
         path = self.path / "history.csv"
-        # What follows the last line break is a row that a kill cut short.
-        return read_text(path, 2**30).split("\n")[:-1] if path.exists() else []
+        *lines, rest = read_text(path, 2**30).split("\n") if path.exists() else [""]
+        # In a run that has not finished, what follows the last line break is a row that a kill cut short.
+        return [line.rstrip("\r") for line in [*lines, rest * self.is_finished] if line.strip()]
 
     def parents(self, generation: int) -> Mixture:
         """The parents that a generation chose, from 1 up, the best first. They can be used as a player."""
@@ -226,7 +214,7 @@ class Run:
 
     def checkpoint(self) -> Checkpoint | None:
         """The newest whole checkpoint that the history reaches, or none to start from the beginning."""
-        recorded = self.generations
+        recorded = len(self.history()["generation"])
         for name in _CHECKPOINTS:
             try:
                 with (self.path / name).open("rb") as file, np.load(file) as archive:
@@ -270,14 +258,8 @@ def locked(folder: Path) -> Iterator[None]:
 
 def check_unused(folder: Path) -> None:
     if folder.is_file() or any(path.name != _LOCK and path.suffix != UNFINISHED for path in folder.glob("*")):
-        go_on = f", or go on with: evopoker resume {folder}" if (folder / "run.json").exists() else "."
+        go_on = f", or go on with: {resume_command(folder)}" if (folder / "run.json").exists() else "."
         raise InputError(f"{folder} already exists, and is never overwritten. Choose another --out{go_on}")
-
-
-def history_columns(oppositions: int) -> list[str]:
-    tests = [f"global{number + 1}_{which}" for number in range(oppositions) for which in ("best", "mean")]
-    outside = [test + end for test in tests for end in ("", "_low", "_high")]
-    return ["generation", "games", "local_best", "local_mean", "exploitability", *outside]
 
 
 @dataclass(frozen=True)
@@ -308,6 +290,8 @@ class RunWriter:
             np.savez_compressed(file, parents=parents.genomes, weights=parents.weights)
         with (self.run.path / "history.csv").open("a", newline="", encoding="utf-8") as history:
             history.write(self._line(row))
+            history.flush()
+            os.fsync(history.fileno())  # or a power cut could leave a checkpoint that the history does not reach
         newest, previous = (self.run.path / name for name in _CHECKPOINTS)
         if newest.exists():
             newest.replace(previous)
@@ -321,20 +305,10 @@ class RunWriter:
     def _line(self, row: Mapping[str, float]) -> str:
         return ",".join(f"{row[name]:.12g}" if name in row else "" for name in self._columns) + "\n"
 
+    def restore_champion(self) -> None:
+        if not (self.run.path / "champion.json").exists():
+            write_text(self.run.path / "champion.json", to_json(self.run.result.player))
+
     def finish(self, result: Result) -> None:
         write_text(self.run.path / "champion.json", to_json(result.player))
         write_text(self.run.path / "result.json", to_json(result.model_dump(mode="json")))
-
-
-def check_replaceable(path: Path) -> None:
-    """An output may replace an earlier output, but never a run's own file or anything else of the user's."""
-    is_runs = (path.name in _OWN_FILES and (path.parent / "run.json").exists()) or path.parent.name == "parents"
-    if path.is_dir() or (is_runs and path.exists()):
-        raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another file.")
-    if path.is_file():
-        with path.open("rb") as file:
-            start = file.read(20)
-        if start and not start.startswith(_OUTPUT_STARTS):
-            raise InputError(
-                f"{path} holds something that evopoker did not export, and is never overwritten. Choose another file."
-            )

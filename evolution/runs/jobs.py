@@ -10,17 +10,17 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from joblib.externals.loky.process_executor import BrokenProcessPool
-from joblib.parallel import get_active_backend
 from pydantic import BaseModel
 
 from evolution.analysis.exploiter import invade
 from evolution.core.errors import validated
+from evolution.core.fallbacks import with_genome
 from evolution.core.progress import OnProgress
 from evolution.core.registry import add_part, registered_parts
 from evolution.core.seeds import Seed
 from evolution.play.cluster import check_version, own_version
 from evolution.play.runner import GameRunner
-from evolution.play.workers import check_jobs, is_on_cluster, spread
+from evolution.play.workers import check_jobs, is_on_cluster, spread, worker_count
 from evolution.runs.exports import from_document
 from evolution.runs.files import read_json, replacing, to_json, write_text
 from evolution.runs.folder import Manifest, Run
@@ -46,6 +46,7 @@ class Job:
     run: Run
     manifest: Manifest
     judge_budget: int
+    judge_genome: str | None
 
     @property
     def is_done(self) -> bool:
@@ -67,6 +68,7 @@ class Job:
             go_on(self.run, {}, jobs, tick)
         if not self.is_done:
             arena, player = from_document(self.run.result.player, name="result", place=str(self.run.path))
+            arena = with_genome(arena, self.judge_genome or arena.genome)
             seed, fresh = (
                 Seed(self.manifest.config["evolution"]["seed"]) / "judge",
                 min(self.judge_budget, arena.games_to_score_invader),
@@ -85,7 +87,7 @@ class Job:
     def own_parts(self) -> dict[tuple[str, str], Any]:
         """The parts that it needs and that were registered in this process."""
         documents = [document for side in self.manifest.players.values() for document in side]
-        names = [self.manifest.game, *self.manifest.config["evolution"].values()]
+        names = [self.manifest.game, self.judge_genome, *self.manifest.config["evolution"].values()]
         names += [name for own in documents for name in (own.get("genome"), *own.get("script", {}).values())]
         return registered_parts([name for name in names if isinstance(name, str)])
 
@@ -137,7 +139,7 @@ def _replies(jobs: Sequence[Job], numbers: list[int], workers: int | None) -> Ge
     parts = {number: jobs[number].own_parts() for number in numbers}
     # Processes let Python run in parallel too, but cannot be sure to import a class that was registered here.
     prefer, is_remote, batch = "threads" if any(parts.values()) else "processes", is_on_cluster(), uuid.uuid4().hex
-    available = get_active_backend(prefer=prefer)[0].effective_n_jobs(workers or -1)
+    available = worker_count(workers, prefer)
     each = 1 if is_remote else max(available // len(numbers), 1)
 
     def order(number: int) -> Order:

@@ -89,6 +89,11 @@ def go_on(run: Run, totals: Mapping[str, int], jobs: int | None, listener: Liste
             f"{run.path} was played under version {manifest.rules_version} of the rules, and this evopoker has "
             f"version {config.arena.rules_version}. Resume it with evopoker {manifest.versions.get('evopoker')}."
         )
+    if manifest.display.gene_labels not in ([], config.arena.labels):
+        raise InputError(
+            f"The genome {config.arena.genome} has changed since {run.path} began: its genes have other labels. "
+            "Restore it, and give the new one a new name."
+        )
     loop = RunLoop(config, stored_oppositions(run, config), jobs)
     with run.writing() as writer:
         if checkpoint := run.checkpoint():
@@ -96,6 +101,8 @@ def go_on(run: Run, totals: Mapping[str, int], jobs: int | None, listener: Liste
             if not is_over(config.plan, checkpoint):
                 writer.rewind(checkpoint.generation)  # first, so that no kill leaves an old result under a new plan
         if totals:
+            loop.announce(checkpoint)
+        if totals or not (run.path / "config.toml").exists():
             writer.describe(manifest.model_copy(update={"format": FORMAT, "config": config.tables()}))
         loop.carry_out(writer, checkpoint, listener)
 

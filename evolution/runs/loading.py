@@ -20,10 +20,10 @@ from evolution.core.players import Mixture, Opposition, Player, Script
 from evolution.core.registry import MAIN_GAME, all_parts, make_arena
 from evolution.released.arena import reads_classes
 from evolution.runs.config import ConfigSource, read_config
-from evolution.runs.exports import checked_genes, from_document, sheet_document
+from evolution.runs.exports import check_champion, checked_genes, from_document, sheet_document
 from evolution.runs.files import parse_json, read_json, read_toml
 from evolution.runs.folder import Run
-from evolution.runs.sheets import read_rows
+from evolution.runs.sheets import SHEET_SUFFIXES, read_rows
 from evolution.runs.user_classes import CLASS_IN_FILE, load_class
 
 PlayerSource = str | os.PathLike[str] | Sequence[float] | Array | Player | Mixture | Mapping[str, Any]
@@ -177,7 +177,12 @@ def stored_player(source: PlayerSource) -> Stored | None:
         home = make_arena(source.kind.game, source.kind.settings, genome=source.kind.genome)
         return home, _checked(home, source)
     found = stored_document(source)
-    return found and from_document(found[0], name=label(source), place=found[1])
+    if found is None:
+        return None
+    home, player = from_document(found[0], name=label(source), place=found[1])
+    if not _is_run(label(source)):
+        check_champion(home, player, found[1])
+    return home, player
 
 
 def stored_document(source: PlayerSource) -> tuple[dict[str, Any], str] | None:
@@ -199,9 +204,9 @@ def stored_document(source: PlayerSource) -> tuple[dict[str, Any], str] | None:
         return None
     if path.name == "result.json":
         raise InputError(f"{path} is a run's result. Name its folder, or the champion.json beside it.")
-    if suffix in (".txt", ".phhs"):
+    if suffix in (".txt", ".phhs", ".ranges"):
         raise InputError(f"{path} cannot be a player. Use an export ending in .json or .csv, or a rule file in .toml.")
-    return sheet_document(read_rows(path), text) if suffix in (".csv", ".tsv", ".xlsx") else read_json(path), text
+    return sheet_document(read_rows(path), text) if suffix in SHEET_SUFFIXES else read_json(path), text
 
 
 def _is_run(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The loop of a run: generations, global tests, checkpoints and the result."""
 
+import shlex
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,10 +12,12 @@ import numpy as np
 from evolution.analysis.awareness import global_fitness
 from evolution.core.abilities import Mergeable, Solvable
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError
+from evolution.core.errors import InputError, resume_command
 from evolution.core.fallbacks import adopt, portrait, score_figures, score_remarks
 from evolution.core.players import Mixture, Opposition, Player
 from evolution.core.seeds import Seed
+from evolution.play.checks import exact_exploitability
+from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import default_games, score
 from evolution.runs.config import MAX_GENERATIONS, Config, Plan
@@ -99,11 +102,16 @@ class RunLoop:
     def _origin(self) -> Array | None:
         if self.plan.origin is None:
             return None
-        origin = adopt(self.arena, lone_player(self.oppositions[self.plan.origin]))
+        player = lone_player(self.oppositions[self.plan.origin])
+        origin = adopt(self.arena, player)
         if origin is None:
             raise InputError(
                 f"A run of {self.arena.genome} cannot start from {self.plan.origin}, which has no such genome. "
-                "Start from a run, an export or typed genes."
+                + (
+                    f"Add --genome {shlex.quote(player.kind.genome)}."
+                    if player.kind
+                    else "Start from a run, an export or typed genes."
+                )
             )
         return origin
 
@@ -129,6 +137,19 @@ class RunLoop:
         ignored = self.ignored_settings()
         return [f"Not used by {self.plan.method}: {', '.join(ignored)}."] if ignored else []
 
+    def announce(self, reached: Checkpoint | None = None) -> None:
+        """Say so, if the rest of the run is long. One that stops when it runs out of ideas cannot be foretold."""
+        if self.plan.patience is None:
+            opponents = [self.oppositions[name] for name in self.plan.against]
+            games = self.planned_games - (reached.games if reached else 0)
+            announce_games("This run", self.judge, Opposition.joined(opponents) if opponents else None, games)
+
+    @property
+    def planned_games(self) -> int:
+        each = self.search.matchmaking.games_a_generation
+        by_generations = each * (self.plan.generations or MAX_GENERATIONS)
+        return min(by_generations, max(self.plan.budget or by_generations, each))
+
     def fits(self, checkpoint: Checkpoint) -> bool:
         return fits(self.search, checkpoint.state, self.first_state)
 
@@ -139,12 +160,13 @@ class RunLoop:
         try:
             self._carry_out(writer, reached or Checkpoint(0, 0, 0, pack(self.search, self.first_state)), listener)
         except BaseException as error:
-            error.add_note(f"Finished generations are saved. Go on with: evopoker resume {writer.run.path}")
+            error.add_note(f"Finished generations are saved. Go on with: {resume_command(writer.run.path)}")
             raise
 
     def _carry_out(self, writer: RunWriter, reached: Checkpoint, listener: Listener | None) -> None:
         plan, runner, state = self.plan, self.search.runner, self.state_at(reached)
         if is_over(plan, reached) and writer.run.has_result_for(reached.generation):
+            writer.restore_champion()
             return
         writer.rewind(reached.generation)
         runner.games_played, stopping, latest = reached.games, threading.Event(), dict[str, float]()
@@ -179,7 +201,9 @@ class RunLoop:
             "local_mean": generation.mean,
         }
         if isinstance(self.arena, Solvable):
-            row["exploitability"] = self.arena.exploitability(self.search.current_answer(state, generation))
+            row["exploitability"] = (
+                exact_exploitability(self.arena, self.search.current_answer(state, generation)) or 0.0
+            )
         return row
 
     def _global_figures(self, number: int, generation: Generation, latest: dict[str, float]) -> dict[str, float]:
@@ -205,7 +229,7 @@ class RunLoop:
             generations=reached.generation,
             games=reached.games,
             player=to_document(arena, player),
-            exploitability=arena.exploitability(player) if isinstance(arena, Solvable) else None,
+            exploitability=exact_exploitability(arena, player),
             scores=[self._final_score(player, name, number) for number, name in enumerate(names)],
             portrait=section.model_copy(update={"figures": section.figures + pictures}),
         )

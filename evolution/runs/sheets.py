@@ -2,65 +2,163 @@
 
 import csv
 import io
+import re
+import shlex
 import zipfile
+from contextlib import suppress
 from datetime import date, time
-from itertools import islice
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from evolution.core.errors import InputError
+from evolution.core.errors import InputError, choose, report_ignored, shorten
 from evolution.runs.files import read_bytes, read_text
+from evolution.runs.outputs import WORKBOOK_AUTHOR
 
 MAX_BYTES = 2**24
 MAX_UNPACKED = 2**27
-MAX_ROWS, MAX_COLUMNS = 20_000, 500  # of a workbook; those past them are not read
+MAX_ROWS, MAX_COLUMNS = 20_000, 16_384  # of a workbook
+WORKBOOK_SUFFIXES, UNREAD_SUFFIXES = (".xlsx", ".xlsm"), (".xls", ".ods", ".numbers")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_NARROW = 3  # cells: rows no wider than this are titles or notes, and no table
+Rows = list[list[str]]
 
 
-def read_rows(path: Path) -> list[list[str]]:
+def read_rows(path: Path, tab: str | None = None) -> Rows:
     """Cells without stray spaces. A workbook's dates come as ISO text."""
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    suffix = path.suffix.lower()
+    if suffix in UNREAD_SUFFIXES:
         raise InputError(f"{path} is in a format that evopoker does not read. Save it as xlsx or CSV.")
-    rows = _workbook_rows(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _text_rows(path)
+    if tab is not None and suffix not in WORKBOOK_SUFFIXES:
+        raise InputError(f"{path} is no workbook, so it has no tabs. Leave out --tab.")
+    rows = _workbook_rows(path, tab) if suffix in WORKBOOK_SUFFIXES else _text_rows(path)
     return [[" ".join(cell.split()) for cell in row] for row in rows]
 
 
-def _text_rows(path: Path) -> list[list[str]]:
-    text = read_text(path, MAX_BYTES)
+def _text_rows(path: Path) -> Rows:
+    text = read_text(path, MAX_BYTES, 'In Excel, use Save As and choose "CSV UTF-8", or save it as xlsx.')
+    readings, fault = {}, None
+    for separator in "\t;|,":
+        try:
+            readings[separator] = list(
+                csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+            )
+        except csv.Error as error:  # under the wrong separator, a long row is one overlong cell
+            fault = error
+    if not readings:
+        raise InputError(f"{path} is not a sheet that can be read: {fault}. Save it again as CSV.")
 
-    def split(separator: str) -> list[list[str]]:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-
-    def width(rows: list[list[str]]) -> int:
-        """The widest row's cells, with decimal commas unable to pass for separators."""
-        filled = sorted(len(row) for row in rows if any(row))
+    def usual_width(separator: str) -> int:
+        filled = sorted(len(row) for row in readings[separator] if any(row))
         return filled[len(filled) // 2] if filled else 0
 
-    try:
-        readings = [split(separator) for separator in "\t;|,"]
-    except csv.Error as error:
-        raise InputError(f"{path} is not a sheet that can be read: {error}. Save it again as CSV.") from None
+    widest = max(readings, key=lambda separator: max(map(len, readings[separator]), default=0))
     # Commas come last because they may be decimal: any other separator that makes a table wins.
-    return next(
-        (rows for rows in readings if width(rows) > 3),
-        max(readings, key=lambda rows: max(map(len, rows), default=0)),
-    )
+    separator = next((own for own in readings if usual_width(own) > _NARROW), widest)
+    _check_quotes(readings[separator], separator, path)
+    return readings[separator]
 
 
-def _workbook_rows(path: Path) -> list[list[str]]:
+def _check_quotes(rows: Rows, separator: str, path: Path) -> None:
+    """A cell may hold several lines, but not whole rows."""
+    for number, row in enumerate(rows, 1):
+        for column, cell in enumerate(row):
+            later_lines = cell.splitlines()[1:]
+            if any(len(re.findall(rf"{re.escape(separator)} *[\"']?[\d.]", line)) > _NARROW for line in later_lines):
+                raise InputError(
+                    f"{path}, row {number}, column {column_letters(column)}: a quote is opened and not closed, so the cell "
+                    "swallows the rows below it. Close the quote, or remove it."
+                )
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def _workbook_rows(path: Path, tab: str | None) -> Rows:
+    content = read_bytes(path, MAX_BYTES)
+    tabs = _read_tabs(content, path, tab, formulas=False)
+    if tab is not None:
+        choose(f"tab in {path} called", tab, tabs)
+    tables = [name for name, rows in tabs.items() if name == tab or any(len(row) > _NARROW for row in rows)]
+    if not tables:
+        return []
+    if len(tables) > 1:
+        others = ", ".join(map(repr, tables[1:]))
+        report_ignored(
+            f"Not used: {others}. {path} has several tabs, and {tables[0]!r} was read. To choose another, add --tab {shlex.quote(tables[1])}"
+        )
+    rows = tabs[tables[0]]
+    as_typed = _read_tabs(content, path, tables[0], formulas=True)[tables[0]]
+    for number, (values, typed) in enumerate(zip(rows, as_typed, strict=False), 1):
+        for column, (value, formula) in enumerate(zip_longest(values, typed, fillvalue="")):
+            if (
+                formula.startswith("=") and not value and not formula.endswith(('""', '"")'))
+            ):  # but some formulas show nothing
+                raise InputError(
+                    f"{path}, row {number}, column {column_letters(column)}: the formula {shorten(formula)} has no saved value. "
+                    "Open the file in a spreadsheet and save it again, or type the number."
+                )
+    return rows
+
+
+def _read_tabs(content: bytes, path: Path, only: str | None, *, formulas: bool) -> dict[str, Rows]:
+    """The visible tabs, or the one named. The others are left empty."""
     from openpyxl import load_workbook  # slow to import
 
-    content = io.BytesIO(read_bytes(path, MAX_BYTES))
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_UNPACKED:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
             raise ValueError(f"it unpacks to over {MAX_UNPACKED // 2**20} MB")
-        sheets = load_workbook(content, read_only=True, data_only=True).worksheets
-        for sheet in sheets:
-            rows = islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_ROWS)
-            cells = [_trimmed([_cell_text(value) for value in row]) for row in rows]
-            if any(len(row) > 3 for row in cells):
-                return cells
+        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=not formulas).worksheets
+        return {
+            sheet.title: _tab_rows(sheet)
+            if sheet.title == only or (only is None and sheet.sheet_state == "visible")
+            else []
+            for sheet in sheets
+        }
     except Exception as error:  # openpyxl lets its parsers' many errors through
         raise InputError(f"{path} is not a workbook that can be read: {error}. Save it again as xlsx.") from None
-    return []
+
+
+def _tab_rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()  # the size that a tab states may be stale
+    rows = []
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number <= MAX_ROWS:
+            rows.append(_trimmed([_cell_text(value) for value in values]))
+        elif any(value is not None for value in values):
+            raise ValueError(f"it has cells below row {MAX_ROWS:,}, the limit")
+    return rows
+
+
+def saved_as(text: str, path: Path) -> str | bytes:
+    """CSV text, in the form that the path's ending names."""
+    rows, suffix = list(csv.reader(io.StringIO(text))), path.suffix.lower()
+    if suffix == ".tsv":
+        tabbed = io.StringIO()
+        csv.writer(tabbed, delimiter="\t", lineterminator="\n").writerows(rows)
+        return tabbed.getvalue()
+    if suffix != ".xlsx":
+        return text
+    if len(rows[0]) > MAX_COLUMNS:
+        raise InputError(
+            f"{path} would need {len(rows[0]):,} columns, and a workbook has {MAX_COLUMNS:,}. Export it as .json or .csv."
+        )
+    from openpyxl import Workbook
+
+    book, content = Workbook(), io.BytesIO()
+    book.properties.creator = WORKBOOK_AUTHOR
+    for row in rows:
+        book.worksheets[0].append([_exact_number(cell) for cell in row])
+    book.save(content)
+    return content.getvalue()
+
+
+def _exact_number(cell: str) -> str | float | None:
+    """openpyxl writes 16 digits, so a number that needs 17 stays text."""
+    with suppress(ValueError):
+        return float(cell) if float(f"{float(cell):.16g}") == float(cell) else cell
+    return cell or None
 
 
 def _cell_text(value: object) -> str:

@@ -42,12 +42,25 @@ def unpack(search: Search, arrays: Mapping[str, Array], start: SearchState) -> S
 def as_restored(search: Search, state: SearchState, start: SearchState) -> tuple[dict[str, Array], SearchState]:
     """The state's arrays, and what they give back. A run goes on from that, so resuming can change nothing."""
     arrays = pack(search, state)
-    with suppress(KeyError):
-        restored = unpack(search, arrays, start)
-        if pack(search, restored).keys() == arrays.keys():
-            return arrays, restored
-    names = " or the ".join(f"{part.part_kind} {part.name}" for part in (search.optimisers[0], search.matchmaking))
-    raise InputError(f"The state of the {names} changed its kind. Return the same kind of record as its `start` does.")
+    for (part, own, suffix), (_, first, _) in zip(_by_part(search, state), _by_part(search, start), strict=True):
+        named = to_arrays(own, part.part_kind, suffix)
+        with suppress(KeyError):
+            if (
+                to_arrays(from_arrays(named, first, part.part_kind, suffix), part.part_kind, suffix).keys()
+                == named.keys()
+            ):
+                continue
+        raise InputError(
+            f"The state of the {part.part_kind} {part.name} changed its kind, from {_kind(first)} to {_kind(own)}. "
+            "Return the kind that its `start` does. A tuple keeps its length; to remember more, add rows to an array."
+        )
+    return arrays, unpack(search, arrays, start)
+
+
+def _kind(state: object) -> str:
+    return (
+        "None" if state is None else f"a tuple of {len(state)}" if type(state) is tuple else f"a {type(state).__name__}"
+    )
 
 
 def fits(search: Search, arrays: Mapping[str, Array], start: SearchState) -> bool:

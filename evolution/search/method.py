@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, cast
 
-from evolution.core.errors import validated
+from evolution.core.errors import InputError, validated
 from evolution.core.registry import find_part, missing_part, part_names
 from evolution.core.settings import Settings, keys_of
 from evolution.search.parts import Answer, Matchmaking, Optimiser, Sizes
@@ -72,6 +72,17 @@ class Parts(NamedTuple):
     def settings_models(self) -> tuple[type[Settings], ...]:
         return Sizes, self.matchmaking.settings_model, self.optimiser.settings_model, self.answer.settings_model
 
+    def check_keys_apart(self) -> None:
+        """All read one table. Only `memory` may be shared, by a hall of fame and the answer that averages as far back."""
+        owners = dict.fromkeys(keys_of(Sizes), "every run")
+        for part in (self.matchmaking, self.answer, self.optimiser):
+            for key in keys_of(part.settings_model):
+                if key in owners and (key, part) != ("memory", self.answer):
+                    raise InputError(
+                        f"The {part.part_kind} {part.name} has the setting {key!r}, and so has {owners[key]}. Rename it."
+                    )
+                owners[key] = f"the {part.part_kind} {part.name}"
+
     @property
     def keys(self) -> list[str]:
         return [key for model in self.settings_models for key in keys_of(model)]
@@ -88,6 +99,7 @@ class Recipe:
     @classmethod
     def of(cls, parts: Parts, table: Mapping[str, Any], place: str) -> "Recipe":
         """Each part takes its own keys from the table. Parts that share a key get one value."""
+        parts.check_keys_apart()
         values, checked = dict(table), list[Settings]()
         for model in parts.settings_models:
             checked.append(validated(model, {key: values[key] for key in keys_of(model) if key in values}, place))

@@ -195,6 +195,11 @@ class Matchmaking(Part, ABC, Generic[State]):
         return result.fitness
 
     @property
+    def games_a_generation(self) -> int:
+        """About how many, for saying how long a run will take."""
+        return self.sizes.population * len(self.arena.roles) * self.runner.games(self.sizes.tournaments)
+
+    @property
     def trial(self) -> "Trial":
         """How one genome's fitness is sampled."""
         return Trial(self.sizes.tournaments, same_deals=True)
@@ -304,6 +309,10 @@ class Responding(Matchmaking[State]):
     @abstractmethod
     def rounds(self) -> int:
         """How many populations each search scores."""
+
+    @property
+    def games_a_generation(self) -> int:
+        return self.rounds * super().games_a_generation
 
     @abstractmethod
     def start_with(self, genomes: Sequence[Array]) -> State:

@@ -1,6 +1,7 @@
 """The whole distribution of a match, in which the first robot starts as Ann and the seats alternate."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ def odds(game: Game, first: Floats, second: Floats, hands: int) -> Floats:
     return _win_draw_loss(distribution(game, first, second, hands))
 
 
-def odds_table(game: Game, dnas: Floats, hands: int) -> Floats:
+def odds_table(game: Game, dnas: Floats, hands: int, progress: Callable[[int, int], None] | None = None) -> Floats:
     """(robots, robots, 3). In a match of odd length, a coin picks who starts."""
     span, robots = len(match_totals(game, hands)), len(dnas)
     if robots**2 // 2 * span > _MAX_WORK:
@@ -84,6 +85,8 @@ def odds_table(game: Game, dnas: Floats, hands: int) -> Floats:
         orders = [seats, seats[::-1]] if hands % 2 else [seats]
         table[row, column] = np.mean([_win_draw_loss(match_chances(game, *order, hands)) for order in orders], axis=0)
         table[column, row] = table[row, column, ::-1]
+        if progress:
+            progress(start + len(row), len(rows))
     return table
 
 

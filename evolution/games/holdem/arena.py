@@ -39,6 +39,7 @@ class HoldemArena(BaseArena):
     presets: ClassVar[Mapping[str, Any]] = {"paper": PAPER}
     game_name = "tournament"
     is_share = True
+    draws_seats = True
     games_per_task = 5000
     games_to_score = 100_000
     games_to_compare = 5_000_000
@@ -139,6 +140,17 @@ class HoldemArena(BaseArena):
 
     def explorer(self, player: Player) -> list[Section]:
         return [viewer_section(self.own_genome, player)]
+
+    def export_extras(self, player: Player) -> dict[str, Any]:
+        return {"situations": definition} if (definition := self.own_genome.definition) else {}
+
+    def check_export(self, document: Mapping[str, Any], place: str) -> None:
+        stored, today = document.get("situations"), self.own_genome.definition
+        if isinstance(stored, dict) and today and list(stored.values()) != list(today.values()):
+            raise InputError(
+                f"{place} was evolved when the genome {self.genome} had other situations, so its genes would mean something "
+                "else. Restore that genome, and give the new one a new name."
+            )
 
     def export_ranges(self, player: Player) -> str:
         if isinstance(player.strategy, Script):

@@ -22,9 +22,11 @@ def ranges(
     as_json: options.Json = False,
 ) -> None:
     """What a Hold'em player goes all-in with in one spot."""
+    from evolution.cli.progress import metered
     from evolution.games.holdem.spots import read_spot, spot_range
 
-    finding = spot_range(player, read_spot(level, stacks, after), config)
+    with metered(what="Asking the player"):
+        finding = spot_range(player, read_spot(level, stacks, after), config)
     if as_json and "warning" in finding.figures:
         note(f"Warning: {finding.figures['warning']}")
     tell(finding, as_json)
@@ -51,9 +53,11 @@ def heads_up(
     as_json: options.Json = False,
 ) -> None:
     """The equilibrium of one heads-up hand of all-in or fold."""
+    from evolution.cli.progress import metered
     from evolution.games.holdem import spots
 
-    finding = spots.heads_up(stack, ante, player, level, config)
+    with metered(what="Solving"):
+        finding = spots.heads_up(stack, ante, player, level, config)
     tell(finding, as_json)
 
 
@@ -68,7 +72,9 @@ def history(
     as_json: options.Json = False,
 ) -> None:
     """Write tournaments as PHH hand histories."""
-    from evolution.games.holdem.spots import write_history
+    from evolution.cli.progress import metered
+    from evolution.games.holdem.histories import write_history
 
-    finding = write_history(player, against or (), tournaments=tournaments, seed=seed, config=config, out=out)
+    with metered(what="Writing hands"):
+        finding = write_history(player, against or (), tournaments=tournaments, seed=seed, config=config, out=out)
     tell(finding, as_json)

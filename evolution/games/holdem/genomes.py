@@ -61,6 +61,11 @@ class Genome(ABC):
         """A player that was evolved for another structure, made fit to play this one."""
         return player
 
+    @property
+    def definition(self) -> dict[str, Any] | None:
+        """What its genes mean, for a genome that its author may edit."""
+        return None
+
     def imitate(self, player: forms.Player) -> Array | None:
         """Genes that play like a player of another kind, if this genome can find some."""
         return None
@@ -103,6 +108,15 @@ class HoldemGenome(Genome):
         self.situations = _situations(self.name, getattr(self, "factors", None))
         if not hasattr(self, "space"):
             self.space = Space(size=len(self.situations), high=GROUPS, whole=True, labels=tuple(self.situations))
+        has_a_gene_each = (self.space.size, self.space.high > 1) == (len(self.situations), True)
+        if type(self).ranges is HoldemGenome.ranges and not has_a_gene_each:
+            raise InputError(
+                f"The genome {self.name} has a space of its own, so add a method ranges(self, genes) that says what its genes mean."
+            )
+
+    @property
+    def definition(self) -> dict[str, Any] | None:
+        return {label: rule.model_dump(exclude_none=True) for label, rule in self.situations.items()}
 
     def ranges(self, genes: Array) -> Array | Sequence[str]:
         """(situations, 169): each hand's chance of going all-in, in the order of `HANDS`. Or a range text for each."""
@@ -114,7 +128,10 @@ class HoldemGenome(Genome):
 
     def _chances(self, genes: Array) -> Array:
         given = self.ranges(genes)
-        chances = np.array(given if isinstance(given, np.ndarray) else [_range(own) for own in given], float)
+        try:
+            chances = np.array(given if isinstance(given, np.ndarray) else [_range(own) for own in given], float)
+        except ValueError as error:
+            raise InputError(f"The ranges of the genome {self.name} cannot be read: {error}") from None
         if chances.shape != (len(self.situations), HANDS) or not 0 <= chances.min() <= chances.max() <= 1:
             raise InputError(
                 f"The genome {self.name} gave ranges of shape {chances.shape}, from {chances.min(initial=np.inf):g} to {chances.max(initial=-np.inf):g}. "
@@ -194,13 +211,24 @@ def _situations(name: str, factors: Any) -> dict[str, Conditions]:
             f"The genome {name} needs factors that combine into 1 to {MAX_RULES} situations, "
             'such as factors = [{"short": {"m_at_most": 5}, "deep": {}}].'
         )
-    situations = {}
+    situations: dict[str, Conditions] = {}
     for choices in product(*(factor.items() for factor in factors)):
         label = ", ".join(label for label, _ in choices)
         conditions = {key: value for _, own in choices for key, value in own.items()}
         if len(conditions) < sum(len(own) for _, own in choices):
             raise InputError(
                 f"The genome {name}: two factors of {label!r} set the same condition. Join them into one factor."
+            )
+        if earlier := next(
+            (
+                own
+                for own, rule in situations.items()
+                if rule.model_dump(exclude_none=True).items() <= conditions.items()
+            ),
+            None,
+        ):
+            raise InputError(
+                f"The genome {name}: {label!r} never decides, because {earlier!r} fits first. Put the narrower one first."
             )
         situations[label] = validated(Conditions, conditions, f"The genome {name}, situation {label!r}")
     return situations
@@ -216,6 +244,8 @@ class PaperGenes(HoldemGenome):
         {"early stage": {"level_at_most": FIRST_LATE_LEVEL - 1}, "late stage": {"level_at_least": FIRST_LATE_LEVEL}},
         {"small stack": {"m_at_most": LARGE_M}, "large stack": {"m_over": LARGE_M}},
     )
+
+    definition = None
 
     def player(self, mixture: Mixture) -> forms.Player:
         return Chromosomes(mixture.genomes, mixture.weights)

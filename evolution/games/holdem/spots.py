@@ -1,31 +1,23 @@
 """A tournament player's questions: a range in one spot, an equity, the heads-up solution, and hand histories."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-import tomli_w
 
-from evolution.api.evaluating import match_up
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
 from evolution.core.findings import Figure, Finding, Grid, Section
-from evolution.core.seeds import Seed
-from evolution.games.holdem.arena import HoldemArena, load_holdem
+from evolution.games.holdem.amounts import split_amounts
+from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.chart import RARELY
-from evolution.play.scoring import lineups
 from evolution.runs.config import ConfigSource
-from evolution.runs.files import replacing
-from evolution.runs.folder import check_replaceable
 from poker.holdem.cards.deck import HAND_NAMES, share_of_holdings
 from poker.holdem.cards.notation import format_range, parse_holdings
 from poker.holdem.engine.chart_situations import seat_name
 from poker.holdem.engine.spot import Spot, chart_situation, push_chances
 from poker.holdem.strategies.chart import Layout
 
-MAX_HISTORY = 10_000  # tournaments
 _ACTIONS = {"fold": False, "f": False, "-": False, "push": True, "p": True, "call": True, "all-in": True}
 
 
@@ -44,16 +36,21 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^,;\s]+", text)
 
 
-def read_spot(level: int, stacks: str, after: str) -> Spot:
-    for stack in _words(stacks):
+def read_stacks(text: str) -> list[int]:
+    stacks = split_amounts(text, "--stacks")
+    for stack in stacks:
         if not re.fullmatch(r"[1-9][0-9]{0,12}", stack):
             raise InputError(
                 f"--stacks has {shorten(stack)!r}. Give whole chips above 0, with no thousands mark: 1500,900,600."
             )
+    return list(map(int, stacks))
+
+
+def read_spot(level: int, stacks: str, after: str) -> Spot:
     for action in _words(after):
         if action.lower() not in _ACTIONS:
             raise InputError(f"--after has {shorten(action)!r}. Give fold or push for each earlier turn: fold,push.")
-    return Spot(level, list(map(int, _words(stacks))), [_ACTIONS[action.lower()] for action in _words(after)])
+    return Spot(level, read_stacks(stacks), [_ACTIONS[action.lower()] for action in _words(after)])
 
 
 def spot_range(player: str, spot: Spot, config: ConfigSource) -> Finding:
@@ -119,32 +116,3 @@ def heads_up(stack: float, ante: float, player: str | None, level: int | None, c
         ]
     sections = _range_section("The small blind pushes", push), _range_section("The big blind calls", call)
     return Finding.of(figures, "Heads-up", *sections, Section(text=text))
-
-
-def write_history(
-    player: str, against: Sequence[str], *, tournaments: int, seed: int, config: ConfigSource, out: Path
-) -> Finding:
-    from poker.holdem.engine.phh import hand_history
-    from poker.holdem.engine.trace import trace_tournament
-
-    if not 1 <= tournaments <= MAX_HISTORY:
-        raise InputError(
-            f"A history holds 1 to {MAX_HISTORY:,} tournaments, not {tournaments:,}. Change --tournaments."
-        )
-    loaded, opposition = match_up(player, against, "holdem", config)
-    arena = cast(HoldemArena, loaded.arena)
-    tables, hands = lineups(loaded.arena, opposition), 0
-    check_replaceable(out)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(out) as file:
-        for number, own_seed in enumerate((Seed(seed) / "history").tables(tournaments)):
-            seated = [loaded.hero, *(opposition.players[index] for index in tables[number % len(tables)])]
-            names = [f"{each.name} ({seat or 'hero'})" for seat, each in enumerate(seated)]
-            for hand in trace_tournament(
-                arena.settings, [arena.engine_player(each.strategy) for each in seated], own_seed
-            ):
-                hands += 1
-                record = hand_history(hand, names) | {"event": f"Tournament {number + 1}"}
-                file.write(tomli_w.dumps({str(hands): record}).encode() + b"\n")
-    text = [loaded.description, f"Wrote {hands:,} hands from {tournaments:,} tournaments to {out}."]
-    return Finding.of({"tournaments": tournaments, "hands": hands, "notes": text}, "History", Section(text=text))

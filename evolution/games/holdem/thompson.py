@@ -1,5 +1,6 @@
 """Thompson, Levine and Wotherspoon, "Evolution of Counter-Strategies" (2008): every experiment, run again."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,7 @@ from evolution.api.evolving import evolve
 from evolution.core.arena import Batch
 from evolution.core.arrays import Array
 from evolution.core.findings import Finding, Section, TextTable
-from evolution.core.intervals import Estimate
+from evolution.core.intervals import Z95, Estimate, difference, least, proportion, ratio
 from evolution.core.players import Mixture, Opposition, Player, Script
 from evolution.games.holdem import thompson_genes as genes
 from evolution.games.holdem.arena import HoldemArena
@@ -25,11 +26,6 @@ from evolution.runs.loading import label, load_player
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies.rules import SCRIPTS, RuleBook, script
 
-TABLE_III = {
-    "sklansky-basic": ("76.4%", "21.4%"),
-    "sklansky-improved": ("24.0%", "7.3%"),
-    "kill-phil": ("17.4%", "5.3%"),
-}
 _LOOSELY = 0.1  # the paper gives one run and no interval, under blinds that it does not print
 _LEVELS = Structure().levels
 OTHER_BLINDS: dict[str, Any] = {
@@ -95,7 +91,7 @@ def _shown(estimate: Estimate) -> str:
 
 
 def study(effort: Effort) -> Finding:
-    claims = Claims()
+    claims = Claims(genes.PAPER)
     with TemporaryDirectory() as folder:
         lab = Laboratory(effort, Path(folder))
         paper = {"generations": lab.size(30, 230)}
@@ -120,30 +116,20 @@ def study(effort: Effort) -> Finding:
     return claims.finding("Thompson, Levine and Wotherspoon: co-evolution in Hold'em", introduction, sections)
 
 
-def _is_near(ours: float, printed: float) -> bool:
-    return abs(ours - printed) <= _LOOSELY * printed
-
-
-def _claim_rate(claims: Claims, claim: str, printed: str, ours: Estimate) -> None:
-    claims.statement(claim, printed, _shown(ours), _is_near(ours.mean, float(printed[:-1]) / 100))
+def _claim_rate(claims: Claims, title: str, ours: Estimate) -> None:
+    claims.near(title, ours, _shown(ours), share=_LOOSELY)
 
 
 def _table_iii(claims: Claims, lab: Laboratory, trained: Run) -> None:
     random = load_player(HoldemArena(), "random").players[0]
-    for name, (evolved, by_chance) in TABLE_III.items():
+    for name in SCRIPTS:
         ours, baseline = lab.rate(_player(trained), name), lab.rate(random, name)
-        _claim_rate(claims, f"Table III: trained on the mixed table, against {name}", evolved, ours)
-        _claim_rate(claims, f"Table III: a random player against {name}", by_chance, baseline)
-        printed, gain = float(evolved[:-1]) / float(by_chance[:-1]) - 1, ours.mean / baseline.mean - 1
-        claims.statement(
-            f"Table III: the improvement against {name}",
-            f"{printed:.0%}",
-            f"{gain:.0%}",
-            abs(gain / printed - 1) < 0.2,
-            note="Within a fifth agrees.",
-        )
+        _claim_rate(claims, f"Table III: trained on the mixed table, against {name}", ours)
+        _claim_rate(claims, f"Table III: a random player against {name}", baseline)
+        gain = Estimate(*np.subtract(ratio(ours, baseline), 1))
+        claims.near(f"Table III: the improvement against {name}", gain, f"{gain.mean:.0%}", share=0.2)
         own = lab.rate(Player.of_genes("Table V", genes.TABLE_V_SCRIPT_TRAINED), name)
-        _claim_rate(claims, f"Table V's script-trained chromosome gives Table III against {name}", evolved, own)
+        _claim_rate(claims, f"Table V's script-trained chromosome gives Table III against {name}", own)
 
 
 def _global_curve(run: Run) -> Array:
@@ -161,25 +147,21 @@ def _figure(run: Run, number: int, text: str) -> Section:
 def _first_coevolution(claims: Claims, lab: Laboratory, run: Run) -> Section:
     curve = _global_curve(run)
     ours = f"at the mixed table, {curve[0, 0]:.1%} at first and {curve[-1, 0]:.1%} at last"
-    claims.statement(
-        "Figure 1: co-evolution learns nothing", "no conducive learning", ours, curve[-1, 1] <= curve[0, 2]
-    )
+    claims.bounded("Figure 1: co-evolution learns nothing", difference(Estimate(*curve[-1]), Estimate(*curve[0])), ours)
     best = run.history()["local_best"][run.result.generations // 4 :]
-    note = "Equals must average par, and the best of many is mostly luck, so this says nothing of learning."
-    ours = f"the best swings from {best.min():.1%} to {best.max():.1%}"
-    claims.statement("Figure 1: local fitness fluctuates", "constantly in flux", ours, np.ptp(best) > 0.01, note=note)
+    link, margin = float(np.corrcoef(best[:-1], best[1:])[0, 1]), Z95 / math.sqrt(len(best))
+    ours = f"the best swings from {best.min():.1%} to {best.max():.1%}, with a correlation of {link:z.2f} ± {margin:.2f} from one generation to the next"
+    claims.bounded(
+        "Figure 1: local fitness is in flux beyond its luck", Estimate(link, link - margin, link + margin), ours
+    )
 
     arena, seed = HoldemArena(), lab.effort.seed / "table IV"
     genomes = np.vstack([champion(run), arena.roles[0].space.sample(9, seed.generator())])
     batch = Batch(entrants=Mixture.each(genomes), tables=np.arange(10)[None], seeds=seed.tables(1), games=10_000)
     wins = arena.play(batch).counts["wins"][0]
     ours = f"{wins[0]} of 10,000; the others {', '.join(map(str, wins[1:]))}"
-    claims.statement(
-        "Table IV: the co-evolved player among nine random ones",
-        "1061 of 10,000",
-        ours,
-        _is_near(wins[0], 1061),
-    )
+    count = Estimate(*np.multiply(proportion(wins[0], 10_000), 10_000))
+    claims.near("Table IV: the co-evolved player among nine random ones", count, ours, share=_LOOSELY)
     return _figure(run, 1, "Population sampling, tested at the mixed table.")
 
 
@@ -187,23 +169,14 @@ def _against_random(claims: Claims, lab: Laboratory, trained: Run, seeded: Run, 
     history = seeded.history()
     swings = [float(np.diff(history[f"local_{which}"]).std()) for which in ("mean", "best")]
     ours = f"the mean moves {swings[0]:.2%} a generation and the best {swings[1]:.2%}"
-    claims.statement("Figure 2: the mean is steadier than the best", "steadier", ours, swings[0] < swings[1])
+    claims.not_comparable("Figure 2: the mean is steadier than the best", ours)
     rates = [lab.rate(_player(run), "random") for run in (seeded, unseeded)]
     for name, rate in zip(("seeded", "unseeded"), rates, strict=True):
-        _claim_rate(claims, f"Table VI: the {name} result against random players", "32%", rate)
-    claims.statement(
-        "Table VI: seeding makes no difference",
-        "32% each",
-        " and ".join(map(_shown, rates)),
-        _is_near(rates[0].mean, rates[1].mean),
-    )
+        _claim_rate(claims, f"Table VI: the {name} result against random players", rate)
+    claims.bounded("Table VI: seeding makes no difference", ratio(*rates), " and ".join(map(_shown, rates)))
     for name, printed in (("seeded", genes.TABLE_VI_SEEDED), ("unseeded", genes.TABLE_VI_UNSEEDED)):
-        _claim_rate(
-            claims,
-            f"Table VI's own {name} chromosome against random players",
-            "32%",
-            lab.rate(Player.of_genes(name, printed), "random"),
-        )
+        own = lab.rate(Player.of_genes(name, printed), "random")
+        _claim_rate(claims, f"Table VI's own {name} chromosome against random players", own)
     section = _figure(seeded, 2, "Evolution against random players, seeded with the co-evolved champion.")
     return section.model_copy(
         update={"tables": [genes.tables_v_and_vi(claims, *map(champion, (trained, seeded, unseeded)))]}
@@ -213,15 +186,13 @@ def _against_random(claims: Claims, lab: Laboratory, trained: Run, seeded: Run, 
 def _second_coevolution(claims: Claims, lab: Laboratory, run: Run) -> list[Section]:
     curve = _global_curve(run)
     peak = int(curve[:, 0].argmax())
-    rise, fall = curve[peak, 0] - curve[0, 0], curve[peak, 0] - curve[peak:, 0].min()
-    claims.statement(
-        "Figure 3: global fitness rises",
-        "gradual improvement",
-        f"from {curve[0, 0]:.1%} to {curve[peak, 0]:.1%}",
-        curve[peak, 1] > curve[0, 2],
+    first, last, trough = (Estimate(*curve[place]) for place in (0, -1, peak + curve[peak:, 0].argmin()))
+    claims.bounded(
+        "Figure 3: global fitness rises", difference(last, first), f"from {first.mean:.1%} to {last.mean:.1%}"
     )
-    ours, note = f"at worst {fall:.1%} below the peak, after a rise of {rise:.1%}", "Sharp means losing half the rise."
-    claims.statement("Figure 3: then it falls sharply", "sharp decline", ours, fall > rise / 2, note=note)
+    rise, fall = curve[peak, 0] - first.mean, difference(Estimate(*curve[peak]), trough)
+    ours = f"at worst {fall.mean:.1%} below the peak, after a rise of {rise:.1%}"
+    claims.bounded("Figure 3: then it falls sharply", Estimate(*np.divide(fall, max(rise, 1e-9))), ours)
     lab.effort.progress("Playing generation against generation", None)
     found = run_course(
         GameRunner(HoldemArena(), lab.effort.jobs),
@@ -230,12 +201,7 @@ def _second_coevolution(claims: Claims, lab: Laboratory, run: Run) -> list[Secti
         seed=lab.effort.seed / "ciao",
     )
     ours = f"it {found.figures['verdict']}; significant trios: {len(found.figures['trios'])}"
-    claims.statement(
-        "The population is trapped in cycles of counter-strategies",
-        "cycles",
-        ours,
-        found.figures["verdict"] == "cycles",
-    )
+    claims.bounded("The population is trapped in cycles of counter-strategies", len(found.figures["trios"]), ours)
     text = "Population sampling again, tested against nine of the player evolved against random ones."
     return [_figure(run, 3, text), *found.page.sections]
 
@@ -257,7 +223,7 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
             (trained if lab.effort.quick else lab.against(f"Evolving under {name}", "mixed", levels=levels)),
             own,
         )
-    rows, survives, advice = [], [], []
+    rows, leads, among_randoms, advice = [], [], [], []
     for name, (levels, against_scripts, own) in cases.items():
         tables: list[str | Opposition] = [*SCRIPTS, _shifted_kill_phil(2), _shifted_kill_phil(0.5)]
         by_player = [
@@ -267,23 +233,20 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
         among_random = lab.rate(_player(own), "random", levels=levels)
         for who, rates in zip(("script-trained", "co-evolved", "random"), by_player, strict=True):
             rows.append([name, who, *map(_shown, rates), _shown(among_random) if who == "co-evolved" else ""])
-        beats_random = all(
-            ours.low > theirs.high for rates in by_player[:2] for ours, theirs in zip(rates, by_player[2], strict=True)
-        )
-        survives.append((beats_random, among_random.low > 0.1 * (1 + _LOOSELY)))
+        leads += [
+            difference(ours, theirs)
+            for rates in by_player[:2]
+            for ours, theirs in zip(rates, by_player[2], strict=True)
+        ]
+        among_randoms.append(among_random)
         advice.append([name, *(f"{effect:+z.1f}" for effect in genes.factor_effects(own).values())])
-    better, learned = np.sum(survives, axis=0)
-    claims.statement(
-        "Evolved players beat random ones at every script's table, whatever the blinds and Kill Phil",
-        "under its own",
-        f"under {better} of {len(cases)} blind structures",
-        better == len(cases),
-    )
-    claims.statement(
+    title = "Evolved players beat random ones at every script's table, whatever the blinds and Kill Phil"
+    claims.bounded(title, least(leads), f"their smallest lead is {least(leads).mean:.1%}")
+    best = max(among_randoms)
+    claims.bounded(
         "Co-evolved players are no better than random ones, whatever the blinds",
-        "under its own",
-        f"under {len(cases) - learned} of {len(cases)} blind structures",
-        not learned,
+        best,
+        f"among them they win {least(among_randoms).mean:.1%} to {best.mean:.1%}",
     )
     columns = ["Blinds", "Player", *SCRIPTS, "tighter kill-phil", "looser kill-phil", "random"]
     text = [

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from evolution.core.arrays import Array
 from evolution.core.findings import Figure, Finding, LinePlot, Section, Series, TextTable
 from evolution.core.intervals import Estimate, student
 from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
+from evolution.play.workers import on_threads
 from poker.kuhn import robots
 from poker.kuhn.adaptive import play_matches
 from poker.kuhn.equilibrium import nearest_optimum, solve
@@ -97,7 +97,7 @@ def earnings(
         played = play_matches(game, dna, risk=risk, hands=hands, matches=matches, seed=own_seed, bait=bait)
         return np.asarray(played.expected.mean(axis=1))
 
-    return np.array(Parallel(n_jobs=-1, prefer="threads")(map(delayed(against), dnas, seed.tables(len(dnas)).tolist())))
+    return np.array(on_threads(against, dnas, seed.tables(len(dnas)).tolist()))
 
 
 def share(game: Game, dnas: Array, *, risk: float, hands: int, matches: int, seed: Seed) -> Estimate:

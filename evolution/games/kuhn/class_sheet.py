@@ -1,7 +1,5 @@
 """A class's robots, from a sheet as a teacher saves it: a name and some probabilities a row."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
@@ -12,7 +10,8 @@ import numpy as np
 
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
-from evolution.runs.sheets import read_rows
+from evolution.games.kuhn.headers import Meaning, meaning_of
+from evolution.runs.sheets import column_letters, read_rows
 
 MAX_ROBOTS = 2000
 _DECIMAL = r"[-+]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,3})?"
@@ -41,10 +40,6 @@ def _key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
 @dataclass(frozen=True)
 class _Layout:
     header: list[str]
@@ -53,15 +48,17 @@ class _Layout:
     words_after: int | None  # the column right of the genes, if it is for remarks
 
 
-def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[str] = ()) -> dict[str, Array | None]:
+def read_class(
+    path: Path, genes: Sequence[str], *, by_name_alone: Collection[str] = (), tab: str | None = None
+) -> dict[str, Array | None]:
     """Each robot's genes, in the sheet's order. A row with only one of `by_name_alone` gives None."""
-    rows = [(number, cells) for number, cells in enumerate(read_rows(path), 1) if any(cells)]
+    rows = [(number, cells) for number, cells in enumerate(read_rows(path, tab), 1) if any(cells)]
     header, body = _split(rows, genes)
     if not body:
         raise InputError(f"{path} has no robots. Give each a row, with its name and {len(genes)} probabilities.")
     if len(body) > MAX_ROBOTS:
         raise InputError(f"{path} has {len(body):,} robots, and the limit is {MAX_ROBOTS:,}. Split the class.")
-    layout = _layout(header, body, genes, path)
+    layout = _layout(header, _meanings(header, rows, genes), body, genes, path)
     robots: dict[str, Array | None] = {}
     first_row: dict[str, int] = {}
     faults = []
@@ -70,7 +67,7 @@ def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[st
         name, values = unicodedata.normalize("NFC", cells[layout.name]), [cells[column] for column in layout.genes]
         if not name and not any(values):
             continue
-        where = f"row {number}, column {_letters(layout.name)}"
+        where = f"row {number}, column {column_letters(layout.name)}"
         if not name:
             faults.append(f"{where}: the robot has no name. Give it one.")
         elif (earlier := first_row.setdefault(name.casefold(), number)) != number:
@@ -81,12 +78,12 @@ def read_class(path: Path, genes: Sequence[str], *, by_name_alone: Collection[st
             _is_probability(cells[column]) for column in range(len(cells)) if _is_spill(layout, column)
         ):
             faults.append(
-                f"row {number}, column {_letters(max(layout.genes) + 1)}: the row has more numbers than the header has genes. Remove the "
+                f"row {number}, column {column_letters(max(layout.genes) + 1)}: the row has more numbers than the header has genes. Remove the "
                 "extra cell or, if a comma split a number or a name, put that in quotes."
             )
         else:
             faults += [
-                f"row {number}, column {_letters(column)} ({gene}): {_fault(cell)}"
+                f"row {number}, column {column_letters(column)} ({gene}): {_fault(cell)}"
                 for gene, column, cell in zip(genes, layout.genes, values, strict=True)
                 if not _is_probability(cell)
             ]
@@ -142,12 +139,36 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max(column for column, cell in enumerate(cells) if cell) + 1]
 
 
-def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path) -> _Layout:
+def _meanings(header: list[str], rows: list[Row], genes: Sequence[str]) -> list[Meaning]:
+    """Each header's, with the title of its group of columns if a row above has those."""
+    cards = {gene[-1].lower() for gene in genes}
+    meanings = [meaning_of(cell, cards) for cell in header]
+    singles = [cell for cell in header if len(cell) == 1]
+    if len(set(singles)) == len(singles) >= min(len(genes), 9):
+        return [Meaning("", "", "")] * len(header)  # columns that are merely lettered or numbered
+    place = next((place for place, (_, cells) in enumerate(rows) if cells[: len(header)] == header), 0)
+    for _, titles in reversed(rows[max(place - 2, 0) : place]):
+        if sum(map(bool, titles)) > 1:
+            group = Meaning("", "", "")
+            for column in range(len(header)):
+                group = meaning_of(titles[column], cards) if column < len(titles) and titles[column] else group
+                meanings[column] = meanings[column].under(group) if any(meanings[column]) else meanings[column]
+    return meanings
+
+
+def _layout(header: list[str], meanings: list[Meaning], body: list[Row], genes: Sequence[str], path: Path) -> _Layout:
     keys, width = [_key(cell) for cell in header], len(header) or max(len(cells) for _, cells in body)
     columns = [[cells[column] for _, cells in body if column < len(cells) and cells[column]] for column in range(width)]
-    if twice := [gene for gene in genes if keys.count(_key(gene)) > 1]:
-        raise InputError(f"{path} has two columns named {twice[0]}. Rename or delete one.")
-    named = {gene: keys.index(_key(gene)) for gene in genes if _key(gene) in keys}
+    meant = {gene: Meaning(*gene.lower().split("_")) for gene in genes}
+    named: dict[str, int] = {}
+    for gene in genes:
+        headed = [column for column, key in enumerate(keys) if key == _key(gene) or meanings[column] == meant[gene]]
+        if len(headed) > 1:
+            raise InputError(
+                f"{path} has two columns for {gene}: {' and '.join(map(column_letters, headed[:2]))}. Rename or delete one."
+            )
+        if headed:
+            named[gene] = headed[0]
     strays = [
         cell for cell, key in zip(header, keys, strict=True) if re.fullmatch(r"(ann|beth)(raise|call|high)\w", key)
     ]
@@ -174,10 +195,9 @@ def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path
     by_position = iter(likely)
     placed = [named[gene] if gene in named else next(by_position) for gene in genes]
     for gene, column in zip(genes, placed, strict=True):
-        said = re.search(r"(raise|call)\W+(?:with\W+)?(\w)$", header[column].lower()) if header else None
-        if said and not gene.lower().endswith(f"{said[1]}_{said[2]}"):
+        if header and gene not in named and not meanings[column].allows(meant[gene]):
             raise InputError(
-                f"{path}, column {_letters(column)}, is headed {shorten(header[column])!r}, but by its position it is "
+                f"{path}, column {column_letters(column)}, is headed {shorten(header[column])!r}, but by its position it is "
                 f"{gene}. Head the columns with these names, or put them in this order: {', '.join(genes)}."
             )
     after = max(placed) + 1
@@ -186,47 +206,25 @@ def _layout(header: list[str], body: list[Row], genes: Sequence[str], path: Path
 
 
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:
-    for pattern in ("robot|bot|r?o?bots?name|nameof.*robot", "(?!.*(raise|call)).*robot.*", "name", ".*name.*"):
-        if headed := [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]:
+    for pattern in (
+        "robot|bot|r?o?bots?name|nameof.*robot",
+        "(?!.*(raise|call)).*robot.*",
+        "name",
+        "(?!user).*name.*",
+        "team",
+    ):
+        headed = [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]
+        if headed := [column for column in headed if pattern == "name" or not _holds_addresses(columns[column])]:
             return headed[0]
     texts = [c for c in free if any(parse_number(cell) is None and not _DATE.fullmatch(cell) for cell in columns[c])]
     before = [column for column in free if column < first_gene and columns[column]]
     worded = [column for column in before if column in texts]
-    names = [column for column in worded if not all("@" in cell for cell in columns[column])]
-    return next(iter(names[::-1] or worded or before or texts), None)
+    for choices in (worded[::-1], before if not worded else [], texts):
+        if usable := [column for column in choices if not _holds_addresses(columns[column])]:
+            return usable[0]
+    return None
 
 
-def write_template(path: Path, genes: Sequence[str], meanings: Sequence[str]) -> None:
-    if path.exists():
-        raise InputError(f"{path} already exists, and may hold a class's work. Choose another name.")
-    suffix = path.suffix.lower()
-    if suffix not in (".csv", ".tsv", ".xlsx"):
-        raise InputError(f"{path} does not end in .csv, .tsv or .xlsx. Choose one of those.")
-    content = _workbook(genes, meanings) if suffix == ".xlsx" else _header(genes, "," if suffix == ".csv" else "\t")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-
-
-def _header(genes: Sequence[str], separator: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerow(["name", *genes])
-    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel keep UTF-8
-
-
-def _workbook(genes: Sequence[str], meanings: Sequence[str]) -> bytes:
-    from openpyxl import Workbook
-
-    book = Workbook()
-    sheet, guide = book.worksheets[0], book.create_sheet("Guide")
-    sheet.title, sheet.freeze_panes = "Robots", "B2"
-    sheet.append(["name", *genes])
-    for column in map(_letters, range(len(genes) + 1)):
-        sheet.column_dimensions[column].width = 14
-        sheet.column_dimensions[column].number_format = "@"  # as text, 1/3 stays a third and not a date
-    guide.append(["Give each robot one row. Each cell is a probability, such as 0.25, 1/4 or 25%."])
-    for gene, meaning in zip(genes, meanings, strict=True):
-        guide.append([gene, f"How often to, {meaning}"])
-    guide.column_dimensions["A"].width = 16
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
+def _holds_addresses(cells: list[str]) -> bool:
+    """Students' e-mail addresses must not end up on the page for the class."""
+    return 2 * sum(bool(re.fullmatch(r"\S+@\S+\.\S+", cell)) for cell in cells) > len(cells)

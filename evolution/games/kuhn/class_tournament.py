@@ -15,6 +15,7 @@ from evolution.core.errors import InputError, shorten
 from evolution.core.findings import Figure, Finding, Heatmap, LinePlot, Section, Series, TextTable
 from evolution.core.intervals import Estimate, proportion, student
 from evolution.core.players import Script
+from evolution.core.progress import announce, note_work
 from evolution.core.seeds import Seed
 from evolution.games.kuhn.arena import ADAPTIVE, KuhnArena
 from evolution.games.kuhn.class_sheet import read_class
@@ -27,6 +28,7 @@ from poker.kuhn.responses import exploitability
 
 BRACKETS = 100_000
 _ADAPTIVE_HANDS = 600_000  # in all, shared among its opponents
+_TOTALS_A_SECOND, _BYTES_A_PAIR = 4e7, 60  # for saying how long a large class takes, and how much it writes
 _MOST_TABLED, _MOST_PLOTTED = 200, 24
 
 
@@ -53,7 +55,7 @@ class ClassField:
     @classmethod
     def of(cls, game: Game, robots: Mapping[str, Array], hands: int) -> "ClassField":
         dnas = np.array(list(robots.values()))
-        odds, chips = matches.odds_table(game, dnas, hands), game.cross_table(dnas, hands)
+        odds, chips = matches.odds_table(game, dnas, hands, partial(note_work, "pairs")), game.cross_table(dnas, hands)
         return cls(game, hands, list(robots), dnas, (chips - chips.T) / 2, odds)  # a coin picks who starts
 
     def with_adaptive(self, name: str, risk: float, seed: Seed) -> "ClassField":
@@ -99,18 +101,27 @@ class ClassField:
         return float(generator.choice(matches.match_totals(self.game, self.hands), p=either / either.sum()))
 
 
-def enrol(arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int) -> ClassField:
-    rows = read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE)
+def enrol(
+    arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int, tab: str | None = None
+) -> ClassField:
+    rows = read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE, tab=tab)
     robots, adaptive = {name: dna for name, dna in rows.items() if dna is not None}, []
+    on_sheet = {name.casefold() for name in robots}
     for guest in [*(name for name, dna in rows.items() if dna is None), *guests]:
         for player in load_player(arena, guest).players:
-            name = player.name + " (guest)" * (player.name in robots)
+            name = player.name + " (guest)" * (player.name.casefold() in on_sheet)
             if isinstance(player.strategy, Script):
                 adaptive.append((name, player.strategy.body))
             else:
                 robots[name] = arena.dna(player)
     if len(adaptive) > 1 or not robots:
         raise InputError("A tournament takes at most one adaptive player, and needs a robot for it to meet.")
+    pairs = len(robots) ** 2 / 2
+    announce(
+        "This tournament",
+        seconds=pairs * len(matches.match_totals(arena.settings, hands)) / _TOTALS_A_SECOND,
+        size=pairs * _BYTES_A_PAIR,
+    )
     field = ClassField.of(arena.settings, robots, hands)
     return field.with_adaptive(*adaptive[0], Seed(seed) / "adaptive") if adaptive else field
 

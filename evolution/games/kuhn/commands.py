@@ -1,12 +1,13 @@
 """Commands for Kuhn poker."""
 
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
 from evolution.cli import options
-from evolution.cli.output import answer, publish, say, tell
+from evolution.cli.output import answer, note, publish, say, tell
 
 if TYPE_CHECKING:
     from evolution.core.arrays import Array
@@ -23,6 +24,7 @@ Risk = Annotated[float | None, Option(help="Chips a hand that `adaptive` may ris
 Hands = Annotated[int, Option(help="Hands in a match.")]
 Robot = Annotated[str, Argument(help="A built-in name, a run, an export, a DNA with commas, or a name in --sheet.")]
 Sheet = Annotated[Path | None, Option(metavar="FILE", help="A class's sheet, to name its robots.")]
+Tab = Annotated[str | None, Option(metavar="NAME", help="A workbook's tab. By default, the first with a table.")]
 _MOST_COLUMNS = 16  # of a cross table in a terminal
 
 
@@ -39,17 +41,25 @@ def _arena(context: Context, robots: tuple[str, ...] = ()) -> "KuhnArena":
 
 
 def _robots(context: Context, sheet: Path | None, *texts: str) -> tuple["KuhnArena", list[tuple[str, "Array"]]]:
+    from evolution.games.kuhn.arena import ADAPTIVE
     from evolution.games.kuhn.class_sheet import read_class
     from evolution.runs.loading import load_player, lone_player
 
     arena = _arena(context, () if sheet else texts)
-    own = read_class(sheet, arena.settings.gene_names) if sheet else {}
+    rows = (
+        read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE, tab=context.params["tab"]) if sheet else {}
+    )
+    own = {name.casefold(): (name, dna) for name, dna in rows.items() if dna is not None}
+    built_in = {name.casefold() for name in arena.built_in()}
     robots = []
     for text in texts:
-        if (dna := own.get(text)) is None:
-            player = lone_player(load_player(arena, text, also=own))
-            text, dna = player.name, arena.dna(player)
-        robots.append((text, dna))
+        if (key := unicodedata.normalize("NFC", " ".join(text.split())).casefold()) in own:
+            robots.append(own[key])
+            if key in built_in:
+                note(f"{own[key][0]} is the robot on the sheet, and not the built-in one of that name.")
+        else:
+            player = lone_player(load_player(arena, text, also=rows))
+            robots.append((player.name, arena.dna(player)))
     return arena, robots
 
 
@@ -60,6 +70,7 @@ def tournament(
     guests: Annotated[
         list[str] | None, Option("--with", metavar="ROBOT", help="Add a robot, `field` or `adaptive`.")
     ] = None,
+    tab: Tab = None,
     hands: Hands = 200,
     risk: Risk = None,
     seed: options.Seed = 0,
@@ -72,14 +83,20 @@ def tournament(
     as_json: options.Json = False,
 ) -> None:
     """Rank a class's robots, and write a page to show the class."""
+    from evolution.cli.progress import metered
     from evolution.games.kuhn.class_tournament import class_tournament, cross_table_sheet, enrol
-    from evolution.runs.files import write_text
+    from evolution.runs.outputs import check_page_folder
 
-    finding = class_tournament(enrol(_arena(context), file, guests or [], hands, seed), title=file.stem, seed=seed)
+    folder, inputs = out or Path("runs", f"class-{file.stem}"), [file, *(guests or [])]
+    check_page_folder(folder, "tournament", inputs)
+    with metered(what="Playing every pair"):
+        finding = class_tournament(
+            enrol(_arena(context), file, guests or [], hands, seed, tab), title=file.stem, seed=seed
+        )
+        sheet = cross_table_sheet(finding)
     ranking, cross_table, bracket = finding.page.sections
     small = len(finding.figures["robots"]) <= _MOST_COLUMNS
-    page = publish(finding, out or Path("runs", f"class-{file.stem}"), "tournament")
-    write_text(page.with_name("cross-table.csv"), cross_table_sheet(finding))
+    publish(finding, folder, "tournament", more={"cross-table.csv": sheet}, inputs=inputs)
     answer(as_json, finding.figures, [ranking, cross_table, bracket] if small else [ranking, *bracket.text])
 
 
@@ -89,6 +106,7 @@ def odds(
     first: Robot,
     second: Robot,
     sheet: Sheet = None,
+    tab: Tab = None,
     hands: Hands = 200,
     ranks: Ranks = None,
     copies: Copies = None,
@@ -102,8 +120,11 @@ def odds(
     from evolution.games.kuhn.robots import match_odds
 
     arena, ((one, one_dna), (other, other_dna)) = _robots(context, sheet, first, second)
-    finding = match_odds(arena.settings, (one, other), one_dna, other_dna, hands)
-    publish(finding, out or Path("runs", "odds"), "odds")
+    from evolution.cli.progress import metered
+
+    with metered(what="Computing the odds"):
+        finding = match_odds(arena.settings, (one, other), one_dna, other_dna, hands)
+    publish(finding, out or Path("runs", "odds"), "odds", inputs=[sheet, first, second])
     tell(finding, as_json)
 
 
@@ -112,6 +133,7 @@ def leaks(
     context: Context,
     robot: Robot,
     sheet: Sheet = None,
+    tab: Tab = None,
     ranks: Ranks = None,
     copies: Copies = None,
     ante: Ante = None,
@@ -123,7 +145,10 @@ def leaks(
     from evolution.games.kuhn.robots import robot_leaks
 
     arena, ((name, dna),) = _robots(context, sheet, robot)
-    finding = robot_leaks(arena.settings, name, dna)
+    from evolution.cli.progress import metered
+
+    with metered(what="Finding leaks"):
+        finding = robot_leaks(arena.settings, name, dna)
     tell(finding, as_json)
 
 
@@ -139,9 +164,11 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """The game's value and an optimal DNA."""
+    from evolution.cli.progress import metered
     from evolution.games.kuhn.robots import solution
 
-    finding = solution(_arena(context).settings, with_matrix=matrix)
+    with metered(what="Solving"):
+        finding = solution(_arena(context).settings, with_matrix=matrix)
     tell(finding, as_json)
 
 
@@ -156,7 +183,7 @@ def template(
     variant: Variant = None,
 ) -> None:
     """Write an empty sheet to hand out."""
-    from evolution.games.kuhn.class_sheet import write_template
+    from evolution.games.kuhn.template import write_template
 
     game = _arena(context).settings
     write_template(file, game.gene_names, game.gene_words)
@@ -168,6 +195,7 @@ def adapt(
     context: Context,
     robot: Annotated[str | None, Argument(help="Its opponent. With none, measure its gain against its risk.")] = None,
     sheet: Sheet = None,
+    tab: Tab = None,
     hands: Hands = 200,
     risk: Risk = None,
     seed: options.Seed = 0,
@@ -189,4 +217,4 @@ def adapt(
         else:
             finding = gain_against_risk(arena.settings, hands=hands, seed=seed, progress=meter.step)
     tell(finding, as_json)
-    publish(finding, out or Path("runs", "adaptive"), "adaptive")
+    publish(finding, out or Path("runs", "adaptive"), "adaptive", inputs=[sheet, robot])

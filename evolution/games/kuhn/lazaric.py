@@ -1,12 +1,12 @@
 """Lazaric, Quaresimale and Restelli, "On the Usefulness of Opponent Modeling" (AAMAS, 2008)."""
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from evolution.core.arrays import Array
 from evolution.core.findings import Figure, Finding, LinePlot, Section, Series
-from evolution.core.intervals import Z95, proportion
-from evolution.reporting.claims import Claims, Effort
+from evolution.core.intervals import Estimate, proportion, t95
+from evolution.play.workers import on_threads
+from evolution.reporting.claims import Claims, Effort, PaperData
 from poker.kuhn import modelling
 from poker.kuhn.learners import LEARNERS, MODEL, NO_MODEL, RELIABLE, learning_curves
 from poker.kuhn.modelling import OPPONENTS
@@ -17,7 +17,7 @@ _TIE = 1e-9
 
 
 def study(effort: Effort) -> Finding:
-    claims, bits = Claims(), modelling.mutual_information(OPPONENTS)
+    claims, bits = Claims(PaperData.beside(__file__)), modelling.mutual_information(OPPONENTS)
     blind, informed = modelling.value_without_model(OPPONENTS), modelling.value_with_model(OPPONENTS)
     effort.progress("Searching for the worst models", None)
     worst = modelling.worst_value(OPPONENTS, 0.1)
@@ -60,62 +60,38 @@ def _figures_1_to_3(claims: Claims, bits: Array, blind: Array, informed: Array) 
     gain, silent, (low, high) = informed - blind, bits < _TIE, np.quantile(bits, [0.25, 0.75])
     chances = OPPONENTS[OPPONENTS.any(axis=1)]
     total = float((chances / chances.mean(axis=1, keepdims=True)).sum(axis=1).mean())
-    claims.numbers("Equation 2's posterior sums to one over the cards", "1", total, misprint="It drops the prior, 1/3.")
-    safest = bits[blind <= blind.min() + _TIE].min()
-    claims.statement(
+    claims.numbers("Equation 2's posterior sums to one over the cards", total)
+    safest, median = bits[blind <= blind.min() + _TIE].min(), np.median(bits)
+    claims.bounded(
         "Figure 1: the least exploited opponent reveals much",
-        "quite high",
-        f"{safest:.2f} bits; the median is {np.median(bits):.2f}",
-        safest > np.median(bits),
+        safest - median,
+        f"{safest:.2f} bits; the median is {median:.2f}",
     )
     ours = f"those who reveal nothing lose at least {blind[silent].min():.3f}; the best loses {blind.min():.3f}"
-    claims.statement(
-        "Figure 1: nobody both hides its card and is hard to exploit",
-        "none near the origin",
-        ours,
-        blind[silent].min() > blind.min() + 0.1,
+    claims.bounded(
+        "Figure 1: nobody both hides its card and is hard to exploit", blind[silent].min() - blind.min(), ours
     )
-    claims.statement(
-        "Figure 2: a model moves several opponents to the right",
-        "several",
-        f"{np.sum(gain > _TIE)} of 1,000, and none left",
-        gain.max() > _TIE and gain.min() > -_TIE,
+    moved = int(np.sum(gain > _TIE))
+    claims.bounded("Figure 2: a model moves several opponents to the right", moved, f"{moved} of 1,000")
+    claims.bounded(
+        "With no mutual information a model is useless", gain[silent].max(), f"it gains up to {gain[silent].max():.3f}"
     )
-    note = "Its action still tells whether it will fold, so telling a bet from a pass can pay."
-    claims.statement(
-        "With no mutual information a model is useless",
-        "useless",
-        f"it gains up to {gain[silent].max():.3f}",
-        gain[silent].max() < _TIE,
-        note=note,
-    )
-    ours = f"{gain[bits <= low].mean():.3f} in the lowest quarter, {gain[bits >= high].mean():.3f} in the highest"
-    claims.statement(
-        "Figure 3: little information means small gains",
-        "small",
-        ours,
-        gain[bits <= low].mean() < gain[bits >= high].mean(),
-    )
+    least_gain, most_gain = gain[bits <= low].mean(), gain[bits >= high].mean()
+    ours = f"{least_gain:.3f} in the lowest quarter, {most_gain:.3f} in the highest"
+    claims.bounded("Figure 3: little information means small gains", least_gain / most_gain, ours)
     revealing = bits >= high
     weakest = blind >= np.quantile(blind[revealing], 0.9)
     theirs, others = gain[revealing & weakest].mean(), gain[revealing & ~weakest].mean()
     ours = f"of the most revealing quarter, the weakest tenth give {theirs:.3f} and the rest {others:.3f}"
-    claims.statement("Figure 3: weak opponents give less gain, however revealing", "less", ours, theirs < others)
+    claims.bounded("Figure 3: weak opponents give less gain, however revealing", theirs - others, ours)
 
 
 def _figure_4(claims: Claims, blind: Array, informed: Array, worst: Array) -> None:
-    losing, gain = worst < blind - _TIE, informed - blind
-    claims.statement(
-        "Figure 4: a model within 0.1 can be worse than none", "it can", f"for {losing.sum()} of 1,000", losing.any()
-    )
-    largest = np.argsort(worst - blind)[: losing.sum() // 2]
-    ours = f"their mean gain is {gain[largest].mean():.3f}, against {gain.mean():.3f} overall"
-    claims.statement(
-        "Figure 4: the larger losses come where a true model gains little",
-        "little or none",
-        ours,
-        gain[largest].mean() < gain.mean() / 2,
-    )
+    losing, gain = int(np.sum(worst < blind - _TIE)), informed - blind
+    claims.bounded("Figure 4: a model within 0.1 can be worse than none", losing, f"for {losing} of 1,000")
+    theirs = gain[np.argsort(worst - blind)[: losing // 2]].mean()
+    ours = f"their mean gain is {theirs:.3f}, against {gain.mean():.3f} overall"
+    claims.bounded("Figure 4: the larger losses come where a true model gains little", theirs / gain.mean(), ours)
 
 
 def _ordering(curves: Array) -> Array:
@@ -132,7 +108,7 @@ def _ordering(curves: Array) -> Array:
 
 
 def _margin(samples: Array) -> Array:
-    return np.asarray(Z95 * samples.std(axis=0, ddof=1) / np.sqrt(len(samples)))
+    return np.asarray(t95(len(samples) - 1) * samples.std(axis=0, ddof=1) / np.sqrt(len(samples)))
 
 
 def _figure_5(claims: Claims, effort: Effort) -> Section:
@@ -147,8 +123,7 @@ def _figure_5(claims: Claims, effort: Effort) -> Section:
         leads = _ordering(curves[..., marks])
         return curves.mean(axis=0), leads.mean(axis=0), _margin(leads)
 
-    workers = Parallel(n_jobs=effort.jobs or -1, prefer="threads")
-    means, leads, margins = map(np.array, zip(*workers(map(delayed(summary), OPPONENTS, seeds)), strict=True))
+    means, leads, margins = map(np.array, zip(*on_threads(summary, OPPONENTS, seeds, jobs=effort.jobs), strict=True))
     own = _ordering(shown[..., marks])
     wording = (
         "no model leads the model early",
@@ -157,23 +132,16 @@ def _figure_5(claims: Claims, effort: Effort) -> Section:
         "the reliable learner leads no model late",
     )
     for words, lead, margin in zip(wording, own.mean(axis=0), _margin(own), strict=True):
-        claims.statement(
+        claims.bounded(
             f"Figure 5, against (8,7,3)/9: {words}",
-            "yes",
+            Estimate(lead, lead - margin, lead + margin),
             f"by {lead:.3f} ± {margin:.3f}",
-            lead > margin,
-            note="We chose this opponent to show it.",
         )
     seen, sure = int((leads > 0).all(axis=1).sum()), int((leads > margins).all(axis=1).sum())
     ours = (
         f"for {seen / len(OPPONENTS):.1%} of the 1,000 ({sure / len(OPPONENTS):.1%} significantly, on {runs} runs each)"
     )
-    claims.statement(
-        "Figure 5's ordering holds for opponents in general",
-        "one opponent shown",
-        ours,
-        proportion(seen, len(OPPONENTS)).low > 0.5,
-    )
+    claims.bounded("Figure 5's ordering holds for opponents in general", proportion(seen, len(OPPONENTS)), ours)
 
     def chart(title: str, curves: Array, margin: Array) -> LinePlot:
         series = [

@@ -1,7 +1,7 @@
 """Newman's finite game. The bettor's genes are a bet for each hand; the caller's are a threshold for each bet."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,14 @@ from evolution.core.players import Mixture, Player, join_mixtures, mean_forms
 from evolution.core.spaces import Role, Space
 from poker import newman
 from poker.newman import continuous
-from poker.newman.finite import Game
+from poker.newman.finite import Game, Solution
 
 BETTOR, CALLER = 0, 1
+
+
+@lru_cache(maxsize=4)
+def solution_of(game: Game) -> Solution:
+    return game.solve()
 
 
 class NewmanArena(BaseArena):
@@ -105,7 +110,7 @@ class NewmanArena(BaseArena):
     def built_in_players(self, name: str) -> Sequence[Player]:
         game, hands = self.settings, continuous.midpoints(self.settings.hands)
         if name == "equilibrium":
-            _, bets, calls = game.solve()
+            _, bets, calls = solution_of(game)
             genes = [Mixture(np.arange(len(own), dtype=float)[:, None], own) for own in bets]
             for folded in game.hands - calls.sum(axis=0):  # calling as often with the best hands is never worse
                 low = min(np.floor(folded), game.hands - 1)

@@ -13,13 +13,15 @@ commands = Typer(name="newman", help="Newman's no-limit game.", no_args_is_help=
 @commands.command()
 def solve(config: options.Config = None, out: options.OutFolder = None, as_json: options.Json = False) -> None:
     """The finite game's value and optimal strategies, by linear programming."""
+    from evolution.cli.progress import metered
     from evolution.core.findings import Finding
-    from evolution.games.newman.arena import NewmanArena
+    from evolution.games.newman.arena import NewmanArena, solution_of
     from evolution.runs.loading import load_players
 
-    loaded = load_players(["equilibrium"], game="newman", config=config)
-    assert isinstance(loaded.arena, NewmanArena)
-    figures = {"value": loaded.arena.settings.solve().value, **loaded.arena.export_extras(loaded.hero)}
-    finding = Finding.of(figures, str(loaded.arena), loaded.arena.portrait(loaded.hero))
+    with metered(what="Solving"):
+        loaded = load_players(["equilibrium"], game="newman", config=config)
+        assert isinstance(loaded.arena, NewmanArena)
+        figures = {"value": solution_of(loaded.arena.settings).value, **loaded.arena.export_extras(loaded.hero)}
+        finding = Finding.of(figures, str(loaded.arena), loaded.arena.portrait(loaded.hero))
     answer(as_json, figures, [loaded.description, *finding.page.sections])
     publish(finding, out or Path("runs", "newman-solution"), "solution")

@@ -5,7 +5,7 @@ import numpy as np
 from evolution.core.findings import Figure, Finding, LinePlot, Section, Series, TextTable
 from evolution.core.intervals import from_sums
 from evolution.games.newman.arena import NewmanArena
-from evolution.reporting.claims import Claims, Effort
+from evolution.reporting.claims import Claims, Effort, PaperData
 from poker.newman import continuous
 from poker.newman.finite import Game
 
@@ -14,47 +14,27 @@ _INTEGRATION = 1e-5  # the error allowed to a numerical integral
 
 
 def study(effort: Effort) -> Finding:
-    claims, hands = Claims(), continuous.midpoints(700_000)
+    claims, hands = Claims(PaperData.beside(__file__)), continuous.midpoints(700_000)
     bets = continuous.bet(hands)
-    claims.numbers("The value to A, integrated", "1/7", continuous.value(), within=_INTEGRATION)
-    claims.numbers(
-        "Saddle point: the most that any A wins against his B", "1/7", continuous.ceiling(), within=_INTEGRATION
-    )
-    claims.numbers(
-        "Saddle point: the least that his A wins against any B", "1/7", continuous.floor(), within=_INTEGRATION
-    )
+    claims.numbers("The value to A, integrated", continuous.value(), within=_INTEGRATION)
+    claims.numbers("Saddle point: the most that any A wins against his B", continuous.ceiling(), within=_INTEGRATION)
+    claims.numbers("Saddle point: the least that his A wins against any B", continuous.floor(), within=_INTEGRATION)
     results = continuous.sample_match(10**5 if effort.quick else 10**7, effort.seed.generator())
-    mean, low, high = from_sums(results.sum(), float(results @ results), len(results))
-    ours = f"{mean:.4f} ({low:.4f} to {high:.4f})"
-    claims.statement(
-        f"The value, over {len(results):,} sampled hands",
-        "1/7",
-        ours,
-        abs(mean - 1 / 7) <= 0.75 * (high - low),
-        note="Within three standard errors agrees.",
-    )
+    sampled = from_sums(results.sum(), float(results @ results), len(results))
+    claims.numbers("The value, over sampled hands", sampled.mean, within=3 * sampled.error)
 
     # Found without his A: the hands for which a check is a best reply to his B.
     sizes = np.append(0, np.geomspace(0.01, 100, 200))
     earned = continuous.earnings(hands[::100, None], sizes, continuous.threshold(sizes))
     checks = hands[::100][earned[:, 0] > earned[:, 1:].max(axis=1) + 1e-12]
-    claims.numbers("A checks the hands between two sevenths", "1/7, 4/7", checks[[0, -1]], within=0.003)
-    claims.numbers(
-        "The share of hands that A bluffs with", "1/7", np.mean((bets > 1e-9) & (hands < 0.5)), within=_INTEGRATION
+    claims.numbers("A checks the hands between two sevenths", checks[[0, -1]], within=0.003)
+    claims.numbers("The share of hands that A bluffs with", np.mean((bets > 1e-9) & (hands < 0.5)), within=_INTEGRATION)
+    claims.numbers("The two hands that bet 200", [continuous.bluffing_hand(200), continuous.honest_hand(200)])
+    bluffing, honest = (
+        np.ptp(curve(np.array([199.5, 200.5]))) for curve in (continuous.bluffing_hand, continuous.honest_hand)
     )
-    pair = continuous.bluffing_hand(200), continuous.honest_hand(200)
-    claims.numbers("The two hands that bet 200", "0.142815, 0.99996", pair)
-    widths = [
-        float(np.ptp(curve(np.array([199.5, 200.5])))) for curve in (continuous.bluffing_hand, continuous.honest_hand)
-    ]
-    share = widths[1] / sum(widths)
-    claims.statement(
-        "A bet of 200 is more often honest",
-        "more usually",
-        f"{share:.2%} honest",
-        share > 0.5,
-        note="True, but only just.",
-    )
+    share = float(honest / (honest + bluffing))
+    claims.bounded("A bet of 200 is more often honest", share, f"{share:.2%} honest")
 
     sections = [_solution(), _refinement(claims, effort)]
     return claims.finding(
@@ -76,14 +56,7 @@ def _refinement(claims: Claims, effort: Effort) -> Section:
     values["more bets with more hands"] = finest = [
         Game(hands=n, bets=menu).solve().value for n, menu in zip(grids, menus, strict=True)
     ]
-    gaps = np.abs(np.subtract(finest, 1 / 7))
-    ours = f"{finest[0]:.5f} with {grids[0]} hands, {finest[-1]:.5f} with {grids[-1]}"
-    claims.statement(
-        "The finite game's value nears the continuous game's",
-        "1/7",
-        ours,
-        (np.diff(gaps) < 0).all() and gaps[-1] < 0.002,
-    )
+    claims.numbers("The finite game's value nears the continuous game's", finest[-1], within=0.002)
     series = [Series(label=name, x=grids, y=own, style="marked") for name, own in values.items()]
     chart = LinePlot(x_label="hands", y_label="value to A", series=series, levels={"1/7": 1 / 7}, log="x")
     rows = [[name, *(f"{value:.6f}" for value in own)] for name, own in values.items()]

@@ -7,21 +7,38 @@ from typing import Any
 import numpy as np
 
 from evolution.core.arena import BaseArena, Batch, Outcome, Score
+from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.fallbacks import gene_table
 from evolution.core.findings import Figure, LinePlot, Section, Series
-from evolution.core.intervals import Estimate, clustered
+from evolution.core.intervals import Z95, t95
 from evolution.core.players import Entrant, Player, Script
 from evolution.core.spaces import Role, Space
 from evolution.games.shipped import shipped
 from poker import sum_poker
 from poker.sum_poker import engine
 from poker.sum_poker.games import Entry
-from poker.sum_poker.players import BLUFFS, CHARACTERS, GENE_LABELS, THRESHOLD_SPOTS, TWELVE, genome_traits
+from poker.sum_poker.players import (
+    BLUFFS,
+    CHARACTERS,
+    GENE_LABELS,
+    PMC,
+    THRESHOLD_SPOTS,
+    TMB,
+    TWELVE,
+    Character,
+    genome_traits,
+)
 from poker.sum_poker.rules import Rules
 
 PLAYERS = Path(__file__).parent / "players"
 _GAMES_A_TASK = 200
+_ENOUGH_MATCHES = 20  # to measure how much they differ
+_MOST_CORRELATION = 0.15  # between two games of a match. TMB's against Middle, the largest, is about 0.1
+FEW_MATCHES = (
+    f"A player here can keep to one way of playing through a match. With under {_ENOUGH_MATCHES} matches a pairing, "
+    "that cannot be measured, so the interval is widened to allow for it."
+)
 
 
 def engine_player(entrant: Entrant) -> engine.Player:
@@ -29,6 +46,11 @@ def engine_player(entrant: Entrant) -> engine.Player:
         body: engine.Player = entrant.body
         return body
     return Entry(genome_traits(entrant.genomes), entrant.weights.cumsum())
+
+
+def _can_commit(player: engine.Player) -> bool:
+    """Whether early luck can fix its way of playing for a whole match. What the others learn is soon the same in all."""
+    return isinstance(player, engine.UserClass) or (isinstance(player, Character) and player.style in (TMB, PMC))
 
 
 class SumArena(BaseArena):
@@ -40,6 +62,7 @@ class SumArena(BaseArena):
     par = 0.5
     payoff_name = "win rate"
     is_share = True
+    draws_seats = True  # a coin picks who acts first
     games_to_score = 2400
     games_to_compare = 100_000
     games_to_exploit = 200_000
@@ -75,12 +98,22 @@ class SumArena(BaseArena):
         # Sums of products by match, for an interval that allows for what players carry from game to game.
         counts["wins_by_wins"], counts["wins_by_games"] = (wins**2).sum(axis=1), (wins * games[..., None]).sum(axis=1)
         counts["games_by_games"], counts["matches"] = (games**2).sum(axis=1), np.full(len(games), games.shape[1])
+        can_commit = np.array([_can_commit(player) for player in players])[batch.tables].any(axis=1)
+        counts["wins"], counts["committing_matches"] = wins.sum(axis=1), counts["matches"] * can_commit
         return Outcome(payoffs=wins.sum(axis=1).astype(float), squares=wins.sum(axis=1).astype(float), counts=counts)
 
-    def widened(self, payoff: Estimate, counts: Mapping[str, int]) -> Estimate:
-        rate = payoff.mean
+    def variance_effects(self, counts: Mapping[str, Array]) -> Array:
+        """Measured from the spread between matches if there are enough, and else assumed from who plays."""
+        wins, games, matches = counts["wins"], counts["games"], counts["matches"]
+        rate = wins / games
         residue = counts["wins_by_wins"] - 2 * rate * counts["wins_by_games"] + rate**2 * counts["games_by_games"]
-        return clustered(rate, residue, counts["games"], counts["matches"])
+        independent = np.maximum(games * rate * (1 - rate), 1e-9)
+        measured = residue * matches / np.maximum(matches - 1, 1) / independent
+        assumed = 1 + _MOST_CORRELATION * (counts["games_by_games"] / games - 1)
+        caution = (np.vectorize(t95)(np.maximum(matches - 1, 1)) / Z95) ** 2
+        has_enough, can_commit = matches >= _ENOUGH_MATCHES, counts["committing_matches"] > 0
+        if_few = np.where(can_commit, np.maximum(measured, assumed), 1)
+        return np.where(has_enough, np.maximum(measured * np.where(can_commit, caution, 1), 1), if_few)
 
     def defaults(self, method: str | None) -> dict[str, Any]:
         if method is None:
@@ -127,10 +160,14 @@ class SumArena(BaseArena):
         return rates | {"games": score.games, "tournaments": score.games} | counts
 
     def remarks(self, score: Score) -> list[str]:
-        stalls, limit = score.counts["stalls"], self.settings.max_hands
-        if not stalls:
-            return []
-        return [f"{stalls:,} games reached {limit:,} hands, so their winner was drawn in proportion to money."]
+        remarks, stalls, matches = [], score.counts["stalls"], score.counts["committing_matches"]
+        if stalls:
+            remarks.append(
+                f"{stalls:,} games reached {self.settings.max_hands:,} hands, so their winner was drawn in proportion to money."
+            )
+        if 0 < matches < _ENOUGH_MATCHES:
+            remarks.append(FEW_MATCHES)
+        return remarks
 
     def portrait(self, player: Player) -> Section:
         assert player.genes is not None

@@ -34,7 +34,7 @@ def tournament(
             players or (), games=games, seed=seed, may_refuse=refusal, config=config, jobs=jobs
         )
     tell(finding, as_json)
-    publish(finding, out or Path("runs", "sum-tournament"), "tournament")
+    publish(finding, out or Path("runs", "sum-tournament"), "tournament", inputs=[*(players or ()), config])
 
 
 @commands.command()
@@ -47,6 +47,9 @@ def trace(
     config: options.Config = None,
 ) -> None:
     """Hands of one match, in words."""
+    from evolution.cli.progress import metered
     from evolution.games.sum_poker import tournament as sum_tournament
 
-    say(*sum_tournament.trace(first, second, start=start, hands=hands, seed=seed, config=config))
+    with metered(what="Playing"):
+        lines = sum_tournament.trace(first, second, start=start, hands=hands, seed=seed, config=config)
+    say(*lines)

@@ -1,6 +1,8 @@
 """Larkey, Kadane, Austin and Zamir, "Skill in Games" (Management Science, 1997)."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,119 +10,16 @@ from scipy.stats import binomtest, spearmanr
 
 from evolution.core.arrays import Array
 from evolution.core.findings import Figure, Finding, LinePlot, Section, Series, TextTable
-from evolution.core.intervals import Estimate
+from evolution.core.intervals import Estimate, difference, least
 from evolution.core.players import Player, Script
 from evolution.games.sum_poker.tournament import Standings, round_robin
-from evolution.reporting.claims import Claims, Effort
+from evolution.reporting.claims import Claims, Effort, PaperData, Printed, Verdict
 from poker.sum_poker.players import CHARACTERS, TWELVE, Character
 from poker.sum_poker.rules import READINGS, Rules
 
 NAMES = [character.short for character in TWELVE]
-TABLE_1 = {  # knowledge, computation, algorithm length, conservatism, learning, bluffing
-    "S": (0, 0, 0.43, 2, 0, 0),
-    "AH": (1, 1, 0.61, 2, 0, 0),
-    "L": (2, 2, 0.79, 1, 0, 0),
-    "M": (2, 2, 0.96, 2, 0, 0),
-    "T": (2, 2, 0.96, 3, 0, 0),
-    "BL": (3, 3, 0.87, 1, 0, 1),
-    "CM": (3, 3, 1.54, 2, 0, 0),
-    "MC": (3, 3, 1.96, 2, 0, 1),
-    "PC": (4, 3, 2.46, 2, 1, 0),
-    "PCB": (4, 3, 2.89, 2, 1, 1),
-    "EV": (4, 4, 3.57, 2, 1, 0),
-    "EVB": (4, 4, 4, 2, 1, 1),
-}
-TABLE_2 = (  # wins in 100 games, right of the diagonal
-    (
-        81,
-        48,
-        79,
-        92,
-        91,
-        96,
-        99,
-        99,
-        98,
-        99,
-        100,
-    ),
-    (
-        61,
-        93,
-        90,
-        100,
-        87,
-        100,
-        100,
-        100,
-        100,
-        100,
-    ),
-    (
-        38,
-        96,
-        92,
-        93,
-        97,
-        100,
-        96,
-        98,
-        100,
-    ),
-    (
-        82,
-        100,
-        86,
-        100,
-        100,
-        99,
-        100,
-        100,
-    ),
-    (
-        34,
-        60,
-        38,
-        100,
-        93,
-        97,
-        100,
-    ),
-    (
-        73,
-        58,
-        9,
-        90,
-        98,
-        100,
-    ),
-    (
-        36,
-        98,
-        83,
-        88,
-        100,
-    ),
-    (
-        20,
-        88,
-        98,
-        100,
-    ),
-    (
-        5,
-        100,
-        100,
-    ),
-    (
-        74,
-        99,
-    ),
-    (97,),
-)
-TABLE_3 = {10: (91, 99, 96), 8: (70, 100, 98), 6: (5, 100, 100)}  # by maximum bet: T-M, T-L, M-L
-TABLE_4 = {("PC", "CM"): 93, ("PC", "MC"): 61, ("CM", "MC"): 62}
-TABLE_5 = {("PC", "CM"): (10, 0), ("PC", "EV"): (10, 1), ("CM", "EV"): (77, 23)}
+PAPER = PaperData.beside(__file__)
+TABLE_1, TABLE_2 = PAPER.tables["table_1"], PAPER.tables["table_2"]
 ERROR_RATES = (0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
 _PAIRS = np.triu_indices(len(NAMES), 1)
 
@@ -157,12 +56,14 @@ def _could_give(wins: int, games: int, rate: Estimate) -> bool:
     return bool(binomtest(wins, games, float(np.clip(wins / games, rate.low, rate.high))).pvalue > 0.01)
 
 
-def _claim_wins(claims: Claims, claim: str, printed: int, rate: Estimate) -> None:
-    claims.statement(claim, str(printed), _shown(rate), _could_give(printed, 100, rate))
+def _claim_wins(claims: Claims, title: str, rate: Estimate) -> None:
+    claims.add(
+        title, _shown(rate), lambda printed: "agrees" if _could_give(int(printed.says), 100, rate) else "differs"
+    )
 
 
 def study(effort: Effort) -> Finding:
-    claims, pairings = Claims(), Pairings(effort)
+    claims, pairings = Claims(PAPER), Pairings(effort)
     tables = {reading: pairings.play(f"Table 2, {reading}", *NAMES, reading=reading) for reading in READINGS}
     table_2, fits = _table_2(claims, tables)
     sections = [_table_1(claims, tables["corrected"]), table_2]
@@ -189,15 +90,10 @@ def _table_1(claims: Claims, table: Standings) -> Section:
     upsets = [(a, b) for a, b in upsets if all(TABLE_1[a][trait] >= TABLE_1[b][trait] for trait in (0, 1, 2, 4))]
     link = spearmanr([sum(TABLE_1[name][:3]) for name in NAMES], list(totals.values())).statistic
     ours = f"rank correlation {link:.2f}; {len(upsets)} pairings are lost by a player at least as capable in every way"
-    claims.statement("Table 1: capability does not guarantee results", "it does not", ours, upsets)
+    claims.bounded("Table 1: capability does not guarantee results", len(upsets), ours)
     ranking = sorted(totals, key=lambda name: -totals[name])
-    claims.statement("Simple, the least capable, comes last", "S", ranking[-1], ranking[-1] == "S")
-    claims.statement(
-        "PlayerCalcB comes first",
-        "PCB",
-        f"{ranking[0]}; PCB is in place {ranking.index('PCB') + 1}",
-        ranking[0] == "PCB",
-    )
+    claims.words("The least capable comes last", ranking[-1])
+    claims.words("Who comes first", ranking[0])
     rows = [
         [
             CHARACTERS[name].name,
@@ -230,18 +126,15 @@ def _table_2(claims: Claims, tables: dict[str, Standings]) -> tuple[Section, dic
             "rank_correlation": float(spearmanr(_totals(table.rates), _totals(wins)).statistic),
         }
         summary = f"{close} cells fit; mean error {fit['mean_error']:.1f}; the same winner in {fit['same_winner']}"
-        claims.statement(f"Table 2, cell by cell, under the {reading} reading", "66 pairings", summary, close >= 64)
+        claims.bounded(f"Table 2, cell by cell, under the {reading} reading", close, summary)
     table, link = tables["corrected"], fits["corrected"]["rank_correlation"]
-    claims.statement(
-        "Table 2: the order of the totals",
-        " ".join(NAMES),
-        f"rank correlation {link:.2f}",
-        link > 0.9,
-        note="Above 0.9 agrees.",
-    )
+    claims.bounded("Table 2: the order of the totals", link, f"rank correlation {link:.2f}")
     for trio in (["T", "M", "BL"], ["T", "AH", "BL"]):
-        found = any(set(trio) == set(own) for own in table.trios())
-        claims.statement(f"{', '.join(trio)} are an intransitive trio", "yes", "yes" if found else "no", found)
+        circles = ([table.rate(a, b) for a, b in pairwise([*order, order[0]])] for order in (trio, trio[::-1]))
+        weakest = max(map(least, circles))
+        claims.bounded(
+            f"{', '.join(trio)} are an intransitive trio", weakest, f"the circle's narrowest win is {_shown(weakest)}"
+        )
     rows = [
         [name, f"{theirs:.0f}", f"{ours:.0f}", f"{theirs - 550:+z.0f}K", f"{dollars / 10 / table.games[0, 1]:+z.0f}K"]
         for name, theirs, ours, dollars in zip(
@@ -259,18 +152,16 @@ def _table_2(claims: Claims, tables: dict[str, Standings]) -> tuple[Section, dic
 
 def _tables_3_and_4(claims: Claims, pairings: Pairings, tables: dict[str, Standings]) -> None:
     tight = []
-    for max_bet, printed in TABLE_3.items():
+    for max_bet in (10, 8, 6):
         table = pairings.play(f"Table 3, bets to {max_bet}", "T", "M", "L", max_bet=max_bet)
         tight.append(table.rate("T", "M"))
-        for (a, b), wins in zip((("T", "M"), ("T", "L"), ("M", "L")), printed, strict=True):
-            _claim_wins(claims, f"Table 3 at {max_bet}/5: {a} against {b}", wins, table.rate(a, b))
-    falls = tight[0].low > tight[1].high and tight[1].low > tight[2].high
-    claims.statement(
-        "Table 3: Tight falls off as the maximum bet shrinks", "91, 70, 5", ", ".join(map(_shown, tight)), falls
-    )
+        for a, b in (("T", "M"), ("T", "L"), ("M", "L")):
+            _claim_wins(claims, f"Table 3 at {max_bet}/5: {a} against {b}", table.rate(a, b))
+    smaller_fall = least(difference(*pair) for pair in pairwise(tight))
+    claims.bounded("Table 3: Tight falls off as the maximum bet shrinks", smaller_fall, ", ".join(map(_shown, tight)))
     for reading in ("corrected", "inferring"):
-        for (a, b), wins in TABLE_4.items():
-            _claim_wins(claims, f"Table 4, {reading}: {a} against {b}", wins, tables[reading].rate(a, b))
+        for a, b in (("PC", "CM"), ("PC", "MC"), ("CM", "MC")):
+            _claim_wins(claims, f"Table 4, {reading}: {a} against {b}", tables[reading].rate(a, b))
 
 
 def _figure_1(claims: Claims, pairings: Pairings) -> Section:
@@ -281,24 +172,19 @@ def _figure_1(claims: Claims, pairings: Pairings) -> Section:
             pairings.duel(f"Figure 1, {reading}, {each.error_rate:.1%} errors", each, "PC", reading=reading)
             for each in erring
         ]
-        best = max(range(1, len(rates) - 1), key=lambda index: rates[index].low)
-        ours = f"{_shown(rates[0])} with none, {_shown(rates[best])} at {ERROR_RATES[best]:.1%}"
-        claims.statement(
-            f"Figure 1, {reading}: a few errors help CalcMuch against PlayerCalc",
-            "a hump",
-            ours,
-            rates[best].low > rates[0].high,
+        best = max(range(1, len(rates) - 1), key=lambda index: rates[index].mean)
+        again = pairings.duel(f"Figure 1, {reading}, on fresh deals", erring[best], "PC", reading=reading)
+        ours = f"{_shown(rates[0])} with none, {_shown(again)} at {ERROR_RATES[best]:.1%}"
+        claims.bounded(
+            f"Figure 1, {reading}: a few errors help CalcMuch against PlayerCalc", difference(again, rates[0]), ours
         )
-        claims.statement(
-            f"Figure 1, {reading}: 10% errors are worse than none",
-            "worse",
-            _shown(rates[-1]),
-            rates[-1].high < rates[0].low,
+        claims.bounded(
+            f"Figure 1, {reading}: 10% errors are worse than none", difference(rates[-1], rates[0]), _shown(rates[-1])
         )
         mean, low, high = np.transpose(rates)
         series.append(Series(label=reading, x=ERROR_RATES, y=mean, low=low, high=high, style="marked"))
     rate = pairings.duel("Errors against CalcMuch", "EC", "CM")
-    claims.statement("Errors hurt against CalcMuch itself", "under 50", _shown(rate), rate.high < 0.5)
+    claims.bounded("Errors hurt against CalcMuch itself", rate, _shown(rate))
     chart = LinePlot(x_label="error rate", y_label="wins against PlayerCalc", series=series, percent="xy")
     caption = "Error-prone CalcMuch. Our copy of the paper lacks the figure, so we test what the text says of it."
     return Section(title="Figure 1", figures=[Figure(name="figure-1", caption=caption, panels=[chart])])
@@ -307,41 +193,38 @@ def _figure_1(claims: Claims, pairings: Pairings) -> Section:
 def _table_5(claims: Claims, pairings: Pairings) -> None:
     matches = pairings.games // 20
     table = pairings.play("Table 5", "PC", "CM", "EV", games=100 * matches, may_refuse=True)
-    for (a, b), (won, lost) in TABLE_5.items():
+    for a, b in (("PC", "CM"), ("PC", "EV"), ("CM", "EV")):
         rate, games = table.rate(a, b), table.games[table.names.index(a), table.names.index(b)] / matches
         ours = f"{games * rate.mean:.1f} to {games * (1 - rate.mean):.1f}"
-        claims.statement(
-            f"Table 5: {a} against {b}, with the right to refuse",
-            f"{won} to {lost}",
-            ours,
-            _could_give(won, won + lost, rate) and 0.5 < games / (won + lost) < 2,
-        )
+        claims.add(f"Table 5: {a} against {b}, with the right to refuse", ours, partial(_judge_match, rate, games))
     dollars = table.dollars.sum(axis=1) / matches
     ours = ", ".join(f"{name} {amount / 1000:+z.1f}K" for name, amount in zip(table.names, dollars, strict=True))
-    claims.statement(
-        "Table 5: CalcMuch makes the most money", "PC +9.5K, CM +22K, EV -31.5K", ours, dollars.argmax() == 1
-    )
+    claims.bounded("Table 5: CalcMuch makes the most money", dollars[1] - dollars[[0, 2]].max(), ours)
     honest, hustler = (
         pairings.play(f"{name} may be refused", name, "EV", games=100 * matches, may_refuse=True).dollars[0, 1]
         / matches
         for name in ("PC", "H")
     )
     ours = f"${hustler:,.0f} a match from ExpVal, against PlayerCalc's ${honest:,.0f}"
-    claims.statement("A hustler who wins just little enough earns more", "it would", ours, hustler > honest)
+    claims.bounded("A hustler who wins just little enough earns more", hustler - honest, ours)
+
+
+def _judge_match(rate: Estimate, games: float, printed: Printed) -> Verdict:
+    """The paper's one match must be a plausible draw, and within a factor of two in length."""
+    won, lost = map(int, printed.says.split(" to "))
+    return "agrees" if _could_give(won, won + lost, rate) and 0.5 < games / (won + lost) < 2 else "differs"
 
 
 def _adapting(claims: Claims, pairings: Pairings) -> None:
     for name in ("T", "M", "BL"):
         rate = pairings.duel(f"TMB against {name}", "TMB", name)
-        claims.statement(f"TMB beats {CHARACTERS[name].name}", "over 50", _shown(rate), rate.low > 0.5)
+        claims.bounded(f"TMB beats {CHARACTERS[name].name}", rate, _shown(rate))
     for reading in ("corrected", "inferring"):
         plain, forgetful = (
             pairings.duel(f"{name} against PMC, {reading}", name, "PMC", reading=reading) for name in ("PC", "F")
         )
-        claims.statement(
-            f"PMC beats PlayerCalc, {reading}", "soundly", f"PlayerCalc wins {_shown(plain)}", plain.high < 0.5
-        )
+        claims.bounded(f"PMC beats PlayerCalc, {reading}", plain, f"PlayerCalc wins {_shown(plain)}")
         ours = f"{_shown(forgetful)} forgetting, {_shown(plain)} not"
-        claims.statement(
-            f"PlayerCalc does better against PMC if it forgets, {reading}", "better", ours, forgetful.low > plain.high
+        claims.bounded(
+            f"PlayerCalc does better against PMC if it forgets, {reading}", difference(forgetful, plain), ours
         )

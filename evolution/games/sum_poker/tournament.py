@@ -8,11 +8,12 @@ import numpy as np
 
 from evolution.analysis.cross_play import CrossPlay
 from evolution.api.evaluating import Sample
-from evolution.core.arena import Batch
+from evolution.core.arena import Batch, Score
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, validated
+from evolution.core.fallbacks import score_remarks
 from evolution.core.findings import Figure, Finding, Heatmap, Section, TextTable
-from evolution.core.intervals import Estimate
+from evolution.core.intervals import Z95, Estimate, from_sums
 from evolution.core.players import Player
 from evolution.core.seeds import Seed
 from evolution.games.sum_poker.arena import SumArena, engine_player
@@ -36,6 +37,7 @@ class Standings:
     dollars: Array  # in all
     games: Array
     stalls: int
+    remarks: list[str]
 
     @property
     def rates(self) -> Array:
@@ -46,7 +48,7 @@ class Standings:
 
     def trios(self) -> list[list[str]]:
         # Each pair was measured once, so its two cells are one sample.
-        errors = np.sqrt(2) * (self.wins[..., 2] - self.wins[..., 1]) / 3.92
+        errors = np.sqrt(2) * (self.wins[..., 2] - self.wins[..., 1]) / (2 * Z95)
         return [[self.names[index] for index in trio] for trio in CrossPlay(self.rates, errors).trios()]
 
     def heatmap(self, title: str = "") -> Heatmap:
@@ -75,15 +77,19 @@ def round_robin(
     outcome = GameRunner(arena, jobs).play(batch)
     wins, dollars, played = np.full((size, size, 3), 0.5), np.zeros((size, size), int), np.zeros((size, size), int)
     for table, (row, column) in enumerate(pairs):
-        counts = {name: int(values[table].flat[0]) for name, values in outcome.counts.items()}
-        mean, low, high = arena.widened(Estimate.exact(outcome.payoffs[table, 0] / counts["games"]), counts)
+        counts = {name: values[table].flat[0] for name, values in outcome.counts.items()}
+        effect = arena.variance_effects(counts)
+        mean, low, high = from_sums(counts["wins"], counts["wins"], counts["games"], is_share=True, effects=effect)
         wins[row, column], wins[column, row] = (mean, low, high), (1 - mean, 1 - high, 1 - low)
         dollars[row, column], played[row, column] = counts["dollars"], counts["games"]
     bodies = [getattr(player.strategy, "body", None) for player in players]
     names = [
         body.short if isinstance(body, Character) else player.name for body, player in zip(bodies, players, strict=True)
     ]
-    return Standings(names, wins, dollars - dollars.T, played + played.T, int(outcome.counts["stalls"].sum()))
+    stalls = int(outcome.counts["stalls"].sum())
+    counts = {"stalls": stalls, "committing_matches": int(outcome.counts["committing_matches"].max())}
+    remarks = score_remarks(arena, Score(payoff=Estimate.exact(arena.par), games=games, counts=counts))
+    return Standings(names, wins, dollars - dollars.T, played + played.T, stalls, remarks)
 
 
 def tournament(
@@ -116,8 +122,7 @@ def tournament(
         "Intransitive trios, significant at 5% over all the pairs: "
         + ("; ".join(" > ".join([*trio, trio[0]]) for trio in trios) or "none")
         + ".",
-        *[f"{table.stalls:,} games reached the limit on hands, and were drawn in proportion to money."]
-        * bool(table.stalls),
+        *table.remarks,
     ]
     figures = {
         "players": table.names,

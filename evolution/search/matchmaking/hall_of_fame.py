@@ -59,4 +59,4 @@ class HallOfFame(Matchmaking[Hall]):
         mixture = Mixture.even(parents)
         if len(state.hall):
             mixture = mixture.blended(state.mixture, self.settings.hall_rate)
-        return Opposition.of(Player("rivals", mixture))
+        return Opposition.of(Player("their peers and the hall", mixture))

@@ -7,6 +7,7 @@ import numpy as np
 
 from evolution.core.arena import Batch, Wanted
 from evolution.core.arrays import Array
+from evolution.core.errors import InputError
 from evolution.core.players import Mixture
 from evolution.core.seeds import Seed
 from evolution.search.matchmaking.credit import CreditSettings
@@ -24,10 +25,18 @@ class League(Matchmaking[None]):
         self.settings.check_game(self.arena)
 
     @property
+    def games_a_generation(self) -> int:
+        return self.sizes.population * self.sizes.tournaments * len(self.arena.roles) // len(self.arena.seats)
+
+    @property
     def trial(self) -> Trial:
         return Trial(self.sizes.tournaments, same_deals=False)
 
     def score(self, state: None, populations: Sequence[Array], seed: Seed) -> list[Scores]:
+        if len(populations) == len(populations[0]) == 1:
+            raise InputError(
+                "league scores genomes against one another, so one alone learns nothing. Ask for more, or choose --method fixed."
+            )
         batch = self._random_tables(populations, seed)
         outcome, seated = self.runner.play(batch), batch.tables.ravel()
         means = np.bincount(seated, outcome.payoffs.ravel()) / np.bincount(seated) / batch.games

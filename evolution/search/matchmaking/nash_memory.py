@@ -19,7 +19,7 @@ from evolution.core.settings import Count, Settings
 from evolution.play.scoring import challenge
 from evolution.search.parts import Responding, Scored, best_first
 
-_PROGRESS = 1e-9
+_PROGRESS = 1e-9  # of the payoffs' spread: any less may be the solver's rounding
 
 
 class NashMemorySettings(Settings):
@@ -91,10 +91,11 @@ class NashMemory(Responding[Archives]):
 
     def remember(self, state: Archives, scored: Sequence[Scored], generation: int) -> Archives:
         state = replace(state, idle=state.idle + 1)
+        spread = max(np.ptp(state.matrix), *(np.ptp(own.fitness) for own in scored))
         for role, own in enumerate(scored):
             value = state.value if role == self.arena.seats[0] else 2 * self.arena.par - state.value
             order = best_first(own.fitness)
-            better = own.genomes[order[own.fitness[order] > value + _PROGRESS]]
+            better = own.genomes[order[own.fitness[order] > value + _PROGRESS * spread]]
             if len(better):
                 state = self._admit(state, role, distinct(better)[: self.settings.responses], generation)
         return state

@@ -35,6 +35,10 @@ class Pareto(Matchmaking[None]):
                 "Write a rate as a fraction, such as 0.24."
             )
 
+    @property
+    def games_a_generation(self) -> int:
+        return 2 * len(self.problem.opponents) * super().games_a_generation  # survivors play again
+
     def score(self, state: None, populations: Sequence[Array], seed: Seed) -> list[Scores]:
         objectives = self.objectives(populations[0], self.sizes.tournaments, seed / "deals")
         return [Scores(self.worst_gain(objectives), payoffs=objectives.mean(axis=1), objectives=objectives)]

@@ -17,9 +17,10 @@ from evolution.core.arena import Batch
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.players import Mixture
+from evolution.core.progress import note_work
 from evolution.core.seeds import Seed
 from evolution.core.settings import MAX_GAMES, Rate, Settings
-from evolution.search.parts import Matchmaking, Scores, Trial
+from evolution.search.parts import Matchmaking, Scores, Trial, best_first
 
 MAX_TABLES = 200_000  # held in memory at once
 
@@ -39,6 +40,7 @@ def _scores(samples: list[Sample], size: int) -> Scores:
     counts = np.bincount(members, minlength=size)
     fitness = np.where(counts > 0, np.bincount(members, means, size) / np.maximum(counts, 1), means.mean())
     winners = np.array([sample.members[sample.means.argmax()] for sample in samples])
+    winners = winners[best_first(fitness[winners])]
     return Scores(fitness, payoffs=means, winners=winners)
 
 
@@ -62,6 +64,10 @@ class Sampling(Matchmaking[None]):
         return math.ceil(self.sizes.parents / 2) if len(self.arena.roles) == 1 else self.sizes.parents
 
     @property
+    def games_a_generation(self) -> int:
+        return self.rounds * self.sample_size * self.host_tables * self.runner.games(self.sizes.tournaments)
+
+    @property
     def trial(self) -> Trial:
         return Trial(self.host_tables * self.sizes.tournaments, same_deals=False)
 
@@ -79,8 +85,7 @@ class Sampling(Matchmaking[None]):
                 f"A population of {population} is too small to sample: a round needs {needed} different players. "
                 "Raise population or lower sampling_rate."
             )
-        tables = self.sample_size * self.host_tables
-        games = self.rounds * tables * self.runner.games(self.sizes.tournaments)
+        tables, games = self.sample_size * self.host_tables, self.games_a_generation
         if tables > MAX_TABLES or games > MAX_GAMES:
             raise InputError(
                 f"These settings ask for {tables:,} tables a round and {games:,} games a generation; the limits "
@@ -103,12 +108,14 @@ class Sampling(Matchmaking[None]):
         entrants = [entrant for population in populations for entrant in Mixture.each(population)]
         seats, games = np.array(self.arena.seats), self.runner.games(self.sizes.tournaments)
         draws = ((self._draw(seed / "samples" / number), seed / "deals" / number) for number in range(self.rounds))
-        per_round = self.sample_size * self.host_tables
+        per_round, done = self.sample_size * self.host_tables, 0
         # Many rounds go in one batch, which keeps the workers busy.
         while rounds := list(islice(draws, MAX_TABLES // per_round)):
             tables = np.concatenate([seating for seating, _ in rounds])
             seeds = np.concatenate([deals.tables(per_round) for _, deals in rounds])
             outcome = self.runner.play(Batch(entrants=entrants, tables=tables, seeds=seeds, games=games))
+            done += len(rounds)
+            note_work("rounds", done, self.rounds)
             shape = (len(rounds), self.sample_size, self.host_tables, len(seats))
             for seating, means in zip(tables.reshape(shape), outcome.payoffs.reshape(shape) / games, strict=True):
                 yield seating[:, 0, 0], means[:, :, 0].mean(axis=1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.holdem.cards.evaluator import Board, read_board, strength
 from poker.holdem.engine.dealing import LANES
@@ -132,3 +133,18 @@ def _split(table: Table, winners: int, pot: int) -> None:
     left_of_button = max(table.players - 2, 1)  # heads-up, the small blind has the button
     from_there = winners >> left_of_button << left_of_button
     table.stacks[lowest_bit(from_there if from_there else winners)] += pot % sharing
+
+
+@inline
+def prize_for_bust(chips: Ints, busted: int, turn: int, prizes: Floats) -> float:
+    """Those who bust together place by the `chips` that they began with, and equals share. `prizes` start at their best place."""
+    ahead, equal, others = 0, 1, busted & ~(1 << turn)
+    while others:
+        other = lowest_bit(others)
+        ahead += chips[Word(other)] > chips[Word(turn)]
+        equal += chips[Word(other)] == chips[Word(turn)]
+        others &= others - 1
+    shared = 0.0
+    for place in range(ahead, ahead + equal):
+        shared += prizes[place]
+    return shared / equal

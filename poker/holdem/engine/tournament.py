@@ -12,7 +12,7 @@ from poker.holdem.engine.decisions import Lineup, seat_genes
 from poker.holdem.engine.field import CHROMOSOME, RANDOM, Field
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.paths import BettingPath, play_betting
-from poker.holdem.engine.settlement import settle
+from poker.holdem.engine.settlement import prize_for_bust, settle
 from poker.holdem.engine.structure import MAX_SEATS, Schedule
 from poker.holdem.engine.table import Action, Blinds, Table, is_contested
 from poker.jit import inline, kernel, lowest_bit, scratch
@@ -203,23 +203,9 @@ def _remove_busted(table: Table, busted: int, prizes: Floats, tally: Tally, row:
         waiting = busted
         while waiting:
             turn = lowest_bit(waiting)
-            _award(tally, row, leaving[turn], _prize_for_bust(table, busted, turn, prizes[left:]), 0)
+            _award(tally, row, leaving[turn], prize_for_bust(table.staked, busted, turn, prizes[left:]), 0)
             waiting &= waiting - 1
     return left
-
-
-@inline
-def _prize_for_bust(table: Table, busted: int, turn: int, prizes: Floats) -> float:
-    """Those who bust together place by the chips they began with, all of which they staked. Equals share."""
-    ahead, equal = 0, 1
-    for other in range(table.players):
-        if busted >> other & 1 and other != turn:
-            ahead += table.staked[other] > table.staked[turn]
-            equal += table.staked[other] == table.staked[turn]
-    shared = 0.0
-    for place in range(ahead, ahead + equal):
-        shared += prizes[place]
-    return shared / equal
 
 
 @inline

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poker.arrays import Floats, Ints
+from poker.holdem.engine.settlement import prize_for_bust
 from poker.holdem.engine.structure import MAX_SEATS, Structure
 from poker.jit import inline
 
@@ -23,15 +24,19 @@ class PrizeModel(NamedTuple):
 
 
 @inline
-def prize_value(model: PrizeModel, stacks: Ints, players: int, own: int) -> float:
-    """Places are drawn from the first down, in proportion to chips (Malmuth and Harville)."""
+def prize_value(model: PrizeModel, before: Ints, stacks: Ints, players: int, own: int) -> float:
+    """Places are drawn from the first down, in proportion to chips (Malmuth and Harville).
+
+    Those with no chips left are placed by their stacks `before` the hand.
+    """
     if model.paid == 1:
         return float(stacks[own] / model.chips)
     if not stacks[own]:
-        survivors = 0
+        survivors, busted = 0, 0
         for turn in range(players):
             survivors += stacks[turn] > 0
-        return float(model.prizes[survivors])
+            busted |= int(stacks[turn] == 0) << turn
+        return prize_for_bust(before, busted, own, model.prizes[survivors:])
     value, head, tail = 0.0, 0, 1
     model.queue[0], model.reach[0] = 0, 1.0
     while head < tail:  # over the sets of players who may finish ahead

@@ -53,7 +53,7 @@ def _worth(model: PrizeModel, table: Table, action: Action, turn: int, deep: boo
             settle_duel(copy, action, winner, loser)
         else:
             settle(copy, action)
-        worth += chance * prize_value(model, stacks, table.players, turn)
+        worth += chance * prize_value(model, table.stacks, stacks, table.players, turn)
     return worth
 
 

@@ -2,14 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from tiny import tiny
 
-from evolution import Player, Role, SimpleArena, Space
+from evolution import Player, Role, SimpleArena, Space, evolve, report
 from evolution.analysis.cross_play import course, cross_play
 from evolution.analysis.genes import gene_changes, gene_uses
 from evolution.analysis.luck import selection_luck
 from evolution.core.registry import make_arena
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
+from evolution.play.scoring import among
 from evolution.search.method import Parts, Recipe
 from evolution.search.optimisers.genetic import Population
 from evolution.search.search import Search
@@ -56,6 +58,7 @@ def test_among_equals_selection_is_all_luck_and_the_best_of_36_shows_13_percent(
     luck = selection_luck(
         GameRunner(make_arena("holdem")),
         np.array([SETTLED] * 36, float),
+        among(np.array([SETTLED], float)),
         games=400,
         same_deals=False,
         rounds=20,
@@ -68,7 +71,9 @@ def test_among_equals_selection_is_all_luck_and_the_best_of_36_shows_13_percent(
 
 def test_real_differences_are_not_called_luck():
     genomes = np.linspace(-1, 1, 10)[:, None]
-    luck = selection_luck(GameRunner(Toy(np.subtract), 1), genomes, games=20, same_deals=False, rounds=20, seed=Seed(0))
+    luck = selection_luck(
+        GameRunner(Toy(np.subtract), 1), genomes, among(genomes), games=20, same_deals=False, rounds=20, seed=Seed(0)
+    )
     noise = (1 + genomes.var()) / 20
     assert luck.share == pytest.approx(noise / (noise + genomes.var()), abs=0.05)
 
@@ -82,3 +87,8 @@ def test_genes_that_matter_are_told_from_those_that_do_not():
     assert changes[1][0].effect.low > 0
     assert abs(changes[11][1].effect.mean) < 0.003
     assert changes[8][1] is None
+
+
+def test_luck_is_replayed_against_the_runs_own_opponents(tmp_path):
+    run = evolve(config=tiny({"seats": 3}, against=["kill-phil"], population=6), out=tmp_path, plots=None)
+    assert "each against kill-phil" in str(report(run, budget=200))

@@ -1,11 +1,20 @@
 import json
+import os
+import re
 import runpy
+import shlex
+import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
-from tiny import ROOT, write_tiny
+from tiny import ROOT, StopError, stop_at, write_tiny
+
+from evolution import evolve, plot
+from evolution.cli.progress import metered
+from evolution.core.progress import note_work
 
 SETTLED = "9,1,9,7,2,1,6,5,13,6,8,6,3,1,6,6"
 
@@ -127,3 +136,39 @@ def test_an_output_replaces_only_an_earlier_output(evopoker):
 def test_a_comparison_refuses_what_it_cannot_use(evopoker):
     assert evopoker("compare sampling --game kuhn --seeds 1").refuses("seeds is 1")
     assert evopoker("compare sampling --against settled").refuses("None of these methods")
+
+
+def test_a_notebooks_backend_and_a_users_matplotlibrc_change_no_picture(tmp_path):
+    run = shutil.copytree(ROOT / "tests/released/kuhn", tmp_path / "run")
+    expected = [path.read_bytes() for path in plot(run)]
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\naxes.facecolor: black\nsavefig.bbox: tight\n")
+    for backend in ("module://matplotlib_inline.backend_inline", "inline"):
+        command, environment = [sys.executable, "-m", "evolution", "plot", "run"], os.environ | {"MPLBACKEND": backend}
+        paths = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True, timeout=120).split()
+        assert [(tmp_path / path).read_bytes() for path in paths] == expected
+
+
+def test_one_long_step_is_not_silent(capsys, monkeypatch):
+    monkeypatch.setattr("evolution.cli.progress._SECONDS_TO_FIRST_LINE", 0.05)
+    with metered(what="Playing every pair"):
+        note_work("pairs", 300, 1000)
+        deadline, printed = time.monotonic() + 30, ""
+        while not printed and time.monotonic() < deadline:
+            time.sleep(0.05)
+            printed = capsys.readouterr().err
+    assert printed.startswith("Playing every pair: 300 of 1,000 pairs")
+
+
+def test_a_long_run_says_so_before_it_starts(tmp_path):
+    with (
+        pytest.warns(UserWarning, match=r"This run, with [\d,]+ tournaments, will take about \d+ (hours|days)"),
+        pytest.raises(StopError),
+    ):
+        evolve(population=5000, out=tmp_path, progress=stop_at(0))
+
+
+def test_a_hint_can_be_pasted(evopoker):
+    with pytest.raises(StopError):
+        evolve("kuhn", generations=2, out="my run's $HOME", progress=stop_at(1))
+    hint = re.search("evopoker (resume .*)", evopoker("export", "my run's $HOME").err)[1]
+    assert evopoker("", *shlex.split(hint)).code == 0

@@ -14,13 +14,15 @@ from distributed import Client
 from own_parts import USES, register_all
 from tiny import TESTS, stored, tiny, write_tiny
 
-from evolution import cluster, compare, evolve, export
+from evolution import cluster, compare, evaluate, evolve, export, register
 
 
 class Cluster:
     def __init__(self, folder, stack):
         self.folder, self.stack = folder, stack
-        self.start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "s.json")
+        self.scheduler = self.start(
+            "scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", "s.json"
+        )
         for _ in range(600):
             if (folder / "s.json").exists() and (text := (folder / "s.json").read_text()).endswith("}"):
                 break
@@ -116,3 +118,44 @@ def test_a_scheduler_that_does_not_answer_is_named(evopoker, monkeypatch):
         assert evopoker("evaluate settled --against mixed --scheduler", address).refuses(
             "No Dask scheduler answers", address
         )
+
+
+def test_one_thread_plays_on_the_worker_and_its_error_comes_back(dask, tmp_path):
+    dask.add_worker(PYTHONPATH=str(TESTS))
+    launcher = os.getpid()
+    register(lambda situation: 1 / (os.getpid() == launcher), kind="opponent", name="homebound")
+    with cluster(dask.address), pytest.raises(ValueError, match="homebound failed with ZeroDivisionError"):
+        evaluate("settled", against="homebound", tournaments=5001, config={"game": {"seats": 2}})
+
+
+def test_a_scheduler_that_dies_gives_a_message_and_a_run_that_resumes(dask, tmp_path):
+    dask.add_worker()
+    write_tiny(tmp_path / "c.toml", tournaments=600, generations=10_000)
+    command = [
+        sys.executable,
+        "-m",
+        "evolution",
+        "evolve",
+        "--config",
+        "c.toml",
+        "--out",
+        "run",
+        "--scheduler",
+        dask.address,
+    ]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as child:
+        deadline = time.monotonic() + 120
+        while not (tmp_path / "run/checkpoint.npz").exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        dask.client.close()
+        dask.scheduler.kill()
+        try:
+            _, err = child.communicate(timeout=60)
+        finally:
+            child.kill()
+    assert (child.returncode, "scheduler was lost" in err, "evopoker resume run" in err, "Traceback" in err) == (
+        1,
+        True,
+        True,
+        False,
+    ), err

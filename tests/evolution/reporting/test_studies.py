@@ -1,9 +1,15 @@
 import json
+import re
+from contextlib import suppress
 
 import pytest
 
 from evolution import reproduce
-from evolution.reporting.claims import matches
+from evolution.core.intervals import Estimate
+from evolution.games.kuhn.prisner import MATRIX
+from evolution.reporting.claims import Claims, PaperData, between, matches
+
+slow = pytest.mark.slow
 
 
 def test_printed_figures_match_to_their_own_digits():
@@ -11,44 +17,82 @@ def test_printed_figures_match_to_their_own_digits():
     assert not any([matches("56.3%", 0.5636), matches("1/3", 0.333), matches("0", 0.01), matches("0.01", 0.1)])
 
 
-def verdicts(paper):
-    claims = reproduce(paper, quick=True).figures["claims"]
-    return {
-        verdict: [claim["claim"] for claim in claims if claim["verdict"] == verdict]
-        for verdict in ("agrees", "differs", "misprint")
-    }
+def test_an_interval_that_crosses_its_bound_is_inconclusive():
+    assert [between(Estimate(1, 0.5, 1.5), above, None) for above in (0, 1, 2)] == ["agrees", "inconclusive", "differs"]
 
 
-def test_prisners_misprints_are_named():
-    found = verdicts("prisner")
-    assert (len(found["misprint"]), found["differs"]) == (9, ["Beth has just one optimal strategy there"])
+def test_a_slip_is_a_misprint_only_if_our_figure_is_what_was_meant():
+    claims = Claims(PaperData(claims={"a": {"says": "0.01", "meant": "0.10", "misprint": "A slip."}}))
+    for ours in (0.01, 0.1, 0.5):
+        claims.numbers("a", ours)
+    assert [claim.as_json()["verdict"] for claim in claims.judged] == ["agrees", "misprint", "differs"]
+
+
+def other_printings(claim):
+    """What the paper might have printed instead: far-off figures and, for a claim that fails, ours."""
+    printed = claim.printed
+    for number in ("0", "1", "50", "87", "7777"):
+        yield printed.model_copy(update={"says": re.sub(r"\d+([./]\d+)?", number, printed.says), "meant": None})
+    yield printed.model_copy(update={"says": claim.ours, "meant": None})
+    yield printed.model_copy(update={"says": re.sub(r"\.\d+| \(.*", "", claim.ours) or "0"})
+    yield printed.model_copy(update={"says": "other words"})
+    if printed.above is not None or printed.below is not None:
+        yield printed.model_copy(update={"above": 1e9, "below": None})
+        yield printed.model_copy(update={"above": -1e9, "below": None})
+
+
+def verdict_under(claim, printed):
+    with suppress(ValueError, IndexError, ZeroDivisionError):  # not a printing that this kind of claim can read
+        return claim.judge(printed)
+    return claim.judge(claim.printed)
+
+
+@pytest.mark.parametrize(
+    ("paper", "agrees", "differs", "misprints"),
+    [
+        ("prisner", "Brackets of eight", "Beth has just one optimal strategy there", 9),
+        ("newman", "The two hands that bet 200", None, 0),
+        ("larkey", "T, M, BL are an intransitive trio", "Who comes first", 0),
+        pytest.param(
+            "lazaric",
+            "Figure 4: a model within 0.1 can be worse than none",
+            "Figure 5's ordering holds for opponents in general",
+            1,
+            marks=slow,
+        ),
+        pytest.param(
+            "thompson", "Figure 3: global fitness rises", "Figure 1: co-evolution learns nothing", 1, marks=slow
+        ),
+    ],
+)
+def test_a_study_judges_every_printed_claim_and_each_verdict_follows_its_figure(
+    monkeypatch, paper, agrees, differs, misprints
+):
+    studied, finding = [], Claims.finding
+    monkeypatch.setattr(
+        Claims, "finding", lambda self, *own, **more: studied.append(self) or finding(self, *own, **more)
+    )
+    verdicts = {row["claim"]: row["verdict"] for row in reproduce(paper, quick=True).figures["claims"]}
+    (claims,) = studied
+    assert verdicts.keys() == claims.paper.claims.keys()
+    assert (verdicts[agrees], verdicts.get(differs, "differs")) == ("agrees", "differs")
+    assert list(verdicts.values()).count("misprint") == misprints
+    fixed = [
+        claim.title
+        for claim in claims.judged
+        if {verdict_under(claim, printed) for printed in other_printings(claim)}
+        <= {verdicts[claim.title]}
+        != {"not comparable"}
+    ]
+    assert fixed == []
+
+
+def test_a_wrong_cell_in_a_printed_table_changes_its_verdict(monkeypatch):
+    monkeypatch.setitem(MATRIX, "RRR•••", MATRIX["RRR•••"].replace("0.61", "0.62", 1))
+    assert reproduce("prisner").figures["claims"][0]["verdict"] == "differs"
 
 
 def test_newman_reproduces(evopoker, tmp_path):
     claims = evopoker("reproduce newman --quick --json --out study").json["claims"]
     assert {claim["verdict"] for claim in claims} == {"agrees"}
     assert json.loads((tmp_path / "study/newman.json").read_text())["claims"] == claims
-
-
-@pytest.mark.parametrize(
-    ("paper", "agrees", "differs"),
-    [
-        ("larkey", "T, M, BL are an intransitive trio", "PlayerCalcB comes first"),
-        pytest.param(
-            "lazaric",
-            "Figure 4: a model within 0.1 can be worse than none",
-            "Figure 5's ordering holds for opponents in general",
-            marks=pytest.mark.slow,
-        ),
-        pytest.param(
-            "thompson",
-            "Figure 3: global fitness rises",
-            "Figure 1: co-evolution learns nothing",
-            marks=pytest.mark.slow,
-        ),
-    ],
-)
-def test_a_study_says_what_agrees_and_what_does_not(paper, agrees, differs):
-    found = verdicts(paper)
-    assert agrees in found["agrees"]
-    assert differs in found["differs"]

@@ -57,7 +57,7 @@ def test_runs_killed_at_random_moments_end_with_the_same_bytes(tmp_path, game, c
 def test_a_full_disk_at_any_write_loses_at_most_a_generation(evopoker, tmp_path, monkeypatch):
     config, sync = write_tiny(tmp_path / "c.toml", generations=2), os.fsync
     expected = stored(evolve(config=config, out=tmp_path / "unbroken", plots=None).path)
-    for failing in range(3, 9):
+    for failing in range(3, 11):
         calls = itertools.count()
 
         def fsync(file, calls=calls, failing=failing):
@@ -124,3 +124,21 @@ def test_kernels_compile_where_no_cache_can_be_written(tmp_path):
         "7462",
         "NullCache",
     ]
+
+
+STRENGTH = "from poker.holdem.cards.evaluator import strengths; print(strengths([[48, 44, 40, 36, 32, 1, 2]])[0])"
+
+
+def test_a_damaged_or_full_compile_cache_only_costs_time(tmp_path):
+    def strength(before=""):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output(
+            [sys.executable, "-c", before + STRENGTH], env=environment, text=True, timeout=120
+        )
+
+    assert strength() == "7462\n"
+    (cached,) = tmp_path.rglob("*.nb?")
+    cached.write_bytes(cached.read_bytes()[:500])
+    full = "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); "
+    assert (strength(full if os.name == "posix" else ""), strength()) == ("7462\n",) * 2
+    assert cached.stat().st_size > 500

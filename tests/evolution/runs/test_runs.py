@@ -1,5 +1,7 @@
 import json
+import os
 import random
+import re
 import shutil
 
 import numpy as np
@@ -164,3 +166,49 @@ def test_a_resume_that_cannot_work_loses_nothing(tmp_path, finished):
     with pytest.raises(InputError, match="does not fit"):
         resume(run, generations=5)
     assert stored(run) == stored(finished)
+
+
+def test_resume_restores_a_missing_champion(tmp_path, finished):
+    run = Run(shutil.copytree(finished.path, tmp_path / "copy"))
+    (run.path / "champion.json").unlink()
+    assert stored(resume(run, plots=None)) == stored(finished)
+
+
+def test_the_history_reaches_the_disk_before_its_checkpoint(tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_ino))
+    run = launch(tmp_path, generations=1)
+    history, checkpoint = ((run.path / name).stat().st_ino for name in ("history.csv", "checkpoint.npz"))
+    assert [own for own in synced if own in (history, checkpoint)][-3:] == [history, history, checkpoint]
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda text: text.replace(",", ";"), "separated by ';'"),
+        (lambda text: text.replace("local_best", "best"), "column 3 is 'best', where 'local_best'"),
+        (lambda text: text.replace("\n2,", "\ntwo,"), "row 3 has 'two' under generation"),
+        (lambda text: re.sub(r"\n2,.*", "", text), "row 3 is generation 3, and not 2"),
+        (lambda text: re.sub(r"\n3,.*", "", text), "2 rows for 3 generations"),
+    ],
+)
+def test_a_hand_edited_history_is_named_with_the_cause(tmp_path, finished, edit, words):
+    run = Run(shutil.copytree(finished.path, tmp_path / "copy"))
+    (run.path / "history.csv").write_text(edit((run.path / "history.csv").read_text()))
+    with pytest.raises(InputError, match=words):
+        plot(run)
+    (run.path / "history.csv").unlink()
+    assert stored(resume(run, plots=None)) == stored(finished)
+
+
+def test_a_history_that_a_spreadsheet_saved_again_is_read_whole(tmp_path, finished):
+    run = Run(shutil.copytree(finished.path, tmp_path / "copy"))
+    (run.path / "history.csv").write_bytes(b"\xef\xbb\xbf" + stored(run)[2].strip().replace(b"\n", b"\r\n"))
+    np.testing.assert_equal(run.history(), finished.history())
+
+
+def test_joblibs_multiprocessing_backend_gives_the_same_bytes(tmp_path):
+    config = tiny({"seats": 3}, tournaments=200)
+    with parallel_config(backend="multiprocessing"):
+        run = launch(tmp_path / "forked", config, jobs=2)
+    assert stored(run) == stored(launch(tmp_path / "alone", config, jobs=1))

@@ -1,10 +1,16 @@
 import json
+import random
+import sys
+import threading
 
 import numpy as np
 import pytest
 from tiny import EVERY_METHOD, tiny
 
 from evolution import InputError, Run, evaluate, evolve, exploit, export, resume
+from evolution.core.matrix_games import solve_matrix
+from evolution.runs.config import read_config
+from evolution.runs.launching import prepare
 from evolution.search.method import method_names
 
 NEWMAN_100 = {"hands": 100, "bets": [0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 16, 32]}
@@ -126,3 +132,38 @@ def test_charts_learn_that_bubbles_matter(tmp_path, evopoker):
             evopoker("ranges --level 4 --stacks 1700,300,1000 --after push,fold --json", run.path).json["share"]
         )
     assert shares[1] < shares[0] / 2
+
+
+@pytest.mark.parametrize("method", ["sampling", "league", "hall-of-fame"])
+def test_the_best_parent_comes_first(method):
+    loop = prepare("kuhn", read_config(None), {"method": method})
+    for scored in loop.search.step(loop.first_state, 1)[1].scored:
+        fitness = [scored.fitness[(scored.genomes == parent).all(axis=1)][0] for parent in scored.parents]
+        assert fitness == sorted(fitness, reverse=True)
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1, 1e14])
+def test_a_matrix_game_is_solved_at_any_scale(scale):
+    value, rows, columns = solve_matrix(scale * np.array([[3.0, -1], [-2, 1]]))
+    assert [value / scale, *rows, *columns] == pytest.approx([1 / 7, 3 / 7, 4 / 7, 2 / 7, 5 / 7])
+
+
+@pytest.mark.parametrize(
+    "operators", [{}, {"crossover_operator": "blend", "mutation_operator": "redraw", "selection": "tournament"}]
+)
+def test_another_thread_that_draws_random_numbers_changes_nothing(tmp_path, operators):
+    config, done = tiny(method="league", generations=10, population=200, **operators), threading.Event()
+    alone = evolve("kuhn", config=config, out=tmp_path / "alone", plots=None)
+
+    def draw():
+        while not done.wait(1e-5):
+            random.random(), np.random.random()
+
+    thread, interval = threading.Thread(target=draw), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    thread.start()
+    try:
+        assert export(evolve("kuhn", config=config, out=tmp_path / "disturbed", plots=None)) == export(alone)
+    finally:
+        done.set()
+        sys.setswitchinterval(interval)

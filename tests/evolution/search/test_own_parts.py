@@ -183,6 +183,7 @@ class Seeded(Settings):
         ((shover, "crossover"), r"called with \(first, second\)"),
         ((lambda child: child, "mutation"), "needs a name"),
         ((Optimiser,), "no name"),
+        ((optimiser(ask=lambda self, state: 0),), r"ask is called with \(self, state, seed\)"),
         ((type("Half", (Optimiser,), {"name": "half"}),), "no ask or start or tell"),
         ((optimiser(settings_model=Seeded),), "'seed'"),
         ((Method("m", "league"), "mutation"), "no other argument"),
@@ -199,9 +200,30 @@ def test_register_refuses_what_is_not_a_part(arguments, words):
         (None, "needs factors"),
         ([{"a": {"m_at_mots": 3}}], "'m_at_most'"),
         ([{"a": {"m_over": 1}}, {"b": {"m_over": 2}}], "same condition"),
+        ([{"deep": {}, "short": {"m_at_most": 5}}], "'short' never decides"),
     ],
 )
 def test_a_faulty_genome_is_named(factors, words):
     register(type("Mine", (HoldemGenome,), {"name": "mine", "factors": factors}))
     with pytest.raises(InputError, match=f"genome mine.*{words}"):
         evolve(genome="mine")
+
+
+def test_genes_are_not_read_under_a_genome_that_has_been_edited(tmp_path):
+    register(ThreeStacks)
+    run = evolve(config=small(**USES["three-stacks"]), out=tmp_path / "run", plots=None)
+    export(run, out=tmp_path / "own.csv")
+    register(type("Edited", (ThreeStacks,), {"factors": (*ThreeStacks.factors[1::-1], *ThreeStacks.factors[2:])}))
+    for use in (
+        lambda: resume(run, generations=4),
+        lambda: evaluate(run, against="mixed"),
+        lambda: export(tmp_path / "own.csv"),
+    ):
+        with pytest.raises(InputError, match=r"genome three-stacks ha|where this genome has"):
+            use()
+
+
+def test_an_optimisers_setting_cannot_take_over_the_methods():
+    register(optimiser(settings_model=type("Own", (Settings,), {"__annotations__": {"memory": int}, "memory": 1})))
+    with pytest.raises(InputError, match="'memory', and so has the answer centre"):
+        evolve("kuhn", method="league", optimiser="mine")

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from pokerkit import HandHistory
 
+from evolution.core.errors import InputError
+from evolution.games.holdem.amounts import split_amounts
 from poker.holdem.cards.notation import parse_range
 
 
@@ -37,4 +39,40 @@ def test_a_history_loads_in_pokerkit(evopoker, samples):
 def test_a_winner_takes_all_chart_warns_on_a_bubble(evopoker, samples):
     assert (
         "other prizes" in evopoker("ranges chart --level 7 --stacks 5000,4000 --config", samples / "six-max.toml").out
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "amounts"),
+    [
+        ("4,500 3,200 2,300", [4500, 3200, 2300]),
+        ("4,500, 3,200, 900", [4500, 3200, 900]),
+        ("120,000; 80,000", [120_000, 80_000]),
+        ("1500, 900, 600", [1500, 900, 600]),
+        ("900,600,300", [900, 600, 300]),
+        ("40,400,900", [40, 400, 900]),
+        ("4,500,3,200", None),
+        ("4 500 3 200", None),
+        ("900,600 300,200", None),
+    ],
+)
+def test_thousands_marks_are_read_or_refused_with_both_readings(text, amounts):
+    if amounts is None:
+        with pytest.raises(InputError, match=r"could be 4 amounts .* or 2"):
+            split_amounts(text, "--stacks")
+    else:
+        assert list(map(int, split_amounts(text, "--stacks"))) == amounts
+
+
+def test_stacks_with_thousands_marks_are_three_players(evopoker):
+    marked, plain = (
+        evopoker("ranges chart --level 7 --json --stacks", own).json for own in ("4,500 3,200 2,300", "4500,3200,2300")
+    )
+    assert marked == plain
+
+
+def test_a_large_history_says_so_before_it_starts(evopoker, monkeypatch):
+    monkeypatch.setattr("evolution.core.progress.LARGE_BYTES", 10**6)
+    assert (
+        "This history will write about" in evopoker("history settled --against mixed --tournaments 20 --out h.phhs").err
     )

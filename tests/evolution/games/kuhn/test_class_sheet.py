@@ -1,5 +1,6 @@
 import csv
 import datetime
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
@@ -113,3 +114,84 @@ def test_no_student_or_cell_is_dropped_in_silence(tmp_path, rows):
 @pytest.mark.parametrize("heads", [["Your robot", "Comment"], ["Student name", "Group"]])
 def test_names_come_from_the_column_that_says_so(tmp_path, heads):
     assert read(save(tmp_path / "class.csv", [[*heads, *GENES], *([row[0], "A", *row[1:]] for row in ROWS)])) == CLASS
+
+
+CAREFUL, BOLD = [0, 0, 1, 0, 0.5, 1, 0, 0.5, 1, 0, 0, 1], [0.75, 1, 1, 0, 1, 1, 0.25, 1, 1, 0.5, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["class-swapped-headers.csv", "class-from-a-form.csv"])
+def test_columns_are_read_by_their_meaning_and_addresses_are_no_names(samples, name):
+    assert read(samples / name) == {"Careful": CAREFUL, "Bold": BOLD}
+
+
+def test_titles_over_groups_of_columns_count_as_headers(tmp_path):
+    heads = [f"{verb} {card}" for verb in ("calls", "bets", "bets", "calls") for card in ("Jack", "Queen", "King")]
+    rows = [["", "Beth", *[""] * 5, "Ann"], ["Robot", *heads], ["Careful", *CAREFUL[6:], *CAREFUL[:6]]]
+    assert read(save(tmp_path / "class.csv", rows)) == {"Careful": CAREFUL}
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        (
+            [["Robot", *(f"{seat} {n}." for seat in ("Beth", "Ann") for n in "uvwxyz")], ["A", *BOLD]],
+            "column B, is headed 'Beth u.'",
+        ),
+        ([["Robot", *(gene.replace("call", "folds with") for gene in GENES)], ["A", *BOLD]], "column E, is headed"),
+        ([["Username", *GENES], ["one@example.org", *BOLD]], "no column of robots' names"),
+    ],
+)
+def test_a_sheet_that_would_be_misread_is_refused(tmp_path, rows, words):
+    with pytest.raises(InputError, match=words):
+        read(save(tmp_path / "class.csv", rows))
+
+
+def test_an_open_quote_is_named_but_a_comment_may_have_several_lines(samples, tmp_path):
+    with pytest.raises(InputError, match="row 3, column N: a quote is opened"):
+        read(samples / "class-open-quote.csv")
+    assert read(save(tmp_path / "class.csv", [[*HEAD, "note"], *([*row, "one,\ntwo, 3"] for row in ROWS)])) == CLASS
+
+
+@pytest.mark.parametrize("name", ["class-hidden-tab.xlsx", "class-stale-dimension.xlsx"])
+def test_every_robot_on_the_visible_tab_is_read(samples, name):
+    robots = read(samples / name)
+    assert list(robots) == ["Café bot", "Thirds", "Percent"]
+
+
+def test_with_several_tabs_it_says_which_it_read_and_how_to_choose(evopoker):
+    book = Workbook()
+    for sheet, name in ((book.active, "Old"), (book.create_sheet("This year"), "New")):
+        sheet.append(HEAD), sheet.append([name, *BOLD])
+    book.save("class.xlsx")
+    assert (
+        "'Sheet' was read. To choose another, add --tab 'This year'"
+        in evopoker("kuhn leaks Old --sheet class.xlsx").err
+    )
+    assert evopoker("kuhn leaks New --sheet class.xlsx --json --tab", "This year").json["name"] == "New"
+    assert evopoker("kuhn tournament class.xlsx --tab", "This yaer").refuses("'This year'")
+
+
+def test_a_formula_with_no_saved_value_is_named(tmp_path):
+    with pytest.raises(InputError, match="row 2, column B: the formula =1/3 has no saved value"):
+        read(save(tmp_path / "class.xlsx", [HEAD, ["A", "=1/3", *BOLD[1:]]]))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_sheet_that_is_not_utf8_is_told_how_to_save(samples, tmp_path, encoding):
+    (tmp_path / "class.csv").write_bytes((samples / "class-clean.csv").read_text("utf-8").encode(encoding))
+    with pytest.raises(InputError, match='"CSV UTF-8"'):
+        read(tmp_path / "class.csv")
+
+
+def test_a_robot_on_the_sheet_is_not_taken_for_a_built_in_one(evopoker):
+    save(Path("class.csv"), [HEAD, ["MAX", *BOLD], ["Other", *CAREFUL]])
+    own, typed = (evopoker("kuhn leaks --json --sheet class.csv", name) for name in ("Max", ",".join(map(str, BOLD))))
+    assert own.json["exploitability"] == typed.json["exploitability"] and "not the built-in one" in own.err
+    robots = evopoker("kuhn tournament class.csv --with Max --json").json["robots"]
+    assert {robot["name"] for robot in robots} == {"MAX", "Max (guest)", "Other"}
+
+
+def test_control_characters_in_names_reach_no_csv_file(evopoker):
+    save(Path("class.csv"), [HEAD, ["a\x1b[2J\u202eb", *BOLD], ["c\x07", *CAREFUL]])
+    assert evopoker("kuhn tournament class.csv --out out").code == 0
+    assert not {"\x1b", "\u202e", "\x07"} & set(Path("out/cross-table.csv").read_text("utf-8"))

@@ -1,4 +1,8 @@
+import numpy as np
+import pytest
+
 from evolution import ArenaContract
+from evolution.api.evaluating import evaluate
 from evolution.core.registry import make_arena
 
 
@@ -9,3 +13,35 @@ class TestSumPoker(ArenaContract):
 def test_the_sum_champion_beats_each_of_the_twelve(evopoker):
     for name in ["PCB", "PC", "MC", "CM", "EV", "M", "EVB", "AH", "T", "BL", "L", "S"]:
         assert evopoker(f"evaluate sum-champion --against {name} --games 600 --json").json["win_rate"] >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("player", "against", "games", "seeds", "widest"),
+    [
+        ("TMB", "M", 100, 40, 2),
+        ("CM", ["S", "T", "PCB", "PC"], 200, 30, 1.5),
+        pytest.param("TMB", "M", 100, 300, 1.6, marks=pytest.mark.slow),
+        pytest.param("TMB", "M", 500, 200, 1.6, marks=pytest.mark.slow),
+        pytest.param("TMB", "M", 2400, 200, 1.25, marks=pytest.mark.slow),
+        pytest.param("TMB", "twelve", 2400, 200, 2, marks=pytest.mark.slow),
+        pytest.param("M", "twelve", 2400, 200, 1.25, marks=pytest.mark.slow),
+        pytest.param("PC", "CM", 100, 300, 1.2, marks=pytest.mark.slow),
+    ],
+)
+def test_intervals_cover_the_truth_and_are_not_too_wide(player, against, games, seeds, widest):
+    runs = [
+        evaluate(player, against=against, tournaments=games, seed=seed, game="sum").figures for seed in range(seeds)
+    ]
+    rates, lows, highs = np.array([[own[key] for key in ("win_rate", "low", "high")] for own in runs]).T
+    covered, width = (
+        np.mean((lows <= rates.mean()) & (rates.mean() <= highs)),
+        np.mean(highs - lows) / (3.92 * rates.std()),
+    )
+    print(player, against, games, covered, width)
+    assert covered >= 0.95 - 2 * np.sqrt(0.05 * 0.95 / seeds)
+    assert width < widest
+
+
+def test_too_little_data_gets_a_note():
+    assert "interval is widened" in str(evaluate("TMB", against="M", tournaments=100))
+    assert "With only 5 games" in str(evaluate("T", against="M", tournaments=5))

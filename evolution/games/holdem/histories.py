@@ -1,0 +1,60 @@
+"""Tournaments written out as PHH hand histories."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast
+
+import tomli_w
+
+from evolution.api.evaluating import match_up
+from evolution.core.errors import InputError
+from evolution.core.findings import Finding, Section
+from evolution.core.progress import announce, note_work
+from evolution.core.seeds import Seed
+from evolution.games.holdem.arena import HoldemArena
+from evolution.play.scoring import lineups
+from evolution.runs.config import ConfigSource
+from evolution.runs.outputs import check_output, opened_output
+from poker.holdem.engine.phh import hand_history
+from poker.holdem.engine.trace import trace_tournament
+
+MAX_HISTORY = 10_000  # tournaments
+_TO_MEASURE = 10  # tournaments, from which the file's size and the time are foretold
+
+
+def write_history(
+    player: str, against: Sequence[str], *, tournaments: int, seed: int, config: ConfigSource, out: Path
+) -> Finding:
+    if not 1 <= tournaments <= MAX_HISTORY:
+        raise InputError(
+            f"A history holds 1 to {MAX_HISTORY:,} tournaments, not {tournaments:,}. Change --tournaments."
+        )
+    loaded, opposition = match_up(player, against, HoldemArena.name, config)
+    arena = cast(HoldemArena, loaded.arena)
+    tables, seeds = lineups(arena, opposition), (Seed(seed) / "history").tables(tournaments)
+    check_output(out, [player, *against, config])
+
+    def records(number: int, hands_before: int) -> list[bytes]:
+        seated = [loaded.hero, *(opposition.players[index] for index in tables[number % len(tables)])]
+        names = [f"{each.name} ({seat or 'hero'})" for seat, each in enumerate(seated)]
+        hands = trace_tournament(arena.settings, [arena.engine_player(each.strategy) for each in seated], seeds[number])
+        documents = (hand_history(hand, names) | {"event": f"Tournament {number + 1}"} for hand in hands)
+        return [
+            tomli_w.dumps({str(place): own}).encode() + b"\n" for place, own in enumerate(documents, hands_before + 1)
+        ]
+
+    if tournaments > _TO_MEASURE:
+        records(0, 0)  # compiles
+        started, scale = time.perf_counter(), tournaments / _TO_MEASURE
+        size = sum(len(record) for number in range(_TO_MEASURE) for record in records(number, 0))
+        announce("This history", seconds=scale * (time.perf_counter() - started), size=scale * size)
+    hands = 0
+    with opened_output(out) as file:
+        for number in range(tournaments):
+            written = records(number, hands)
+            file.writelines(written)
+            hands += len(written)
+            note_work("tournaments", number + 1, tournaments)
+    text = [loaded.description, f"Wrote {hands:,} hands from {tournaments:,} tournaments to {out}."]
+    return Finding.of({"tournaments": tournaments, "hands": hands, "notes": text}, "History", Section(text=text))

@@ -1,0 +1,44 @@
+"""Every player takes every seat of its role equally often, since one seat may be better than another."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from evolution.core.arena import BaseArena, Batch, Outcome
+from evolution.core.arrays import Array
+
+
+def rotations(arena: BaseArena) -> Array:
+    """(rotations, seats): which column of a table sits in each seat."""
+    seats = np.array(arena.seats)
+    by_role = [np.flatnonzero(seats == role) for role in set(arena.seats)]
+    count = 1 if arena.draws_seats else math.lcm(*map(len, by_role))
+    columns = np.zeros((count, len(seats)), int)
+    for turn, own in product(range(count), by_role):
+        columns[turn, own] = np.roll(own, turn)
+    return columns
+
+
+def play_in_every_seat(play: Callable[[Batch], Outcome], batch: Batch, columns: Array) -> Outcome:
+    """The outcome's columns follow the batch's, whichever seats they took."""
+    turns, (tables, seats) = len(columns), batch.tables.shape
+    each = math.ceil(batch.games / turns)
+    seeds = batch.seeds[:, None] + np.uint64(each) * np.arange(turns, dtype=np.uint64)
+    outcome = play(replace(batch, tables=batch.tables[:, columns].reshape(-1, seats), seeds=seeds.ravel(), games=each))
+
+    def by_turn(values: Array) -> Array:
+        values = values.reshape(tables, turns, *values.shape[1:])
+        return np.take_along_axis(values, np.argsort(columns)[None], axis=2) if values.ndim == 3 else values
+
+    payoffs, squares = by_turn(outcome.payoffs), by_turn(outcome.squares)
+    total, games = payoffs.sum(axis=1), each * turns
+    squares_in_all = squares.sum(axis=1)
+    if each > 1:  # the gaps between seats are no noise, so they must not widen an interval
+        within_seats = (squares - payoffs**2 / each).sum(axis=1)
+        squares_in_all = within_seats * (games - 1) / (games - turns) + total**2 / games
+    counts = {name: by_turn(values).sum(axis=1) for name, values in outcome.counts.items()}
+    share = batch.games / games
+    return Outcome(payoffs=total * share, squares=squares_in_all * share, counts=counts, totals=outcome.totals)

@@ -1,0 +1,57 @@
+"""A run's history.csv: a row for each generation."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, shorten
+
+_ALWAYS_FILLED = 4  # the first columns
+
+
+def history_columns(oppositions: int) -> list[str]:
+    tests = [f"global{number + 1}_{which}" for number in range(oppositions) for which in ("best", "mean")]
+    outside = [test + end for test in tests for end in ("", "_low", "_high")]
+    return ["generation", "games", "local_best", "local_mean", "exploitability", *outside]
+
+
+def parse_history(lines: Sequence[str], oppositions: int, path: Path) -> dict[str, Array]:
+    """Each column, with NaN for an empty cell."""
+    names = history_columns(oppositions)
+
+    def changed(how: str) -> InputError:
+        return InputError(
+            f"{path} was changed: {how}. Restore it from a copy, or delete it and resume: the run then plays again "
+            "from the start, to the same result."
+        )
+
+    header, *rows = [line.split(",") for line in lines] or [names]
+    if header != names:
+        if len(header) == 1 and (separator := re.search(r"[;\t]", header[0])):
+            raise changed(f"its cells are now separated by {separator[0]!r}, as a spreadsheet saves them")
+        place, (found, wanted) = next(
+            (place, pair) for place, pair in enumerate(zip_longest(header, names), 1) if pair[0] != pair[1]
+        )
+        raise changed(
+            f"column {place} is {shorten(repr(found)) if found else 'missing'}, where {repr(wanted) if wanted else 'none'} was written"
+        )
+    table = np.full((len(rows), len(names)), np.nan)
+    for number, cells in enumerate(rows, 1):
+        if len(cells) != len(names):
+            raise changed(f"row {number + 1} has {len(cells)} cells, and not {len(names)}")
+        for column, cell in enumerate(cells):
+            try:
+                table[number - 1, column] = float(cell or ("" if column < _ALWAYS_FILLED else "nan"))
+            except ValueError:
+                raise changed(
+                    f"row {number + 1} has {shorten(cell)!r} under {names[column]}, which is no number"
+                ) from None
+        if table[number - 1, 0] != number:
+            raise changed(
+                f"row {number + 1} is generation {cells[0]}, and not {number}, so rows were removed or sorted"
+            )
+    return dict(zip(names, table.T, strict=True))

@@ -1,0 +1,90 @@
+"""Faults that only a user's game can have."""
+
+import math
+
+import numpy as np
+import pytest
+
+from evolution import Arena, InputError, Outcome, Role, SimpleArena, Space, evaluate, evolve, exploit, register
+
+
+class SeatedLuck(SimpleArena):
+    """The first seat is worth 0.3, and a gene a hundredth of that."""
+
+    name, seats = "seated", (0, 0)
+    roles = (Role("gene", Space(size=1)),)
+    noise = 0.1
+
+    def play_game(self, genomes, generator):
+        worth = 0.003 * np.ravel(genomes) + generator.normal(0, self.noise, len(genomes))
+        worth[0] += 0.3
+        return worth - worth.mean()
+
+
+def variant(base=SeatedLuck, **changes):
+    return register(type("Variant", (base,), changes))
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_player_does_not_beat_its_own_copy_and_the_seats_add_no_width(seats):
+    variant(seats=(0,) * seats)
+    figures = evaluate([0.5], against=[0.5], game="seated", tournaments=3000).figures
+    assert figures["low"] < 0 < figures["high"]
+    assert figures["high"] - figures["low"] == pytest.approx(3.92 * 0.1 * math.sqrt((1 - 1 / seats) / 3000), rel=0.06)
+
+
+def test_an_exact_game_seats_a_player_both_ways():
+    variant(is_exact=True, noise=0)
+    assert evaluate([1.0], against=[0.0], game="seated").figures["mean"] == pytest.approx(0.0015)
+
+
+def test_the_exploiter_reports_no_leak_for_a_seat():
+    variant()
+    assert exploit([1.0], game="seated", budget=2000).figures["low"] < 0
+
+
+@pytest.mark.parametrize("method", ["sampling", "league", "hall-of-fame", "nash-memory"])
+def test_no_method_selects_on_seats(tmp_path, method):
+    variant(seats=(0, 0) if method == "nash-memory" else (0, 0, 0), noise=0)
+    config = {"evolution": {"tournaments": 6, "playoff": 60, "population": 20}}
+    history = evolve("seated", method=method, config=config, generations=2, out=tmp_path, plots=None).history()
+    assert np.abs(history["local_best"]).max() < 0.003
+
+
+@pytest.mark.parametrize("bad", [(math.nan, 0), (math.inf, 0), (1e200, -1e200), 1.0, (1.0,), (1, 2, 3), None, "win"])
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_payoff_that_is_no_number_stops_the_run_and_names_the_game_and_genomes(tmp_path, bad):
+    variant(play_game=lambda self, genomes, generator: bad if genomes[0][0] > 0.9 else (0, 0))
+    with pytest.raises(InputError, match=r"game seated gave the payoffs .* to the genomes .*\[0\.9\d+\]"):
+        evolve("seated", out=tmp_path, plots=None)
+    assert not (tmp_path / "result.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [
+        (lambda shape: Outcome(payoffs=np.zeros(shape[0]), squares=np.zeros(shape)), "payoffs of shape"),
+        (
+            lambda shape: Outcome(payoffs=np.zeros(shape), squares=np.zeros(shape), counts={"hands": 3}),
+            "hands as a int",
+        ),
+        (lambda shape: Outcome(payoffs=np.full(shape, np.nan), squares=np.zeros(shape)), r"genomes \[0.5\]"),
+        (lambda shape: np.zeros(shape), "Return an Outcome"),
+    ],
+)
+def test_a_batchs_outcome_is_checked(outcome, words):
+    variant(
+        Arena,
+        name="batched",
+        seats=(0, 0),
+        roles=SeatedLuck.roles,
+        play=lambda self, batch: outcome(batch.tables.shape),
+    )
+    with pytest.raises(InputError, match=f"game batched .*{words}"):
+        evaluate([0.5], against=[0.5], game="batched")
+
+
+def test_an_exploitability_that_is_no_number_is_refused():
+    variant(exploitability=lambda self, player: math.nan)
+    with pytest.raises(InputError, match="exploitability nan"):
+        exploit([0.5], game="seated")
