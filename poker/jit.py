@@ -12,15 +12,23 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
 from poker.arrays import Ints
 from poker.kernel_cache import KernelCache
+from poker.kernel_parts import PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so reference counting (`_nrt`) would be pure cost: several times the play itself.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
-INLINE_OPTIONS = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INLINE_OPTIONS = {
+    **OPTIONS,
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": PartCompiler,
+}
 
 
 def inline(function: Function) -> Function:
@@ -112,7 +120,7 @@ pointer_to: Callable[[int], Any] = intrinsic(_as_pointer)
 call_address: Callable[[int, Ints], float] = intrinsic(_call_address)
 """Call the C function `double f(int64 *)` at an address. An address is only data, so the caller can be cached."""
 
-scratch: Callable[[int, type], Ints] = intrinsic(prefer_literal=True)(_reserve)
+scratch: Callable[[int, type], NDArray[Any]] = intrinsic(prefer_literal=True)(_reserve)
 """`scratch(size, dtype)`: an uninitialised array on the stack. It dies with the function that made it."""
 
 lowest_bit: Callable[[int], int] = intrinsic(_trailing_zeros)

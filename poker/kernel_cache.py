@@ -20,6 +20,10 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._cache_file = _CheckedFiles(Path(self.cache_path), self._impl.filename_base)
 
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import its whole compiler, which takes half a second and which these kernels never call."""
+        return self._load_overload(signature, context)
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)

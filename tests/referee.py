@@ -22,7 +22,14 @@ def replay(hand):
     turns = [1, 0] if players == 2 else [players - 2, players - 1, *range(players - 2)]
     stacks = [hand.stacks[turn] for turn in turns]
     state = NoLimitTexasHoldem.create_state(
-        AUTOMATIONS, True, ante, (small, big), big, stacks, players, mode=Mode.TOURNAMENT
+        AUTOMATIONS,
+        not hand.is_big_ante,
+        {1: ante} if hand.is_big_ante else ante,
+        (small, big),
+        big,
+        stacks,
+        players,
+        mode=Mode.TOURNAMENT,
     )
     for turn in turns:
         state.deal_hole(hand.holdings[turn])
@@ -49,11 +56,14 @@ def replay(hand):
 
 def kinds(hand):
     players, (small, big, ante) = len(hand.stacks), hand.blinds
-    due = [ante] * (players - 2) + [ante + small, ante + big]
+    each = 0 if hand.is_big_ante else ante
+    due = [each] * (players - 2) + [each + small, ante + big]
     staked = [s if c == PUSH else min(s, d) for s, c, d in zip(hand.stacks, hand.choices, due, strict=True)]
     staying = [turn for turn, choice in enumerate(hand.choices) if choice != FOLD]
     found = {f"{players} players"}
     found |= {"ante"} if ante else set()
+    found |= {"big-blind ante"} if ante and hand.is_big_ante else set()
+    found |= {"short big-blind ante"} if hand.is_big_ante and hand.stacks[-1] <= ante else set()
     found |= {"equal blinds"} if small == big else set()
     found |= {"short ante"} if min(hand.stacks) < ante else set()
     found |= {"short blind"} if hand.stacks[-1] < due[-1] or hand.stacks[-2] < due[-2] else set()
@@ -81,6 +91,7 @@ def varied_hands(seed):
             chips=source.randint(20, 900),
             hands_per_level=3,
             levels=levels,
+            ante=source.choice(["each", "big-blind"]),
         )
         pool = [RandomGenes(), *(chromosome([gene] * 16) for gene in (1, 3, 8))]
         pool += [script(name) for name in SCRIPTS] if source.random() < 0.05 else []

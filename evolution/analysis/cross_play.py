@@ -12,7 +12,7 @@ from evolution.core.intervals import Z95, Estimate
 from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
-from evolution.play.scoring import challenge_in_every_role, estimate
+from evolution.play.scoring import challenge_in_every_role, counting_for, estimate
 
 _NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
 _ROUNDING = 1e-9  # of the largest payoff
@@ -56,9 +56,10 @@ def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, see
     for column, host in enumerate(players):
         rows = [row for row in range(len(players)) if row != column]
         visitors = [players[row] for row in rows]
-        result = challenge_in_every_role(
-            runner, visitors, Opposition.of(host), games=games, seed=seed / column, same_deals=False
-        )
+        with counting_for(runner, games):
+            result = challenge_in_every_role(
+                runner, visitors, Opposition.of(host), games=games, seed=seed / column, same_deals=False
+            )
         for number, row in enumerate(rows):
             own = estimate(runner.arena, result, number)
             payoffs[row, column], errors[row, column] = own.mean, own.error

@@ -20,7 +20,8 @@ from evolution.reporting.comparison import Entry, comparison, tidy_csv
 from evolution.reporting.pages import publish
 from evolution.runs.arms import Flat, as_tables, flattened, list_arms
 from evolution.runs.comparisons import Arm, Request, Terms, default_folder, opened, run_of
-from evolution.runs.config import STOPPING, ConfigFile, ConfigSource, Tables, overridden, read_config, uses_opponents
+from evolution.runs.config import STOPPING, overridden, uses_opponents
+from evolution.runs.config_file import ConfigFile, ConfigSource, Tables, read_config
 from evolution.runs.jobs import Job, carry_out_all
 from evolution.runs.launching import manifest_of, prepare
 from evolution.runs.loading import PlayerSource, PlayerSources, as_list

@@ -1,29 +1,36 @@
 """Scoring a player against given opponents."""
 
+import math
+from collections.abc import Sequence
+
 from pydantic import Field
 
 from evolution.api.arguments import public
-from evolution.core.abilities import ScoresWholePlayers
-from evolution.core.errors import InputError, report_ignored, validated
-from evolution.core.fallbacks import score_figures, score_remarks
-from evolution.core.findings import Finding, Section
-from evolution.core.players import Opposition
+from evolution.core.abilities import HasStarts, ScoresWholePlayers
+from evolution.core.arena import BaseArena
+from evolution.core.errors import InputError, report_ignored, shorten, validated
+from evolution.core.findings import Finding
+from evolution.core.intervals import Estimate, mean_of
+from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.core.settings import MAX_GAMES, Count, SeedNumber, Settings
 from evolution.play.forecast import announce_games
+from evolution.play.precision import PILOT_GAMES, Measured, games_for, joined_scores, score_both
 from evolution.play.runner import GameRunner
-from evolution.play.scoring import default_games, score
-from evolution.runs.config import ConfigSource
-from evolution.runs.loading import LoadedPlayers, PlayerSource, PlayerSources, as_list, load_players
+from evolution.play.scoring import FEWEST_CORRECTED, challenge_in_every_role, default_games, score
+from evolution.reporting.evaluation import evaluation
+from evolution.runs.config_file import ConfigSource
+from evolution.runs.loading import LoadedPlayers, PlayerSource, PlayerSources, as_list, load_players, lone_player
 
 
 class Sample(Settings):
     games: Count = Field(le=MAX_GAMES)
     seed: SeedNumber
+    precision: float | None = Field(default=None, strict=True, gt=0)
 
 
 def match_up(
-    player: PlayerSource,
+    players: Sequence[PlayerSource],
     against: PlayerSources,
     game: str | None,
     config: ConfigSource,
@@ -32,8 +39,8 @@ def match_up(
 ) -> tuple[LoadedPlayers, Opposition]:
     if not (opponents := as_list(against)):
         raise InputError("There is nobody to play. Name an opponent with --against.")
-    loaded = load_players([player, *opponents], game=game, config=config, allow_code=allow_code)
-    return loaded, Opposition.joined(loaded.oppositions[1:])
+    loaded = load_players([*players, *opponents], game=game, config=config, allow_code=allow_code)
+    return loaded, Opposition.joined(loaded.oppositions[len(players) :])
 
 
 @public
@@ -41,7 +48,11 @@ def evaluate(
     player: PlayerSource,
     *,
     against: PlayerSources,
+    versus: PlayerSource | None = None,
     tournaments: int | None = None,
+    precision: float | str | None = None,
+    raw: bool = False,
+    seat: int | None = None,
     seed: int = 0,
     game: str | None = None,
     config: ConfigSource = None,
@@ -52,7 +63,12 @@ def evaluate(
     Args:
         player: A built-in name, a run, an export, a rule file, genes, a `Player` or a `Mixture`.
         against: One player or several, who fill the other seats in rotation.
+        versus: A second player, who meets the same opponents on the same deals.
         tournaments: Games to play. The default depends on the game.
+        precision: Play as many games as bring the interval within plus or minus this, such as 0.001 or "0.1%".
+            With `versus`, it is the difference's interval.
+        raw: Play every tournament out and count it as it fell. By default, Hold'em subtracts the luck of showdowns.
+        seat: Where the starting stacks differ, the player's, from 1. By default it takes each in turn.
         seed: One seed gives one result.
         game: Needed only if no player tells it.
         config: A file or mapping whose `[game]` table replaces the players' own settings.
@@ -60,6 +76,7 @@ def evaluate(
 
     Returns:
         A finding whose figures have the mean (`win_rate` or `mean`), and its 95% interval from `low` to `high`.
+        With `versus` they have a `difference`, and with unequal stacks a figure for each of the `seats`.
 
     Raises:
         InputError: A player is unknown, or of another game.
@@ -69,33 +86,67 @@ def evaluate(
         >>> 0.2 < figures["low"] < figures["win_rate"] < figures["high"] < 0.23
         True
     """
-    loaded, opposition = match_up(player, against, game, config, allow_code=True)
-    arena, runner = loaded.arena, GameRunner(loaded.arena, 1 if loaded.has_code else jobs)
-    games = default_games(arena, loaded.players) if tournaments is None else tournaments
-    validated(Sample, {"games": games, "seed": seed}, "The flags")
-    score(
-        runner, loaded.hero, opposition, games=1, seed=Seed(seed) / "evaluate"
-    )  # loads the kernel, outside the timing
-    if (
-        not loaded.has_code
-        and games > arena.games_to_score
-        and not arena.is_exact
-        and not isinstance(arena, ScoresWholePlayers)
+    heroes = [player] if versus is None else [player, versus]
+    loaded, opposition = match_up(heroes, against, game, config, allow_code=True)
+    players = [lone_player(side) for side in loaded.oppositions[: len(heroes)]]
+    starts = _starts(loaded.arena, seat)
+    arena, runners = loaded.arena, [GameRunner(own, 1 if loaded.has_code else jobs, raw=raw) for own in starts]
+    games, margin = default_games(arena, loaded.players) if tournaments is None else tournaments, _margin(precision)
+    validated(Sample, {"games": games, "seed": seed, "precision": margin}, "The flags")
+    if margin and tournaments is not None:
+        raise InputError("--precision chooses the number of games. Give it or --tournaments, not both.")
+
+    def measure(games: int, seed: Seed) -> list[Measured]:
+        """For each start."""
+        each, seeds = math.ceil(games / len(starts)), [seed / own for own in range(len(starts))]
+        return [_measure(runner, players, opposition, each, own) for runner, own in zip(runners, seeds, strict=True)]
+
+    def aimed_at(games: int, seed: Seed) -> Estimate:
+        whole = _joined(measure(games, seed))
+        return whole.difference or whole.scores[0].payoff
+
+    if margin:
+        games = games_for(margin, aimed_at, Seed(seed) / "pilot", first=min(games, PILOT_GAMES))
+    if games >= FEWEST_CORRECTED and arena.corrects_luck:  # loads the kernel, outside the timing
+        challenge_in_every_role(runners[0], players, opposition, games=1, seed=Seed(seed))
+    else:
+        measure(1, Seed(seed))
+    if games > arena.games_to_score and not (
+        loaded.has_code or arena.is_exact or isinstance(arena, ScoresWholePlayers)
     ):
-        announce_games("This evaluation", runner, opposition, games)
-    result = score(runner, loaded.hero, opposition, games=games, seed=Seed(seed) / "evaluate")
-    is_exact = arena.is_exact and not result.payoff.error
-    if is_exact and tournaments is not None:
+        announce_games("This evaluation", runners[0], opposition, games * len(players))
+    by_start = measure(games, Seed(seed) / "evaluate")
+    whole = _joined(by_start)
+    if arena.is_exact and not whole.scores[0].payoff.error and tournaments is not None:
         report_ignored("Not used, since the payoffs are exact: tournaments.")
-    basis = "exact" if is_exact else f"95% interval, {result.games:,} sampled {arena.game_name}s"
-    lines = [
-        loaded.description,
-        f"{loaded.hero.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
-        f"[{basis}]. Par is {arena.show(arena.par)}.",
-        *score_remarks(arena, result),
-    ]
-    return Finding.of(
-        score_figures(arena, result) | {"seconds": result.seconds, "notes": lines},
-        loaded.hero.name,
-        Section(text=lines),
-    )
+    return evaluation(loaded, players, opposition, whole, list(zip(starts, by_start, strict=True)))
+
+
+def _starts(arena: BaseArena, seat: int | None) -> list[BaseArena]:
+    if isinstance(arena, HasStarts):
+        return list(arena.starts(seat))
+    if seat is not None:
+        raise InputError(f"--seat chooses a starting stack, and {arena.name} has none to choose. Leave it out.")
+    return [arena]
+
+
+def _margin(precision: float | str | None) -> float | None:
+    if not isinstance(precision, str):
+        return precision
+    number = precision.strip(" ±")
+    try:
+        return float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    except ValueError:
+        raise InputError(f"--precision is {shorten(precision)!r}. Write it like 0.1% or 0.001.") from None
+
+
+def _measure(runner: GameRunner, players: list[Player], opposition: Opposition, games: int, seed: Seed) -> Measured:
+    if len(players) == 1:
+        return Measured([score(runner, players[0], opposition, games=games, seed=seed)])
+    return score_both(runner, players, opposition, games=games, seed=seed)
+
+
+def _joined(parts: Sequence[Measured]) -> Measured:
+    scores = [joined_scores(own) for own in zip(*(part.scores for part in parts), strict=True)]
+    gaps = [part.difference for part in parts if part.difference]
+    return Measured(scores, mean_of(gaps) if gaps else None)

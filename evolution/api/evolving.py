@@ -8,7 +8,8 @@ from pathlib import Path
 from evolution.api.arguments import public
 from evolution.api.plotting import check_image_format, plot
 from evolution.core.errors import report_ignored
-from evolution.runs.config import Config, ConfigSource, read_config
+from evolution.runs.config import Config
+from evolution.runs.config_file import ConfigSource, read_config
 from evolution.runs.folder import Run, check_unused
 from evolution.runs.launching import go_on, prepare, start
 from evolution.runs.loading import PlayerSource, PlayerSources

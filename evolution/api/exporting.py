@@ -7,7 +7,7 @@ from typing import Any, cast
 from evolution.core.abilities import ExportsRanges
 from evolution.core.errors import InputError, MissingPartError, choose
 from evolution.core.fallbacks import no_ranges
-from evolution.runs.config import ConfigSource
+from evolution.runs.config_file import ConfigSource
 from evolution.runs.exports import own_arena, to_document, to_sheet
 from evolution.runs.files import to_json
 from evolution.runs.folder import Run

@@ -1,5 +1,6 @@
 """The `evopoker` command: parse, call, print. Commands import what they need when they run."""
 
+import gc
 import io
 import sys
 from importlib.metadata import entry_points
@@ -33,4 +34,8 @@ def make_app() -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name must not crash a terminal that cannot show it
-    run_guarded(make_app())
+    gc.set_threshold(100_000)  # importing makes many objects and frees none, so early collections only cost time
+    try:
+        run_guarded(make_app())
+    finally:
+        gc.freeze()  # nor need the last one look at them

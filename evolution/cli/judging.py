@@ -17,7 +17,11 @@ commands = Typer()
 def evaluate(
     player: options.Player,
     against: options.Against = None,
+    versus: Annotated[str | None, Option(metavar="PLAYER", help="A second player, on the same deals.")] = None,
     tournaments: options.Tournaments = None,
+    precision: Annotated[str | None, Option(metavar="0.1%", help="Play until the interval is ± this.")] = None,
+    raw: Annotated[bool, Option("--raw", help="Count results as they fell, with their luck left in.")] = False,
+    seat: Annotated[int | None, Option(help="The starting stack to take, from 1. By default, each in turn.")] = None,
     seed: options.Seed = 0,
     game: options.Game = None,
     config: options.Config = None,
@@ -31,7 +35,17 @@ def evaluate(
     with metered(scheduler) as meter:
         meter.step("Playing", None)
         result = evolution.evaluate(
-            player, against=against or (), tournaments=tournaments, seed=seed, game=game, config=config, jobs=jobs
+            player,
+            against=against or (),
+            versus=versus,
+            tournaments=tournaments,
+            precision=precision,
+            raw=raw,
+            seat=seat,
+            seed=seed,
+            game=game,
+            config=config,
+            jobs=jobs,
         )
     tell(result, as_json)
 
@@ -105,7 +119,7 @@ def players(game: options.Game = None, config: options.Config = None, as_json: o
     from evolution.core.fallbacks import built_in
     from evolution.core.findings import TextTable
     from evolution.core.registry import all_parts, make_arena
-    from evolution.runs.config import read_config
+    from evolution.runs.config_file import read_config
 
     read_config(config)
     rows = [

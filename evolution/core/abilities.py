@@ -133,3 +133,14 @@ class ChecksExports(Protocol):
 class ExportsRanges(Protocol):
     def export_ranges(self, player: Player) -> str:
         """The export in the format `ranges`."""
+
+
+@runtime_checkable
+class HasStarts(Protocol):
+    """A game whose players may start unequal."""
+
+    def starts(self, seat: int | None) -> Sequence[BaseArena]:
+        """The game with the first player in each starting position, or in the one chosen."""
+
+    def start_figures(self) -> dict[str, float]:
+        """Of one of the `starts`: its `seat`, its `stack`, and what that is worth among equals (`icm`)."""

@@ -25,6 +25,14 @@ class Wanted(StrEnum):
     OWN_CREDIT = "own credit"  # the same, for seat 0
 
 
+class Counting(StrEnum):
+    """How a batch's results may be counted, by a game that can subtract their luck."""
+
+    RAW = "raw"  # every game is played out, and counts as it fell
+    FIRST_SEAT = "first seat"  # no other seat's result is read, so a game may also stop early
+    EVERY_SEAT = "every seat"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Batch:
     """Tables for `Arena.play`. Game `i` at table `t` must take its randomness from `seeds[t] + i` alone.
@@ -35,6 +43,7 @@ class Batch:
         seeds: (tables,) of unsigned 64-bit numbers.
         games: How many to play at each table.
         wanted: The name of an optional total, such as "uses". A game may ignore it.
+        counting: Whose payoffs may have their luck subtracted. A game may ignore it.
 
     Example:
         >>> entrants = Mixture.each(np.array([[0.2], [0.7]]))
@@ -47,6 +56,7 @@ class Batch:
     seeds: Array
     games: int
     wanted: str = Wanted.NOTHING
+    counting: Counting = Counting.RAW
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +94,7 @@ class Score:
     games: int
     counts: dict[str, int]  # the outcome's counts, for the player's own seat
     seconds: float = 0.0
+    is_corrected: bool = False  # the payoff has had its luck subtracted. The counts never have
 
 
 class BaseArena(ABC):
@@ -104,6 +115,7 @@ class BaseArena(ABC):
     is_share = False  # payoffs lie in [0, 1] and are shown as percentages
     is_zero_sum = True  # or constant-sum: every table pays `par` a seat
     is_exact = False  # one game gives the expected payoff
+    corrects_luck = False  # it follows `Batch.counting`
     draws_seats = False  # it shuffles the seats of a role itself, or they are all alike
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000

@@ -16,7 +16,7 @@ Numbers = Annotated[Any, BeforeValidator(_as_lists)]
 
 
 class _Content(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class Series(_Content):

@@ -1,7 +1,7 @@
 """Means with their 95% intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -122,3 +122,12 @@ def ratio(first: Estimate, second: Estimate) -> Estimate:
 def least(figures: Iterable[Estimate]) -> Estimate:
     """For a claim that all of them are above a bound."""
     return Estimate(*np.min(list(figures), axis=0).tolist())
+
+
+def mean_of(parts: Sequence[Estimate]) -> Estimate:
+    """Of independent estimates."""
+    if len(parts) == 1:
+        return parts[0]
+    means, lows, highs = np.transpose(parts)
+    mean, below, above = means.mean(), math.hypot(*means - lows), math.hypot(*highs - means)
+    return Estimate(float(mean), float(mean - below / len(parts)), float(mean + above / len(parts)))

@@ -25,7 +25,7 @@ class Settings(BaseModel):
         10
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 def keys_of(model: type[BaseModel]) -> list[str]:

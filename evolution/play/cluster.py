@@ -4,7 +4,6 @@ joblib's backend says that one is in use, but tasks go straight to its client: t
 fails, and would play on the launcher when the cluster has one thread.
 """
 
-import asyncio
 import logging
 import pickle
 import shlex
@@ -16,8 +15,6 @@ from functools import cache
 from importlib.metadata import version
 from itertools import islice, takewhile
 from typing import Any
-
-from joblib import parallel_config
 
 from evolution.core.errors import InputError
 
@@ -50,10 +47,14 @@ def cluster(address: str) -> Iterator[None]:
         >>> with cluster("tcp://127.0.0.1:8786"):  # doctest: +SKIP
         ...     run = evolve(preset="paper")
     """
+    from joblib import parallel_config
+
     try:
         from distributed import Client
     except ImportError:
         raise InputError('A scheduler needs Dask. In the checkout, run: pip install ".[cluster]"') from None
+    import asyncio
+
     for library in ("distributed", "distributed.client", "tornado"):
         logging.getLogger(library).setLevel(logging.CRITICAL)  # their errors reach us as exceptions
     try:

@@ -22,7 +22,7 @@ def announce_games(what: str, runner: GameRunner, opposition: Opposition | None,
     arena, generator = runner.arena, Seed(0).generator()
     genomes = np.hstack([role.space.sample(2, generator) for role in arena.roles])
     opposition = opposition or among(genomes)
-    candidate, alone = Mixture.even(arena.split(genomes)[0][:1]), GameRunner(arena, 1)
+    candidate, alone = Mixture.even(arena.split(genomes)[0][:1]), GameRunner(arena, 1, raw=runner.raw)
     size, seconds, played = 1, 0.0, 0
     while size == 1 or (seconds < _SECONDS_TO_TIME and size <= min(arena.games_per_task, games // 100)):
         candidates, each = ([candidate] * size, 1) if arena.is_exact else ([candidate], size)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, islice
 
 import numpy as np
 
-from evolution.core.arena import BaseArena, Batch, Outcome, Wanted
+from evolution.core.arena import BaseArena, Batch, Counting, Outcome, Wanted
 from evolution.core.arrays import Array
 from evolution.core.players import Script
 from evolution.core.progress import note_work
@@ -27,6 +28,7 @@ class GameRunner:
     arena: BaseArena
     jobs: int | None = None  # every core
     games_played: int = 0
+    raw: bool = False  # count every game as it fell, even where its luck could be subtracted
 
     def __post_init__(self) -> None:
         check_jobs(self.jobs)
@@ -34,6 +36,21 @@ class GameRunner:
     @cached_property
     def _rotations(self) -> Array:
         return rotations(self.arena)
+
+    @property
+    def corrects_luck(self) -> bool:
+        return self.arena.corrects_luck and not self.raw
+
+    def counting(self, wanted: Counting) -> Counting:
+        return wanted if self.corrects_luck else Counting.RAW
+
+    @contextmanager
+    def counted(self, *, raw: bool) -> Iterator[None]:
+        before, self.raw = self.raw, raw
+        try:
+            yield
+        finally:
+            self.raw = before
 
     def games(self, wanted: int) -> int:
         """The games that a table needs: as many for each way of seating it, and one for each where one is exact."""

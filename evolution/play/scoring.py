@@ -3,12 +3,13 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evolution.core.abilities import CorrelatesGames, ScoresWholePlayers
-from evolution.core.arena import BaseArena, Batch, Score, Wanted
+from evolution.core.arena import BaseArena, Batch, Counting, Score, Wanted
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.fallbacks import widened
@@ -19,6 +20,7 @@ from evolution.play.runner import GameRunner
 
 GAMES_WITH_A_CLASS = 100
 _PYTHON_SLOWDOWN = 50
+FEWEST_CORRECTED = 300  # in fewer games, what is left of luck is too lopsided for an interval
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Challenge:
     counts: dict[str, Array]
     totals: dict[str, Array]
     games: int
+    is_corrected: bool = False  # luck was subtracted, so a game's payoff can be any number
 
     @property
     def means(self) -> Array:
@@ -67,26 +70,41 @@ def challenge(
     seed: Seed,
     same_deals: bool = True,
     wanted: Wanted = Wanted.NOTHING,
+    blocks: int = 1,
 ) -> Challenge:
-    """Each candidate plays about `games` games, shared evenly among the opposition's lineups."""
+    """Each candidate plays about `games` games, shared evenly among the opposition's lineups, each `blocks` times."""
     arena = runner.arena
     seat, roles = arena.seats.index(role), len(arena.roles)
     opponents = [arena.entrant(player, other) for player in opposition.players for other in range(roles)]
-    others = lineups(arena, opposition) * roles + np.delete(arena.seats, seat)
+    others = np.repeat(lineups(arena, opposition), blocks, axis=0) * roles + np.delete(arena.seats, seat)
     shape = (len(candidates), len(others))
     own = len(opponents) + np.repeat(np.arange(shape[0]), shape[1])
     tables = np.insert(np.tile(others, (shape[0], 1)), seat, own, axis=1)
     seeds = np.tile(seed.tables(shape[1]), shape[0]) if same_deals else seed.tables(len(tables))
     each = runner.games(math.ceil(games / shape[1]))
     outcome = runner.play(
-        Batch(entrants=[*opponents, *candidates], tables=tables, seeds=seeds, games=each, wanted=wanted)
+        Batch(
+            entrants=[*opponents, *candidates],
+            tables=tables,
+            seeds=seeds,
+            games=each,
+            wanted=wanted,
+            counting=runner.counting(Counting.FIRST_SEAT),
+        )
     )
 
     def of_candidates(values: Array) -> Array:
         return (values[:, seat] if values.ndim == 2 else values).reshape(shape)
 
     counts = {name: of_candidates(values) for name, values in outcome.counts.items()}
-    return Challenge(of_candidates(outcome.payoffs), of_candidates(outcome.squares), counts, outcome.totals, each)
+    return Challenge(
+        of_candidates(outcome.payoffs),
+        of_candidates(outcome.squares),
+        counts,
+        outcome.totals,
+        each,
+        runner.corrects_luck,
+    )
 
 
 def challenge_in_every_role(
@@ -97,6 +115,7 @@ def challenge_in_every_role(
     games: int,
     seed: Seed,
     same_deals: bool = True,
+    blocks: int = 1,
 ) -> Challenge:
     """As `challenge`, with the games shared among the roles too, which count as more lineups."""
     roles = range(len(runner.arena.roles))
@@ -109,6 +128,7 @@ def challenge_in_every_role(
             games=math.ceil(games / len(roles)),
             seed=seed / role,
             same_deals=same_deals,
+            blocks=blocks,
         )
         for role in roles
     ]
@@ -117,7 +137,7 @@ def challenge_in_every_role(
         np.hstack([part.payoffs for part in parts]),
         np.hstack([part.squares for part in parts]),
     )
-    return Challenge(payoffs, squares, counts, {}, parts[0].games)
+    return Challenge(payoffs, squares, counts, {}, parts[0].games, parts[0].is_corrected)
 
 
 def estimate(arena: BaseArena, result: Challenge, candidates: int | slice = slice(None)) -> Estimate:
@@ -126,6 +146,9 @@ def estimate(arena: BaseArena, result: Challenge, candidates: int | slice = slic
     counts = {name: values[candidates] for name, values in result.counts.items()}
     if arena.is_exact:
         found = Estimate.exact(float(payoffs.mean() / result.games))
+    elif result.is_corrected:
+        found = from_sums(payoffs, squares, result.games, par=arena.par)
+        found = Estimate(*np.clip(found, 0, 1).tolist()) if arena.is_share else found
     else:
         effects = arena.variance_effects(counts) if isinstance(arena, CorrelatesGames) else 1
         found = from_sums(payoffs, squares, result.games, is_share=arena.is_share, par=arena.par, effects=effects)
@@ -141,10 +164,22 @@ def score(runner: GameRunner, player: Player, opposition: Opposition, *, games: 
                 f"The game {arena.name} scored {player.name} as {tuple(own.payoff)}. Its own_score must give finite numbers."
             )
         return replace(own, seconds=time.perf_counter() - started)
-    result = challenge_in_every_role(runner, [player], opposition, games=games, seed=seed)
-    counts = {name: int(values.sum()) for name, values in result.counts.items()}
-    payoff, games = estimate(arena, result), result.payoffs.size * result.games
-    return Score(payoff=payoff, games=games, counts=counts, seconds=time.perf_counter() - started)
+    with counting_for(runner, games):
+        result = challenge_in_every_role(runner, [player], opposition, games=games, seed=seed)
+    return replace(score_of(arena, result, 0), seconds=time.perf_counter() - started)
+
+
+def counting_for(runner: GameRunner, games: int) -> AbstractContextManager[None]:
+    """For a figure that needs an interval, from so many games."""
+    return runner.counted(raw=runner.raw or games < FEWEST_CORRECTED)
+
+
+def score_of(arena: BaseArena, result: Challenge, candidate: int) -> Score:
+    counts = {name: int(values[candidate].sum()) for name, values in result.counts.items()}
+    games = result.payoffs.shape[1] * result.games
+    return Score(
+        payoff=estimate(arena, result, candidate), games=games, counts=counts, is_corrected=result.is_corrected
+    )
 
 
 def race(

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
-from joblib.parallel import get_active_backend
-
 from evolution.core.errors import InputError
 from evolution.play.cluster import cluster_threads, spread_over_cluster
 
@@ -21,13 +18,19 @@ def check_jobs(jobs: int | None) -> None:
         raise InputError(f"jobs is {jobs!r}. Ask for 1 to {MAX_JOBS}, or leave it out to use every core.")
 
 
+def _backend(prefer: str = "threads") -> Any:
+    from joblib.parallel import get_active_backend  # slow to import, and a short command never needs it
+
+    return get_active_backend(prefer=prefer)[0]
+
+
 def uses_threads() -> bool:
-    return bool(getattr(get_active_backend(prefer="threads")[0], "uses_threads", False))
+    return bool(getattr(_backend(), "uses_threads", False))
 
 
 def _client() -> Any:
     """Dask's, if its backend is in use."""
-    return getattr(get_active_backend(prefer="threads")[0], "client", None)
+    return getattr(_backend(), "client", None)
 
 
 def is_on_cluster() -> bool:
@@ -37,7 +40,7 @@ def is_on_cluster() -> bool:
 def worker_count(jobs: int | None, prefer: str = "threads") -> int:
     if is_on_cluster():
         return cluster_threads(_client())
-    return int(get_active_backend(prefer=prefer)[0].effective_n_jobs(jobs or -1))
+    return int(_backend(prefer).effective_n_jobs(jobs or -1))
 
 
 def spread(
@@ -48,11 +51,13 @@ def spread(
     prefer: str = "threads",
     in_order: bool = True,
 ) -> Iterator[Reply]:
+    from joblib import Parallel, delayed
+
     if is_on_cluster():
         yield from spread_over_cluster(_client(), function, tasks, in_order=in_order)
         return
     return_as = "generator" if in_order else "generator_unordered"
-    if not get_active_backend(prefer=prefer)[0].supports_return_generator:
+    if not _backend(prefer).supports_return_generator:
         return_as = "list"
     warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # that stopping early wastes finished work
     yield from Parallel(n_jobs=jobs, prefer=prefer, return_as=return_as, batch_size=1)(map(delayed(function), tasks))
@@ -60,5 +65,7 @@ def spread(
 
 def on_threads(function: Callable[..., Reply], *arguments: Iterable[Any], jobs: int | None = None) -> list[Reply]:
     """For closures over compiled code, which need no other process and could not be sent to one."""
+    from joblib import cpu_count
+
     with ThreadPoolExecutor(cpu_count() if jobs in (None, -1) else jobs) as threads:
         return list(threads.map(function, *arguments))

@@ -117,7 +117,7 @@ def _luck(loop: RunLoop, run: Run, games: int, seed: Seed) -> list[Finding]:
     rule = loop.search.matchmaking
     rivals = rule.playoff_rivals(loop.state_at(checkpoint).matchmaking, genomes)
     luck = selection_luck(
-        loop.judge,
+        loop.search.runner,
         genomes,
         rivals,
         fitness_of=rule.fitness_of,

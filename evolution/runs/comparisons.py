@@ -14,7 +14,8 @@ from pydantic import BaseModel
 from evolution.core.errors import InputError, validated
 from evolution.released.runs import was_default
 from evolution.runs.arms import Flat, flattened
-from evolution.runs.config import ConfigFile, Tables, restore
+from evolution.runs.config import restore
+from evolution.runs.config_file import ConfigFile, Tables
 from evolution.runs.files import check_format, read_json, to_json, write_text
 from evolution.runs.folder import FORMAT as RUN_FORMAT
 from evolution.runs.folder import Manifest, Run, check_unused, locked

@@ -1,20 +1,18 @@
 """A run's settings, from the game's defaults, a preset, a file and flags, each overriding the one before."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from evolution.core.arena import BaseArena
-from evolution.core.errors import InputError, choose, shorten, suggestion, validated
+from evolution.core.errors import InputError, choose, suggestion, validated
 from evolution.core.fallbacks import with_genome
 from evolution.core.registry import all_parts, find_part, make_arena
 from evolution.core.settings import Count, Games, SeedNumber, Settings, keys_of
 from evolution.released.runs import IGNORED_ANSWERS
-from evolution.runs.files import read_toml
+from evolution.runs.config_file import ConfigFile, Tables
 from evolution.search.method import Method, Parts, Recipe, find_method
 from evolution.search.optimisers.genetic import GeneticAlgorithm
 from evolution.search.parts import Responding
@@ -22,22 +20,11 @@ from evolution.search.parts import Responding
 MAX_GENERATIONS = 1_000_000
 STOPPING = ("generations", "budget", "patience")
 
-ConfigSource = str | Path | Mapping[str, Any] | None
 Names = Annotated[
     tuple[str, ...],
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
     Field(max_length=64),
 ]
-
-
-class Tables(Settings):
-    """A configuration file, before its tables are checked."""
-
-    game: dict[str, Any] | None = None
-    evolution: dict[str, Any] = Field(default_factory=dict)
-    awareness: dict[str, Any] = Field(default_factory=dict)
-    arms: dict[str, dict[str, Any]] = Field(default_factory=dict)  # these two are for `compare`
-    sweep: dict[str, Any] = Field(default_factory=dict)
 
 
 class Plan(Settings):
@@ -89,29 +76,6 @@ class Config:
             "evolution": evolution | self.recipe.table(),
             "awareness": self.awareness.model_dump(mode="json", exclude_none=True),
         }
-
-
-class ConfigFile(NamedTuple):
-    tables: Tables
-    path: Path | None = None
-
-    def place(self, table: str) -> str:
-        """How a message names one of its tables."""
-        return f"{self.path}, [{table}]" if self.path else f"[{table}]"
-
-
-def read_config(source: ConfigSource) -> ConfigFile:
-    if source is None or isinstance(source, Mapping):
-        return ConfigFile(validated(Tables, source or {}, "The settings"))
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"config is {shorten(repr(source))}. Give a TOML file's path, or a mapping of tables.")
-    document = read_toml(Path(source))
-    if not document:
-        raise InputError(f"{source} has no settings. Add a [game] or [evolution] table, or leave out --config.")
-    stray = next((key for key, value in document.items() if not isinstance(value, dict)), None)
-    if stray is not None:
-        raise InputError(f"{source}: {stray!r} is outside any table. Put it under [game], [evolution] or [awareness].")
-    return ConfigFile(validated(Tables, document, str(source)), Path(source))
 
 
 def resolve(

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import tomli_w
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from evolution.core.arrays import Array
@@ -245,6 +244,8 @@ class Run:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # slow to import, and only writers need it
+
     lock = FileLock(folder / _LOCK)
     try:
         lock.acquire(timeout=0)

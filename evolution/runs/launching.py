@@ -13,7 +13,8 @@ from evolution.core.errors import InputError, validated
 from evolution.core.fallbacks import built_in
 from evolution.core.players import Opposition
 from evolution.core.registry import default_game
-from evolution.runs.config import Config, ConfigFile, Plan, Tables, overridden, resolve, restore
+from evolution.runs.config import Config, Plan, overridden, resolve, restore
+from evolution.runs.config_file import ConfigFile, Tables
 from evolution.runs.exports import from_document, to_document
 from evolution.runs.folder import FORMAT, Checkpoint, Display, Manifest, Run
 from evolution.runs.loading import PlayerSource, PlayerSources, as_list, label, load_player, load_players

@@ -19,7 +19,7 @@ from evolution.core.fallbacks import built_in, built_in_players, no_classes, rea
 from evolution.core.players import Mixture, Opposition, Player, Script
 from evolution.core.registry import MAIN_GAME, all_parts, make_arena
 from evolution.released.arena import reads_classes
-from evolution.runs.config import ConfigSource, read_config
+from evolution.runs.config_file import ConfigSource, read_config
 from evolution.runs.exports import check_champion, checked_genes, from_document, sheet_document
 from evolution.runs.files import parse_json, read_json, read_toml
 from evolution.runs.folder import Run

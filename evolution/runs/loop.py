@@ -142,7 +142,7 @@ class RunLoop:
         if self.plan.patience is None:
             opponents = [self.oppositions[name] for name in self.plan.against]
             games = self.planned_games - (reached.games if reached else 0)
-            announce_games("This run", self.judge, Opposition.joined(opponents) if opponents else None, games)
+            announce_games("This run", self.search.runner, Opposition.joined(opponents) if opponents else None, games)
 
     @property
     def planned_games(self) -> int:

@@ -33,6 +33,7 @@ class Sizes(Settings):
     parent_rate: Rate = Field(default=0.2, gt=0)
     tournaments: Games = 100  # games behind each genome's fitness
     playoff: Games = 100_000  # games in all, to choose the champion
+    correct_luck: bool = Field(default=False, strict=True)  # selection sees results with their luck subtracted
 
     @property
     def parents(self) -> int:
@@ -154,6 +155,7 @@ class Matchmaking(Part, ABC, Generic[State]):
     part_kind = "matchmaking"
     uses_opponents: ClassVar[bool] = False
     chooses_parents: ClassVar[bool] = False  # its scores have `winners`
+    counts_raw: ClassVar[bool] = False  # whatever `correct_luck` says
     has_objectives: ClassVar[bool] = False  # its scores have `objectives`
 
     def start(self) -> State:

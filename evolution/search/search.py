@@ -68,6 +68,7 @@ class Search:
             parts.optimiser(problem, for_optimiser, role.space, self.matchmaking) for role in self.arena.roles
         ]
         self.answer = parts.answer(problem, for_answer, self.matchmaking)
+        runner.raw = self.matchmaking.counts_raw or not recipe.sizes.correct_luck
         self._check_pairings(opponents)
         for part in self._parts:
             part.check()
@@ -96,6 +97,8 @@ class Search:
         idle = {key for part in self._parts for key in part.idle_settings()}
         if not self.answer.plays_games:
             idle.add("playoff")
+        if self.matchmaking.counts_raw or not self.arena.corrects_luck:
+            idle.add("correct_luck")
         return idle
 
     def start(self) -> SearchState:
@@ -212,7 +215,9 @@ class Search:
         )
 
     def conclude(self, state: SearchState) -> Player:
-        return replace(self.answer.conclude(state.answer, state.standing, self.seed), visits=state.shared.visits)
+        with self.runner.counted(raw=False):  # a play-off is no part of selection
+            player = self.answer.conclude(state.answer, state.standing, self.seed)
+        return replace(player, visits=state.shared.visits)
 
 
 def _generation(scored: Sequence[Scored], parents: Mixture, payoffs: Sequence[Array], idle: int = 0) -> Generation:

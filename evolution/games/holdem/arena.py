@@ -6,9 +6,9 @@ from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from evolution.core.arena import BaseArena, Batch, Outcome, Score, Wanted
+from evolution.core.arena import BaseArena, Batch, Counting, Outcome, Score, Wanted
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError
+from evolution.core.errors import InputError, validated
 from evolution.core.findings import Section
 from evolution.core.intervals import proportion
 from evolution.core.players import Entrant, Mixture, Player, Script
@@ -18,13 +18,14 @@ from evolution.games.holdem.defaults import PAPER, chart_defaults, gene_defaults
 from evolution.games.holdem.genomes import Genome, PaperGenes
 from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
 from evolution.games.holdem.viewer import viewer_section
-from evolution.runs.config import ConfigSource
+from evolution.runs.config_file import ConfigSource
 from evolution.runs.loading import LoadedPlayers, PlayerSource, load_players
 from poker import holdem
 from poker.holdem.engine import forms
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.play import play as play_tournaments
 from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
+from poker.holdem.solving.icm import icm_values
 from poker.holdem.strategies.chart_fitting import best_reply
 from poker.holdem.strategies.credit import Credit
 from poker.holdem.strategies.gene_uses import GeneUses
@@ -39,7 +40,7 @@ class HoldemArena(BaseArena):
     presets: ClassVar[Mapping[str, Any]] = {"paper": PAPER}
     game_name = "tournament"
     is_share = True
-    draws_seats = True
+    corrects_luck = draws_seats = True
     games_per_task = 5000
     games_to_score = 100_000
     games_to_compare = 5_000_000
@@ -83,11 +84,27 @@ class HoldemArena(BaseArena):
     def _play(self, batch: Batch, notes: tuple[Any, ...] | None, totals: dict[str, Array]) -> Outcome:
         """The engine fills in the `notes`, of which the `totals` are views."""
         players = [self.engine_player(entrant) for entrant in batch.entrants]
+        corrected = {Counting.RAW: 0, Counting.FIRST_SEAT: 1, Counting.EVERY_SEAT: self.settings.seats}[batch.counting]
         tally = play_tournaments(
-            self.settings, players, batch.tables, batch.seeds, tournaments=batch.games, notes=notes
+            self.settings, players, batch.tables, batch.seeds, tournaments=batch.games, corrected=corrected, notes=notes
         )
         counts = {"wins": tally.wins, "hands": tally.hands, "stalls": tally.stalls}
         return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts, totals=totals)
+
+    def starts(self, seat: int | None) -> list["HoldemArena"]:
+        structure = self.settings
+        if seat is None and (structure.seat or len(set(structure.first_stacks)) == 1):
+            return [self]
+        seats = range(1, structure.seats + 1) if seat is None else [seat]
+        pinned = (validated(Structure, structure.model_dump() | {"seat": own}, "--seat") for own in seats)
+        return [type(self)(own, type(self.own_genome)) for own in pinned]
+
+    def start_figures(self) -> dict[str, float]:
+        seat, stacks = self.settings.seat, self.settings.first_stacks
+        if seat is None:
+            return {}
+        worth = icm_values(np.array(stacks), self.settings.prize_shares)[seat - 1]
+        return {"seat": seat, "stack": stacks[seat - 1], "icm": float(worth)}
 
     def defaults(self, method: str | None) -> dict[str, Any]:
         return gene_defaults(method)
@@ -116,6 +133,7 @@ class HoldemArena(BaseArena):
 
     def figures(self, score: Score) -> dict[str, float]:
         wins, prizes = proportion(score.counts["wins"], score.games), score.payoff
+        wins = prizes if self.settings.paid_places == 1 else wins
         return {
             **dict(zip(("win_rate", "low", "high"), wins, strict=True)),
             **dict(zip(("prize_share", "prize_low", "prize_high"), prizes, strict=True)),

@@ -36,7 +36,7 @@ def ranges(
 def equity(first: Range, second: Range, config: options.Config = None, as_json: options.Json = False) -> None:
     """One range's exact share of an all-in pot against another."""
     from evolution.games.holdem import spots
-    from evolution.runs.config import read_config
+    from evolution.runs.config_file import read_config
 
     read_config(config)  # no structure changes an equity, but a bad file is still an error
     finding = spots.equity(first, second)

@@ -23,7 +23,7 @@ PAPER = {
 
 def gene_defaults(method: str | None) -> dict[str, Any]:
     if method is None:
-        return {"method": "sampling", "awareness": {"against": ["mixed", "settled"]}}
+        return {"method": "sampling", "awareness": {"every": 2, "tournaments": 250, "against": ["mixed", "settled"]}}
     by_method: dict[str, dict[str, Any]] = {
         "sampling": {"generations": 80},
         "fixed": {"generations": 60, "tournaments": 1000},

@@ -14,7 +14,7 @@ from evolution.core.progress import announce, note_work
 from evolution.core.seeds import Seed
 from evolution.games.holdem.arena import HoldemArena
 from evolution.play.scoring import lineups
-from evolution.runs.config import ConfigSource
+from evolution.runs.config_file import ConfigSource
 from evolution.runs.outputs import check_output, opened_output
 from poker.holdem.engine.phh import hand_history
 from poker.holdem.engine.trace import trace_tournament
@@ -30,7 +30,7 @@ def write_history(
         raise InputError(
             f"A history holds 1 to {MAX_HISTORY:,} tournaments, not {tournaments:,}. Change --tournaments."
         )
-    loaded, opposition = match_up(player, against, HoldemArena.name, config)
+    loaded, opposition = match_up([player], against, HoldemArena.name, config)
     arena = cast(HoldemArena, loaded.arena)
     tables, seeds = lineups(arena, opposition), (Seed(seed) / "history").tables(tournaments)
     check_output(out, [player, *against, config])

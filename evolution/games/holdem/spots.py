@@ -11,7 +11,7 @@ from evolution.core.findings import Figure, Finding, Grid, Section
 from evolution.games.holdem.amounts import split_amounts
 from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.chart import RARELY
-from evolution.runs.config import ConfigSource
+from evolution.runs.config_file import ConfigSource
 from poker.holdem.cards.deck import HAND_NAMES, share_of_holdings
 from poker.holdem.cards.notation import format_range, parse_holdings
 from poker.holdem.engine.chart_situations import seat_name
@@ -107,7 +107,7 @@ def heads_up(stack: float, ante: float, player: str | None, level: int | None, c
     if player:
         structure = arena.settings
         if level is None:  # where an even split of the chips is nearest this deep
-            depths = [structure.seats * structure.chips / 2 / big for _, big, _ in structure.levels]
+            depths = [structure.all_chips / 2 / big for _, big, _ in structure.levels]
             level = 1 + int(np.abs(np.log(np.divide(depths, stack))).argmin())
         figures["gap"] = game.gap(*game.ranges_of(arena.engine_player(loaded.hero.strategy), structure, level))
         text += [

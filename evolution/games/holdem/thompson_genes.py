@@ -63,8 +63,8 @@ def tables_v_and_vi(
 def gene_studies(claims: Claims, trained: Run, second: Run, coevolved: list[Run]) -> list[Section]:
     tables = [*_changes(claims, second), _table_ix(claims, second)]
     for factor in FACTORS:
-        first, second = (_factor_gaps(run, factor) for run in coevolved)
-        mean, noise = float((first + second).mean() / 2), student((first - second) / 2)
+        one, other = (_factor_gaps(run, factor) for run in coevolved)
+        mean, noise = float((one + other).mean() / 2), student((one - other) / 2)
         margin = (noise.high - noise.low) / 2 + abs(noise.mean)
         gap = Estimate(mean, mean - margin, mean + margin)
         claims.bounded(f"Co-evolved players follow the books' advice on a {factor}", gap, _groups(gap))

@@ -19,7 +19,7 @@ from evolution.core.seeds import Seed
 from evolution.games.sum_poker.arena import SumArena, engine_player
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import GAMES_WITH_A_CLASS
-from evolution.runs.config import ConfigSource
+from evolution.runs.config_file import ConfigSource
 from evolution.runs.loading import load_players, lone_player
 from poker.sum_poker.engine import MatchInPlay
 from poker.sum_poker.players import Character

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evolution.core.arena import Batch, Wanted
+from evolution.core.arena import Batch, Counting, Wanted
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.players import Mixture
@@ -55,5 +55,6 @@ class League(Matchmaking[None]):
             tables=np.column_stack([generator.permutation(turns[role]) for role in seats]),
             seeds=(seed / "deals").tables(tables),
             games=games,
+            counting=self.runner.counting(Counting.EVERY_SEAT),
             wanted=Wanted.CREDIT if self.settings.improve_rate else Wanted.NOTHING,
         )

@@ -47,7 +47,7 @@ def _scores(samples: list[Sample], size: int) -> Scores:
 class Sampling(Matchmaking[None]):
     name = "sampling"
     settings_model = SamplingSettings
-    chooses_parents = True
+    chooses_parents = counts_raw = True
     settings: SamplingSettings
 
     @property

@@ -12,8 +12,9 @@ from poker.holdem.cards.equity_tables import BOARDS, EXAMPLE_OF_HAND, compatible
 
 EQUITY_TABLES = Path(__file__).parent / "data" / "equities.npz"
 with np.load(EQUITY_TABLES) as _tables:
-    EQUITIES: Floats = _tables["equities"]  # (169, 169): the row's share of the pot
-    DEALS: Floats = _tables["deals"] / _tables["deals"].sum()  # (169, 169): the probability of that deal
+    _EQUITIES, _DEALS = _tables["equities"], _tables["deals"]
+EQUITIES: Floats = _EQUITIES  # (169, 169): the row's share of the pot
+DEALS: Floats = _DEALS / _DEALS.sum()  # (169, 169): the probability of that deal
 
 
 @cache

@@ -9,7 +9,7 @@ from poker.chance import Word
 from poker.holdem.cards.orders import PLACES
 from poker.holdem.engine.chart_situations import ALL_IN, BAND_EDGES, BANDS, NO_BET, SEVERAL, SPOTS
 from poker.holdem.engine.structure import MAX_SEATS
-from poker.holdem.engine.table import Betting, Table
+from poker.holdem.engine.table import Betting, Table, antes
 from poker.jit import inline, lowest_bit, signed
 
 _SPOT_NUMBERS = np.zeros((MAX_SEATS + 1, 16, 16, 4), np.uint16)
@@ -24,7 +24,7 @@ def situation_among(table: Table, covers: int, betting: Betting, turn: int, larg
     """`largest` is the largest stack among the others still in, and `shortest` the shortest at the table."""
     own, blinds = table.stacks[Word(turn)], table.blinds
     effective = min(own, largest)
-    thirds = 3 * blinds.big + 2 * blinds.ante * table.players  # of a big blind, antes counted in
+    thirds = 3 * blinds.big + 2 * antes(table)  # of a big blind, antes counted in
     # Fixed point, rounded up, so that a stack exactly on an edge never falls below it.
     scale = int((12.0 + 1e-13) * 2.0**_POINT / thirds) + 1
     band = _BAND_OF_QUARTERS[Word(min(effective, _DEEPEST // 12 * thirds) * scale >> _POINT)]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poker.arrays import Ints
+from poker.arrays import Floats, Ints
 from poker.chance import Word, uniform, word
 from poker.holdem.cards.deck import HAND_OF_CARDS
 from poker.holdem.cards.groups import GROUP_OF_HAND
@@ -12,8 +12,8 @@ from poker.holdem.engine.chart_lookup import chart_pushes, situation
 from poker.holdem.engine.field import CALLBACK, CHART, RULES, Field
 from poker.holdem.engine.gene_lookup import GENES, PRIOR_BET, opening_gene
 from poker.holdem.engine.structure import MAX_SEATS
-from poker.holdem.engine.table import Action, Betting, Table, holding, posted
-from poker.jit import call_address, inline, scratch, signed
+from poker.holdem.engine.table import Action, Betting, Table, holding, live_stack, posted
+from poker.jit import call_address, inline, lowest_bit, scratch, signed
 
 # A seat's opening and calling genes share a word, 16 bits apiece, each above a guard bit. Subtracting the
 # hand's group from both leaves a guard standing where the gene plays the hand.
@@ -21,7 +21,7 @@ BOTH_GENES, _GUARD = 0x10001, 1 << 15
 _HAND_OF_CARDS = np.pad(HAND_OF_CARDS, ((0, 0), (0, 12)))  # rows of 64 are found with a shift
 GROUPS_OF_CARDS = GROUP_OF_HAND[_HAND_OF_CARDS].astype(np.uint32) * BOTH_GENES
 
-ASKED_NUMBERS = 8 + MAX_SEATS  # given to a callback
+ASKED_NUMBERS = 9 + MAX_SEATS  # given to a callback
 
 
 class Lineup(NamedTuple):
@@ -55,7 +55,7 @@ def open_betting(table: Table) -> Betting:
 @inline
 def is_asked(table: Table, betting: Betting, turn: int) -> bool:
     """A player is asked if it has chips behind and owes some. The last one left never owes."""
-    return bool(posted(table, turn) < min(table.stacks[Word(turn)], betting.highest))
+    return bool(posted(table, turn) < min(live_stack(table, turn), betting.highest))
 
 
 @inline
@@ -66,37 +66,54 @@ def act(table: Table, betting: Betting, turn: int, wants_to_push: bool) -> Betti
         betting.pushed | pushes << turn,
         betting.staying | (pushes | int(not asked)) << turn,
         betting.all_ins + pushes,
-        max(betting.highest, table.stacks[Word(turn)] * pushes),
+        max(betting.highest, live_stack(table, turn) * pushes),
     )
 
 
 @inline
-def push_chance(lineup: Lineup, table: Table, betting: Betting, turn: int, hand: int) -> float:
-    """The one form of every player: a situation and a hand give the probability of going all-in."""
+def betting_before(table: Table, action: Action, turn: int) -> Betting:
+    """As it stood when this turn came."""
+    earlier, highest, all_ins = (1 << turn) - 1, open_betting(table).highest, 0
+    pushers = action.pushed & earlier
+    while pushers:
+        highest, all_ins = max(highest, table.stacks[Word(lowest_bit(pushers))]), all_ins + 1
+        pushers &= pushers - 1
+    return Betting(action.pushed & earlier, action.staying & earlier, all_ins, highest)
+
+
+@inline
+def ask_player(lineup: Lineup, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats) -> None:
+    """The one form of every player: a situation gives each of some hands a probability of going all-in."""
     field, seat = lineup.field, table.seats[Word(turn)]
-    if lineup.kinds[seat] == CHART:
+    kind, slot = lineup.kinds[seat], lineup.slots[seat]
+    if kind == CHART:
         own = situation(table, field.covers, betting, turn)
-        return 1.0 if chart_pushes(field.cells, lineup.slots[seat], own, hand) else 0.0
-    if lineup.kinds[seat] == RULES:
-        stack, slot = table.stacks[Word(turn)], lineup.slots[seat]
-        level, players, all_ins = Word(table.blinds.level), Word(table.players), Word(betting.all_ins)
-        tried = np.uint64(field.starts[Word(slot & 0xFFFFFFFF), level, players, Word(turn), all_ins])
+        for number in range(len(hands)):
+            chances[number] = chart_pushes(field.cells, slot, own, hands[number])
+    elif kind == RULES:
+        stack, level, players = table.stacks[Word(turn)], Word(table.blinds.level), Word(table.players)
+        tried = np.uint64(field.starts[Word(slot & 0xFFFFFFFF), level, players, Word(turn), Word(betting.all_ins)])
         while not field.intervals[tried, 0] <= stack <= field.intervals[tried, 1]:
             tried += Word(1)
-        return float(field.chances[Word((slot >> 32) + field.intervals[tried, 2]), Word(hand)])
-    if lineup.kinds[seat] == CALLBACK:
-        return _call_back(lineup.slots[seat], table, betting, turn, hand) if is_asked(table, betting, turn) else 0.0
-    wishes = gene_wishes(lineup, table, turn, GROUP_OF_HAND[Word(hand)] * BOTH_GENES)
-    return float(wishes >> (31 if betting.all_ins else 15) & 1)
+        for number in range(len(hands)):
+            chances[number] = field.chances[Word((slot >> 32) + field.intervals[tried, 2]), Word(hands[number])]
+    elif kind == CALLBACK:
+        asked = is_asked(table, betting, turn)
+        for number in range(len(hands)):
+            chances[number] = _call_back(slot, table, betting, turn, hands[number]) if asked else 0.0
+    else:
+        for number in range(len(hands)):
+            wishes = gene_wishes(lineup, table, turn, GROUP_OF_HAND[Word(hands[number])] * BOTH_GENES)
+            chances[number] = wishes >> (31 if betting.all_ins else 15) & 1
 
 
 @inline
 def _call_back(address: int, table: Table, betting: Betting, turn: int, hand: int) -> float:
     numbers = scratch(ASKED_NUMBERS, np.int64)
-    numbers[0], numbers[1], numbers[2], numbers[3] = table.blinds
-    numbers[4], numbers[5], numbers[6], numbers[7] = table.players, turn, betting.pushed, hand
+    numbers[0], numbers[1], numbers[2], numbers[3], numbers[4] = table.blinds
+    numbers[5], numbers[6], numbers[7], numbers[8] = table.players, turn, betting.pushed, hand
     for other in range(table.players):
-        numbers[8 + other] = table.stacks[other]
+        numbers[9 + other] = table.stacks[other]
     return call_address(address, numbers)
 
 
@@ -108,7 +125,9 @@ def hand_at(table: Table, turn: int) -> int:
 @inline
 def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -> Action:
     """Ask each player in turn."""
+    hand, chance = scratch(1, np.int64), scratch(1, np.float64)
     for turn in range(first_turn, table.players):
-        chance = push_chance(lineup, table, betting, turn, hand_at(table, turn))
-        betting = act(table, betting, turn, uniform(word(table.coins, turn)) < chance)
+        hand[0] = hand_at(table, turn)
+        ask_player(lineup, table, betting, turn, hand, chance)
+        betting = act(table, betting, turn, uniform(word(table.coins, turn)) < chance[0])
     return Action(betting.pushed, betting.staying)

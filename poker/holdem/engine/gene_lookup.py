@@ -1,7 +1,7 @@
 """Which of the paper's 16 genes decides."""
 
 from poker.chance import Word
-from poker.holdem.engine.table import Table
+from poker.holdem.engine.table import Table, antes
 from poker.jit import inline
 
 GENES = 16
@@ -14,7 +14,7 @@ LARGE_M = 5
 def opening_gene(table: Table, turn: int) -> int:
     """The gene that decides while nobody has pushed. `PRIOR_BET` further on is the one that calls."""
     blinds = table.blinds
-    orbit = blinds.small + blinds.big + blinds.ante * table.players
+    orbit = blinds.small + blinds.big + antes(table)
     return int(
         LATE_POSITION * (2 * turn >= table.players)
         + LATE_STAGE * (blinds.level + 1 >= FIRST_LATE_LEVEL)

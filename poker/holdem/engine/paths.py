@@ -136,7 +136,7 @@ def _play_in_turn(table: Table, opens: int, calls: int, overcalls: int) -> Actio
 def _all_must_choose(table: Table, shortest: int) -> bool:
     """The fast paths ask everyone. A blind can put a short stack all-in, and with equal blinds the small owes nothing."""
     blinds = table.blinds
-    return shortest > blinds.ante + blinds.big and blinds.small < blinds.big
+    return shortest > blinds.ante + blinds.big + blinds.big_ante and blinds.small < blinds.big
 
 
 @inline

@@ -12,8 +12,8 @@ def hand_history(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     turns = [1, 0] if players == 2 else [players - 2, players - 1, *range(players - 2)]
     return {
         "variant": "NT",
-        "ante_trimming_status": True,
-        "antes": [ante] * players,
+        "ante_trimming_status": not hand.is_big_ante,
+        "antes": [0, ante] + [0] * (players - 2) if hand.is_big_ante else [ante] * players,
         "blinds_or_straddles": [small, big] + [0] * (players - 2),
         "min_bet": big,
         "starting_stacks": [hand.stacks[turn] for turn in turns],
@@ -28,7 +28,8 @@ def hand_history(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
 def _actions(hand: Hand, turns: list[int]) -> list[str]:
     players, (small, big, ante) = len(turns), hand.blinds
     label = {turn: f"p{number}" for number, turn in enumerate(turns, 1)}
-    most = [max(stack - ante, 0) for stack in hand.stacks]
+    antes = [0 if hand.is_big_ante else ante] * (players - 1) + [ante]
+    most = [max(stack - own, 0) for stack, own in zip(hand.stacks, antes, strict=True)]
     bets = [min(chips, blind) for chips, blind in zip(most, [0] * (players - 2) + [small, big], strict=True)]
     actions, live = [f"d dh {label[turn]} {hand.holdings[turn]}" for turn in turns], set(range(players))
     can_bet = [turn for turn in range(players) if bets[turn] < min(most[turn], sorted(most)[-2])]

@@ -7,8 +7,8 @@ from poker.chance import Word
 from poker.holdem.cards.evaluator import Board, read_board, strength
 from poker.holdem.engine.dealing import LANES
 from poker.holdem.engine.structure import MAX_SEATS
-from poker.holdem.engine.table import Action, Table, holding, is_contested, posted
-from poker.jit import inline, lowest_bit, scratch, signed
+from poker.holdem.engine.table import Action, Table, dead_ante, holding, is_contested, stake
+from poker.jit import inline, lowest_bit, scratch
 
 
 @inline
@@ -47,11 +47,12 @@ def _collect_antes(table: Table) -> int:
 @inline
 def _give_uncontested(table: Table, winner: int) -> None:
     # Whoever folded could pay in full; a short big blind who wins gets back just what is taken here.
-    pot = _collect_antes(table) + table.blinds.small + table.blinds.big
+    from_big = table.blinds.big + table.blinds.big_ante
+    pot = _collect_antes(table) + table.blinds.small + from_big
     small, big = table.players - 2, table.players - 1
     # The blinds are paid at fixed places: a store to an unknown place would hold up the next hand's loads.
     table.stacks[Word(small)] += pot * (winner == small) - table.blinds.small
-    table.stacks[Word(big)] += pot * (winner == big) - table.blinds.big
+    table.stacks[Word(big)] += pot * (winner == big) - from_big
     if small:
         table.stacks[0] += pot * (winner == 0)
         table.stacks[Word(max(winner, 1))] += pot * (0 < winner < small)
@@ -62,14 +63,15 @@ def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
     """Two players and no tie: most showdowns. What the winner's stake cannot reach goes to the loser."""
     stacks, blinds, small, big = table.stacks, table.blinds, table.players - 2, table.players - 1
     small_folded, big_folded = ~action.staying >> small & 1, ~action.staying >> big & 1
-    reach = _stake(table, action, winner)
+    reach, big_ante = stake(table, action, winner), dead_ante(table)
     won = (
-        min(reach, _stake(table, action, loser))
+        big_ante
+        + min(reach, stake(table, action, loser))
         + min(reach, blinds.ante + blinds.small) * small_folded
         + min(reach, blinds.ante + blinds.big) * big_folded
         + min(reach, blinds.ante) * (table.players - 2 - small_folded - big_folded)
     )
-    dead_small, dead_big = blinds.small * small_folded, blinds.big * big_folded
+    dead_small, dead_big = blinds.small * small_folded, blinds.big * big_folded + big_ante
     stacks[Word(small)] -= dead_small
     stacks[Word(big)] -= dead_big
     dead = _collect_antes(table) + dead_small + dead_big
@@ -79,39 +81,35 @@ def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
 
 
 @inline
-def _stake(table: Table, action: Action, turn: int) -> int:
-    return signed(table.stacks[Word(turn)]) if action.pushed >> turn & 1 else posted(table, turn)
-
-
-@inline
 def _settle_side_pots(table: Table, action: Action, board: Board) -> int:
     """Pay the best hands all that they can win, then the best of the rest, until nothing is left."""
-    strengths = scratch(MAX_SEATS, np.int64)
+    strengths, big_ante = scratch(MAX_SEATS, np.int64), dead_ante(table)
     for turn in range(table.players):
-        table.staked[turn] = _stake(table, action, turn)
+        table.staked[turn] = stake(table, action, turn)
         table.stacks[turn] -= table.staked[turn]
+    table.stacks[Word(table.players - 1)] -= big_ante
     contenders = remaining = action.staying
     while remaining:
         turn = lowest_bit(remaining)
         strengths[Word(turn)] = _strength(table, board, turn)
         remaining &= remaining - 1
 
-    paid_up_to = 0
+    paid_up_to, pot = 0, big_ante
     while contenders:
         best, winners, cap, remaining = 0, 0, 0, contenders
         while remaining:
             turn = lowest_bit(remaining)
-            held, stake = strengths[Word(turn)], table.staked[Word(turn)]
-            cap = stake if held > best else min(cap, stake) if held == best else cap
+            held, own = strengths[Word(turn)], table.staked[Word(turn)]
+            cap = own if held > best else min(cap, own) if held == best else cap
             winners = (0 if held > best else winners) | int(held >= best) << turn
             best = max(best, held)
             remaining &= remaining - 1
-        pot = 0
         for turn in range(table.players):
             pot += max(min(table.staked[turn], cap) - paid_up_to, 0)
             contenders &= ~(int(table.staked[turn] <= cap) << turn)
         _split(table, winners, pot)
-        paid_up_to = cap
+        paid_up_to, pot = cap, 0
+    table.staked[Word(table.players - 1)] += big_ante  # those who bust are placed by all that they had
 
     busted = 0
     for turn in range(table.players):

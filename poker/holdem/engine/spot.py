@@ -12,12 +12,12 @@ from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.groups import GROUP_OF_HAND, GROUPS
 from poker.holdem.engine.chart_lookup import situation
 from poker.holdem.engine.chart_situations import covers_of
-from poker.holdem.engine.decisions import Lineup, act, is_asked, open_betting, push_chance, seat_genes
+from poker.holdem.engine.decisions import Lineup, act, ask_player, is_asked, open_betting, seat_genes
 from poker.holdem.engine.field import CHROMOSOME, Field, compile_field
 from poker.holdem.engine.forms import Player, RandomGenes, compiled
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.structure import Structure
-from poker.holdem.engine.table import Betting, Blinds, Table
+from poker.holdem.engine.table import Betting, Table
 from poker.jit import inline, kernel, scratch
 
 MAX_STACK = 10**10
@@ -39,7 +39,7 @@ class Spot:
             raise RulesError(f"Each stack must be from 1 to {MAX_STACK:,} chips. Leave out busted players.")
         if len(self.after) >= players:
             raise RulesError(f"After {len(self.after)} actions none of the {players} players is left. Give fewer.")
-        blinds = Blinds(self.level - 1, *structure.levels[self.level - 1])
+        blinds = structure.blinds(self.level - 1)
         nothing = np.zeros(players, np.uint8)
         return Table(players, blinds, np.array(self.stacks, np.int64), nothing, nothing, nothing, Word(0))
 
@@ -53,7 +53,9 @@ def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot])
     with compiled([player], structure) as (form,):
         field, by_member = compile_field([form], structure), np.zeros((len(form.weights), HANDS))
         for number, spot in enumerate(spots):
-            asked[number] = _ask(field, spot.table(structure), np.array(spot.after, np.uint8), by_member)
+            asked[number] = _ask(
+                field, spot.table(structure), np.array(spot.after, np.uint8), np.arange(HANDS), by_member
+            )
             chances[number] = form.weights @ by_member
     if isinstance(form, RandomGenes):
         chances[:] = 1 - GROUP_OF_HAND / (GROUPS + 1)
@@ -83,7 +85,7 @@ def betting_after(table: Table, actions: Ints) -> Betting:
 
 
 @kernel
-def _ask(field: Field, table: Table, actions: Ints, chances: Floats) -> bool:
+def _ask(field: Field, table: Table, actions: Ints, hands: Ints, chances: Floats) -> bool:
     betting, turn = betting_after(table, actions), len(actions)
     for member in range(len(chances)):
         lineup = Lineup(
@@ -91,8 +93,7 @@ def _ask(field: Field, table: Table, actions: Ints, chances: Floats) -> bool:
         )
         if field.kinds[member] == CHROMOSOME:
             seat_genes(lineup, 0, field.genes[field.slots[member]])
-        for hand in range(HANDS):
-            chances[member, hand] = push_chance(lineup, table, betting, turn, hand)
+        ask_player(lineup, table, betting, turn, hands, chances[member])
     return is_asked(table, betting, turn)
 
 

@@ -1,12 +1,21 @@
 """A tournament's seats, chips, blinds and prizes."""
 
 from itertools import pairwise
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from poker.arrays import Floats, Ints
+from poker.holdem.engine.amounts import read_chips, read_level, read_prizes
 
 MAX_SEATS = 10
 HANDS_BEFORE_STALL = 400  # at the last level; then the remaining places are drawn
@@ -17,12 +26,33 @@ Prize = Annotated[float, Field(strict=True, ge=0, le=1e12)]
 _PAPER_SMALL_BLINDS = (10, 15, 25, 50, 100, 150, 200, 250, 300, 400, 500)
 
 
+class Blinds(NamedTuple):
+    level: int  # from 0
+    small: int
+    big: int
+    ante: int  # from each player
+    big_ante: int  # from the big blind, for the whole table
+
+    def antes(self, players: int) -> int:
+        return self.ante * players + self.big_ante
+
+    def orbit(self, players: int) -> int:
+        """What one round of the table costs a player who folds."""
+        return self.small + self.big + self.antes(players)
+
+    def __str__(self) -> str:
+        ante = f"a big-blind ante of {self.big_ante:,}" if self.big_ante else f"an ante of {self.ante:,}"
+        return f"{self.small:,}/{self.big:,} with {ante if self.ante or self.big_ante else 'no ante'}"
+
+
 class Schedule(NamedTuple):
     """A structure as the kernels read it."""
 
     seats: int
-    chips: int
-    levels: Ints  # (levels, 4): small blind, big blind, ante, hands
+    chips: int  # in all
+    stacks: Ints  # (seats,), clockwise
+    first_seat: int  # the stack that a table's first player takes, or -1 for any
+    levels: Ints  # (levels, 5): small blind, big blind, ante, big-blind ante, hands
     prizes: Floats  # (seats,): the share of the prize pool for each place
 
 
@@ -38,6 +68,21 @@ class Structure(BaseModel):
     levels: tuple[tuple[Chips, ...], ...] = Field(
         default=tuple((small, 2 * small, 0) for small in _PAPER_SMALL_BLINDS), min_length=1, max_length=100
     )
+    ante: Literal["each", "big-blind"] = "each"  # who posts a level's ante
+    stacks: tuple[Annotated[Chips, Field(ge=1)], ...] | None = Field(default=None, min_length=2, max_length=MAX_SEATS)
+    seat: int | None = Field(default=None, strict=True, ge=1)  # the stack of a table's first player, from 1
+    minutes_per_level: float | None = Field(default=None, strict=True, gt=0, le=10_000)
+    hands_per_hour: float | None = Field(default=None, strict=True, gt=0, le=10_000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_printed(cls, given: Any) -> Any:
+        return _in_numbers(dict(given)) if isinstance(given, dict) else given
+
+    @model_serializer(mode="wrap")
+    def _without_the_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        unused = {"minutes_per_level", "hands_per_hour", "chips" if self.stacks else "stacks"}
+        return {key: value for key, value in dump(self).items() if key not in unused and value not in (None, "each")}
 
     @field_validator("levels")
     @classmethod
@@ -70,22 +115,85 @@ class Structure(BaseModel):
                 f"payouts has prizes for {len(self.payouts)} places, but there are {self.seats} seats. "
                 "Pay fewer places or add seats"
             )
+        if self.stacks and len(self.stacks) != self.seats:
+            raise ValueError(f"there are {len(self.stacks)} stacks for {self.seats} seats. Leave out seats")
+        if self.seat and self.seat > self.seats:
+            raise ValueError(f"there is no seat {self.seat}. Choose 1 to {self.seats}")
         return self
 
     @property
     def paid_places(self) -> int:
         return sum(prize > 0 for prize in self.payouts)
 
+    @property
+    def first_stacks(self) -> tuple[int, ...]:
+        return self.stacks or (self.chips,) * self.seats
+
+    @property
+    def all_chips(self) -> int:
+        return sum(self.first_stacks)
+
+    @property
+    def prize_shares(self) -> Floats:
+        """(seats,)"""
+        return np.pad(np.array(self.payouts) / sum(self.payouts), (0, self.seats - len(self.payouts)))
+
+    def blinds(self, level: int) -> Blinds:
+        """Of a level counted from 0."""
+        small, big, ante = self.levels[level]
+        return Blinds(level, small, big, ante, 0) if self.ante == "each" else Blinds(level, small, big, 0, ante)
+
+    @property
+    def all_blinds(self) -> list[Blinds]:
+        return [self.blinds(level) for level in range(len(self.levels))]
+
     def schedule(self) -> Schedule:
-        levels = np.array([(*level, self.hands_per_level) for level in self.levels], np.int64)
-        levels[-1, 3] = HANDS_BEFORE_STALL
-        prizes = np.pad(np.array(self.payouts) / sum(self.payouts), (0, self.seats - len(self.payouts)))
-        return Schedule(self.seats, self.chips, levels, prizes)
+        levels = np.array([(*blinds[1:], self.hands_per_level) for blinds in self.all_blinds], np.int64)
+        levels[-1, -1] = HANDS_BEFORE_STALL
+        stacks = np.array(self.first_stacks, np.int64)
+        return Schedule(self.seats, self.all_chips, stacks, (self.seat or 0) - 1, levels, self.prize_shares)
 
     def __str__(self) -> str:
-        prizes = "prizes " + "/".join(f"{prize:g}" for prize in self.payouts)
+        prizes = "prizes " + "/".join(f"{prize:.10g}" for prize in self.payouts)
+        first, levels = self.blinds(0), len(self.levels)
+        chips = " / ".join(f"{stack:,}" for stack in self.stacks or [self.chips])
+        depths = " / ".join(f"{stack / first.big:.3g}" for stack in self.stacks or [self.chips])
+        clock = f"{levels} levels of {self.hands_per_level} hands from" if levels > 1 else "blinds of"
         return (
-            f"{self.seats} seats, {self.chips:,} chips, {len(self.levels)} levels of {self.hands_per_level} "
-            f"hands from {self.levels[0][0]}/{self.levels[0][1]}, "
+            f"{self.seats} seats, {chips} chips ({depths} big blinds), {clock} {first}, "
             f"{prizes if self.paid_places > 1 else 'winner takes all'}"
         )
+
+
+def _in_numbers(table: dict[str, Any]) -> dict[str, Any]:
+    """A structure as its sheet prints it, with plain numbers in place of text and of minutes."""
+    levels = table.get("levels")
+    if isinstance(levels, list | tuple) and any(isinstance(level, str) for level in levels):
+        table["levels"] = levels = [read_level(level) if isinstance(level, str) else level for level in levels]
+        if "ante" not in table and any(isinstance(own, list) and own[2:] == own[1:2] for own in levels):
+            raise ValueError(
+                "an ante is as large as its big blind, so it could be each player's or the big blind's alone. "
+                'Add ante = "big-blind" or ante = "each"'
+            )
+    if isinstance(table.get("payouts"), list | tuple):
+        table["payouts"] = read_prizes(table["payouts"])
+
+    def chips(stack: object) -> object:
+        if not isinstance(stack, str):
+            return stack
+        first = Structure(levels=levels) if levels else Structure()
+        return read_chips(stack, first.blinds(0).big)
+
+    if isinstance(table.get("stacks"), list | tuple):
+        if "chips" in table:
+            raise ValueError("chips and stacks both say what the players start with. Keep one")
+        table["stacks"] = list(map(chips, table["stacks"]))
+        table.setdefault("seats", min(max(len(table["stacks"]), 2), MAX_SEATS))
+    if "chips" in table:
+        table["chips"] = chips(table["chips"])
+    minutes, pace = table.get("minutes_per_level"), table.get("hands_per_hour")
+    if (minutes is None) != (pace is None) or (minutes and "hands_per_level" in table):
+        raise ValueError("give hands_per_level, or else both minutes_per_level and hands_per_hour")
+    if isinstance(minutes, int | float) and isinstance(pace, int | float) and 0 < minutes * pace < 1e9:
+        table["hands_per_level"] = max(round(minutes * pace / 60), 1)
+    return table

@@ -5,14 +5,8 @@ from typing import NamedTuple
 from poker.arrays import Ints
 from poker.chance import Word
 from poker.holdem.engine.dealing import BOARD, LANES
+from poker.holdem.engine.structure import Blinds
 from poker.jit import inline
-
-
-class Blinds(NamedTuple):
-    level: int  # from 0
-    small: int
-    big: int
-    ante: int
 
 
 class Table(NamedTuple):
@@ -47,11 +41,38 @@ def holding(table: Table, turn: int) -> tuple[int, int]:
 
 
 @inline
+def antes(table: Table) -> int:
+    return table.blinds.ante * table.players + table.blinds.big_ante
+
+
+@inline
+def dead_ante(table: Table) -> int:
+    """What the big blind can pay of a big-blind ante. Anyone can win all of it, and it counts towards no bet."""
+    return int(min(table.stacks[Word(table.players - 1)], table.blinds.big_ante))
+
+
+@inline
+def live_stack(table: Table, turn: int) -> int:
+    """The chips that this player can bet."""
+    return int(table.stacks[Word(turn)] - (dead_ante(table) if turn == table.players - 1 else 0))
+
+
+@inline
 def posted(table: Table, turn: int) -> int:
-    """The ante and blind that this player really puts in."""
+    """The ante and blind that this player really bets."""
     blinds, to_act = table.blinds, table.players - 1 - turn
     blind = blinds.big if to_act == 0 else blinds.small if to_act == 1 else 0
-    return int(min(table.stacks[Word(turn)], blinds.ante + blind))
+    return int(min(live_stack(table, turn), blinds.ante + blind))
+
+
+@inline
+def after_folding(table: Table, turn: int) -> int:
+    return live_stack(table, turn) - posted(table, turn)
+
+
+@inline
+def stake(table: Table, action: Action, turn: int) -> int:
+    return live_stack(table, turn) if action.pushed >> turn & 1 else posted(table, turn)
 
 
 @inline

@@ -11,13 +11,20 @@ from poker.holdem.engine.dealing import DEAL_BYTES, LANES, deal_ahead
 from poker.holdem.engine.decisions import Lineup, seat_genes
 from poker.holdem.engine.field import CHROMOSOME, RANDOM, Field
 from poker.holdem.engine.gene_lookup import GENES
+from poker.holdem.engine.luck import (
+    Luck,
+    corrected_turns,
+    knowing_edge,
+    subtract_luck,
+)
 from poker.holdem.engine.paths import BettingPath, play_betting
 from poker.holdem.engine.settlement import prize_for_bust, settle
-from poker.holdem.engine.structure import MAX_SEATS, Schedule
-from poker.holdem.engine.table import Action, Blinds, Table, is_contested
-from poker.jit import inline, kernel, lowest_bit, scratch
+from poker.holdem.engine.structure import MAX_SEATS, Blinds, Schedule
+from poker.holdem.engine.table import Action, Table, is_contested
+from poker.jit import inline, kernel, lowest_bit, scratch, signed
 
-_CARDS, _COINS, _SEATS, _MEMBERS, _STALL = range(5)
+_CARDS, _COINS, _SEATS, _MEMBERS, _STALL, _LUCK = range(6)
+_WORDS_A_HAND = 1024  # of the stream that luck is measured with
 _ALL_GENES = MAX_SEATS * GENES
 # The order of action is a window that slides along a tape, so moving the blinds moves one player.
 _TAPE = LANES + MAX_SEATS + 1
@@ -47,18 +54,29 @@ def play_tables(
     seeds: Seeds,
     tournaments: int,
     tally: Tally,
+    luck: Luck | None,
     notes: Any,
 ) -> None:
     """Tournament `i` at table `t` depends on nothing but its players and `seeds[t] + i`."""
     kinds, slots, members = scratch(MAX_SEATS, np.uint8), scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64)
     lineup = Lineup(field, kinds, slots, members, scratch(_ALL_GENES, np.uint32))
+    results = scratch(MAX_SEATS, np.float64)
     for row in range(len(tables)):
         is_drawn = _is_drawn(field, tables[row])
         for tournament in range(tournaments):
             seed = seeds[row] + Word(tournament)
             if is_drawn or tournament == 0:
                 draw_lineup(lineup, tables[row], stream(seed, _MEMBERS))
-            _play_tournament(lineup, path, schedule, seed, tally, row, notes)
+            for seat in range(MAX_SEATS):
+                results[seat] = 0.0
+            own_luck = None if luck is None else knowing_edge(luck, schedule.seats, tally.prizes[row, 0], tournament)
+            hands, winner, is_stalled = _play_tournament(lineup, path, schedule, seed, own_luck, notes, results)
+            for seat in range(schedule.seats):
+                tally.prizes[row, seat] += results[seat]
+                tally.squares[row, seat] += results[seat] * results[seat]
+                tally.wins[row, seat] += seat == winner
+            tally.hands[row] += hands
+            tally.stalls[row] += is_stalled
 
 
 @inline
@@ -94,19 +112,19 @@ def draw_lineup(lineup: Lineup, players: Ints, source: Word) -> None:
 
 @inline
 def _play_tournament(
-    lineup: Lineup, path: BettingPath, schedule: Schedule, seed: Word, tally: Tally, row: int, notes: Any
-) -> None:
+    lineup: Lineup, path: BettingPath, schedule: Schedule, seed: Word, luck: Luck | None, notes: Any, results: Floats
+) -> tuple[int, int, bool]:
+    """Add each seat's prize to `results`. Returns the hands played, the winner's seat, and whether it stalled.
+
+    If seat 0 alone is corrected, nobody else's result is wanted, so the tournament ends when that player is out.
+    """
     stacks, seats = scratch(_TAPE, np.int64), scratch(_TAPE, np.uint8)
     deal, staked = scratch(DEAL_BYTES, np.uint8), scratch(MAX_SEATS, np.int64)
     cards, coins, players, hand = stream(seed, _CARDS), stream(seed, _COINS), schedule.seats, 0
-    _draw_seats(seats, players, stream(seed, _SEATS))
-    for turn in range(MAX_SEATS):
-        stacks[turn] = schedule.chips
-
+    _draw_seats(seats, stacks, schedule, stream(seed, _SEATS))
     for level in range(len(schedule.levels)):
-        small, big, ante, hands = schedule.levels[level]
-        blinds = Blinds(level, small, big, ante)
-        level_end = hand + hands
+        own = schedule.levels[level]
+        blinds, level_end = Blinds(level, own[0], own[1], own[2], own[3]), hand + own[4]
         while hand < level_end:
             lane = hand & LANES - 1
             if lane == 0:
@@ -117,22 +135,28 @@ def _play_tournament(
             hand += last + 1 - lane
             if action.staying:
                 table = _in_lane(table, last)
+                if luck is not None and is_contested(action):
+                    others = skip(stream(seed, _LUCK), hand * _WORDS_A_HAND)
+                    subtract_luck(luck, lineup, table, action, others, results)
                 busted = settle(table, action) if notes is None else finish_hand(notes, lineup, table, action)
                 if busted:
-                    players = _remove_busted(table, busted, schedule.prizes, tally, row)
+                    is_over = luck is not None and luck.seats == 1 and busted & corrected_turns(luck, table) != 0
+                    players = _remove_busted(table, busted, schedule.prizes, results)
                     if players == 1:
-                        _award(tally, row, table.seats[0], schedule.prizes[0], 1)
-                        tally.hands[row] += hand
-                        return
+                        results[table.seats[0]] += schedule.prizes[0]
+                        return hand, signed(table.seats[0]), False
+                    if is_over:
+                        return hand, -1, False
                 _move_blinds(table, players)
             if last == LANES - 1:
                 for turn in range(MAX_SEATS):
                     stacks[turn], seats[turn] = stacks[LANES + turn], seats[LANES + turn]
-
     lane = hand & LANES - 1
-    _draw_places(stacks[lane : lane + players], seats[lane:], schedule, stream(seed, _STALL), tally, row)
-    tally.hands[row] += hand
-    tally.stalls[row] += 1
+    return (
+        hand,
+        _draw_places(stacks[lane : lane + players], seats[lane:], schedule, stream(seed, _STALL), results),
+        True,
+    )
 
 
 @inline
@@ -175,23 +199,25 @@ def _move_blinds(table: Table, players: int) -> None:
 
 
 @inline
-def _draw_seats(seats: Ints, players: int, source: Word) -> None:
-    bits = word(source, 0)
+def _draw_seats(seats: Ints, stacks: Ints, schedule: Schedule, source: Word) -> None:
+    """The stacks keep their order round the table. Who has which, and who posts first, are drawn."""
+    bits, players = word(source, 0), schedule.seats
     for seat in range(players):
         other, bits = below(bits, seat + 1)
         seats[seat] = seats[Word(other)]
         seats[Word(other)] = seat
+    place = below(bits, players)[0]
+    for turn in range(players):
+        stacks[turn] = schedule.stacks[place]
+        if place == schedule.first_seat:
+            for other in range(players):
+                seats[other] = seats[turn] if seats[other] == 0 else seats[other]
+            seats[turn] = 0
+        place = place + 1 if place + 1 < players else 0
 
 
 @inline
-def _award(tally: Tally, row: int, seat: int, prize: float, wins: int) -> None:
-    tally.prizes[row, seat] += prize
-    tally.squares[row, seat] += prize * prize
-    tally.wins[row, seat] += wins
-
-
-@inline
-def _remove_busted(table: Table, busted: int, prizes: Floats, tally: Tally, row: int) -> int:
+def _remove_busted(table: Table, busted: int, prizes: Floats, results: Floats) -> int:
     """Close the gaps in the order of action, and return how many players are left."""
     leaving = scratch(MAX_SEATS, np.uint8)
     left = 0
@@ -203,20 +229,22 @@ def _remove_busted(table: Table, busted: int, prizes: Floats, tally: Tally, row:
         waiting = busted
         while waiting:
             turn = lowest_bit(waiting)
-            _award(tally, row, leaving[turn], prize_for_bust(table.staked, busted, turn, prizes[left:]), 0)
+            results[leaving[turn]] += prize_for_bust(table.staked, busted, turn, prizes[left:])
             waiting &= waiting - 1
     return left
 
 
 @inline
-def _draw_places(stacks: Ints, seats: Ints, schedule: Schedule, source: Word, tally: Tally, row: int) -> None:
-    """Draw the places from the first down, in proportion to chips."""
-    chips = schedule.seats * schedule.chips
+def _draw_places(stacks: Ints, seats: Ints, schedule: Schedule, source: Word, results: Floats) -> int:
+    """Draw the places from the first down, in proportion to chips. Returns the winner's seat."""
+    chips, winner = schedule.chips, -1
     for place in range(len(stacks)):
         ticket, turn = below(word(source, place), chips)[0], 0
         while ticket >= stacks[turn]:
             ticket -= stacks[turn]
             turn += 1
-        _award(tally, row, seats[turn], schedule.prizes[place], int(place == 0))
+        results[seats[turn]] += schedule.prizes[place]
+        winner = winner if place else signed(seats[turn])
         chips -= stacks[turn]
         stacks[turn] = 0
+    return winner

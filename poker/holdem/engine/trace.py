@@ -34,6 +34,7 @@ class Hand:
     choices: tuple[str, ...]
     board: str  # dealt even when nobody saw it
     stacks_after: tuple[int, ...]
+    is_big_ante: bool = False  # the big blind posts the ante for the table
 
 
 class _Log(NamedTuple):
@@ -62,7 +63,7 @@ def _finish_and_log(log: _Log, lineup: Lineup, table: Table, action: Action) -> 
 
 def trace_tournament(structure: Structure, players: Sequence[Player], seed: int) -> list[Hand]:
     """The tournament that `engine.play` plays for this seed, with one player a seat."""
-    longest = int(structure.schedule().levels[:, 3].sum())
+    longest = int(structure.schedule().levels[:, -1].sum())
     shapes = [(1,), (longest, 4), (longest, MAX_SEATS, 5), (longest, 5)]
     log = _Log(*(np.zeros(shape, np.int64) for shape in shapes))
     table = np.arange(len(players))[None]
@@ -85,4 +86,5 @@ def _read_hand(structure: Structure, log: _Log, hand: int) -> Hand:
         ),
         board="".join(CARD_NAMES[card] for card in log.boards[hand]),
         stacks_after=after,
+        is_big_ante=structure.ante == "big-blind",
     )

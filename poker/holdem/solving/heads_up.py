@@ -66,7 +66,7 @@ class HeadsUp:
     def ranges_of(self, player: Player, structure: Structure, level: int) -> tuple[Floats, Floats]:
         """What a player pushes and calls with in this game. The level matters only to those who look at it."""
         blinds = (_BIG_BLIND // 2, _BIG_BLIND, round(self.ante * _BIG_BLIND))
-        scaled = structure.model_copy(update={"levels": (blinds,) * len(structure.levels)})
+        scaled = structure.model_copy(update={"levels": (blinds,) * len(structure.levels), "ante": "each"})
         stacks = [max(round(self.stack * _BIG_BLIND), 1)] * 2
         chances, asked = push_chances_at(player, scaled, [Spot(level, stacks), Spot(level, stacks, [True])])
         push, call = np.where(asked[:, None], chances, 1)

@@ -61,8 +61,8 @@ def _spot_nearness(layout: Layout) -> Floats:
 
 def example(structure: Structure, spot: ChartSpot, big_blinds: float, level: int | None = None) -> Spot:
     """A table in this situation, by default at the level where that is the average stack."""
-    units = np.array([big + 2 * ante * spot.players / 3 for _, big, ante in structure.levels])
-    average = structure.seats * structure.chips / spot.players
+    units = np.array([blinds.big + 2 * blinds.antes(spot.players) / 3 for blinds in structure.all_blinds])
+    average = structure.all_chips / spot.players
     level = level or 1 + int(np.abs(np.log(units * big_blinds / average)).argmin())
     stacks = [round(units[level - 1] * big_blinds)] * spot.players
     if spot.facing == SHORT_ALL_IN:

@@ -14,11 +14,11 @@ from poker.holdem.cards.equity import EQUITIES
 from poker.holdem.cards.orders import CURVES
 from poker.holdem.engine.chart_lookup import largest_still_in, shortest_stack, situation
 from poker.holdem.engine.decisions import Lineup, act, hand_at, is_asked, open_betting, play_from
+from poker.holdem.engine.prize_model import PrizeModel, prize_value
 from poker.holdem.engine.settlement import settle, settle_duel
 from poker.holdem.engine.structure import MAX_SEATS, Structure
-from poker.holdem.engine.table import Action, Table, is_contested, posted
+from poker.holdem.engine.table import Action, Table, after_folding, is_contested
 from poker.holdem.engine.tournament import finish_hand
-from poker.holdem.solving.prize_model import PrizeModel, prize_value
 from poker.holdem.strategies.chart import Layout
 from poker.jit import implements, inline, lowest_bit, scratch
 
@@ -37,7 +37,7 @@ class Credit(NamedTuple):
 @inline
 def _worth(model: PrizeModel, table: Table, action: Action, turn: int, deep: bool) -> float:
     if model.paid == 1 and not action.staying >> turn & 1:
-        return float((table.stacks[Word(turn)] - posted(table, turn)) / model.chips)
+        return float(after_folding(table, turn) / model.chips)
     stacks = scratch(MAX_SEATS, np.int64)
     copy = Table(table.players, table.blinds, stacks, table.seats, table.staked, table.cards, table.coins)
     first, others = lowest_bit(action.staying), action.staying & (action.staying - 1)
@@ -59,7 +59,10 @@ def _worth(model: PrizeModel, table: Table, action: Action, turn: int, deep: boo
 
 @implements(finish_hand, Credit)
 def _finish_and_credit(credit: Credit, lineup: Lineup, table: Table, action: Action) -> int:
-    betting, deep = open_betting(table), shortest_stack(table) > table.blinds.ante + table.blinds.big
+    betting, deep = (
+        open_betting(table),
+        shortest_stack(table) > table.blinds.ante + table.blinds.big + table.blinds.big_ante,
+    )
     for turn in range(table.players):
         pushed = action.pushed >> turn & 1 == 1
         if table.seats[turn] < credit.seats and is_asked(table, betting, turn):

@@ -48,17 +48,18 @@ class Situation(NamedTuple):
     big_blinds: float  #: the stack in big blinds
     m: float  #: the stack over the blinds and all antes
     stacks: Sequence[int]  #: everyone's, in order of action
+    big_blind_ante: int  #: posted by the big blind for the table. `ante` is each player's
 
 
 @register_jitable  # type: ignore[untyped-decorator]
 def _read_situation(numbers: Sequence[int]) -> Situation:
-    level, small, big, ante, players, turn, pushed, hand = numbers[:8]
-    stacks = numbers[8 : 8 + players]
+    level, small, big, ante, big_ante, players, turn, pushed, hand = numbers[:9]
+    stacks = numbers[9 : 9 + players]
     all_ins = largest = 0
     for earlier in range(turn if pushed else 0):
         if pushed >> earlier & 1:
             all_ins, largest = all_ins + 1, max(largest, stacks[earlier])
-    stack, orbit, to_act = stacks[turn], small + big + ante * players, players - 1 - turn
+    stack, orbit, to_act = stacks[turn], small + big + ante * players + big_ante, players - 1 - turn
     return Situation(
         HAND_NAMES[hand],
         _GROUPS[hand],
@@ -75,6 +76,7 @@ def _read_situation(numbers: Sequence[int]) -> Situation:
         stack / big,
         stack / orbit,
         stacks,
+        big_ante,
     )
 
 
@@ -108,7 +110,7 @@ class _PythonCallback(Callback):
             self.situation = _read_situation(numbers[:ASKED_NUMBERS])
             answer = self.player.function(self.situation)
             if isinstance(answer, str):
-                return _chances(answer)[int(numbers[7])]
+                return _chances(answer)[int(numbers[8])]
             if answer is None or not 0 <= answer <= 1:
                 raise ValueError(f"it answered {answer!r}, and not true, false, a probability or range text")
             return float(answer)

@@ -1,6 +1,5 @@
 """Scripted players: a list of rules, of which the first that fits gives the range. With none, fold."""
 
-import math
 import tomllib
 from fractions import Fraction
 from functools import cache, lru_cache, partial
@@ -21,6 +20,16 @@ SCRIPTS = ("sklansky-basic", "sklansky-improved", "kill-phil")
 
 Amount = Annotated[float, Field(strict=True, ge=0, le=1e6)] | None
 Count = Annotated[int, Field(strict=True, ge=0, le=100)] | None
+_LIMITS = {
+    measure: [(relation, f"{measure}_{relation}") for relation in ("at_least", "over", "at_most", "under")]
+    for measure in ("m", "key", "big_blinds")
+}
+
+
+@cache
+def _as_typed(limit: float) -> tuple[int, int]:
+    """As a ratio, so that 0.1 is a tenth."""
+    return Fraction(str(limit)).as_integer_ratio()
 
 
 class Conditions(BaseModel):
@@ -70,19 +79,19 @@ class Conditions(BaseModel):
         return self
 
     def allows(self, measure: str, count: int) -> bool:
-        least, most = getattr(self, f"{measure}_at_least"), getattr(self, f"{measure}_at_most")
+        least, most = vars(self)[measure + "_at_least"], vars(self)[measure + "_at_most"]
         return (least is None or count >= least) and (most is None or count <= most)
 
     def stacks_allowed(self, measure: str, chips: int, times: int = 1) -> tuple[int, int]:
         """The whole stacks, both ends included, whose `stack * times / chips` is within the limits."""
         low, high = 0, ANY_STACK
-        for relation in ("at_least", "over", "at_most", "under"):
-            limit = getattr(self, f"{measure}_{relation}")
+        for relation, key in _LIMITS[measure]:
+            limit = vars(self)[key]
             if limit is None:
                 continue
-            edge = Fraction(str(limit)) * chips  # as typed: 0.1 is a tenth
-            first_over = min(math.floor(edge / times) + 1, ANY_STACK) if times else ANY_STACK
-            first_at = min(math.ceil(edge / times), ANY_STACK) if times else ANY_STACK * (edge > 0)
+            above, below = _as_typed(limit)
+            first_over = min(above * chips // (below * times) + 1, ANY_STACK) if times else ANY_STACK
+            first_at = min(-(-above * chips // (below * times)), ANY_STACK) if times else ANY_STACK * (above > 0)
             first = first_at if relation in ("at_least", "under") else first_over
             if relation in ("at_least", "over"):
                 low = max(low, first)
@@ -142,22 +151,31 @@ def index_rules(rules: tuple[Conditions, ...], structure: Structure) -> RuleInde
         [rule.allows("all_ins", faced) and rule.prior_bet in (None, faced > 0) for rule in rules]
         for faced in range(MAX_SEATS)
     ]
-    for level, (small, big, ante) in enumerate(structure.levels):
-        by_stack = cache(partial(_intervals, rules, level + 1, big))  # without antes, tables of all sizes agree
-        for players in range(2, MAX_SEATS + 1):
-            for turn in range(players):
-                seated = [
-                    rule.allows("players", players) and rule.late_seat in (None, 2 * turn >= players) for rule in rules
-                ]
-                fitting = [
-                    own for own in by_stack(small + big + ante * players, players - 1 - turn) if seated[own.rule]
-                ]
-                for faced in range(turn + 1):
-                    to_try = (*(own for own in fitting if facing[faced][own.rule]), fold)
-                    if to_try not in start_of:
-                        start_of[to_try] = len(intervals)
-                        intervals += to_try
-                    starts[level, players, turn, faced] = start_of[to_try]
+
+    @cache
+    def starts_of(fitting: tuple[Interval, ...]) -> list[int]:
+        """For each number of all-ins faced."""
+        found = []
+        for fits in facing:
+            to_try = (*(own for own in fitting if fits[own.rule]), fold)
+            if to_try not in start_of:
+                start_of[to_try] = len(intervals)
+                intervals.extend(to_try)
+            found.append(start_of[to_try])
+        return found
+
+    by_stack, levels = (
+        cache(partial(_intervals, rules)),
+        structure.all_blinds,
+    )  # without antes, tables of all sizes agree
+    for players in range(2, MAX_SEATS + 1):
+        for turn in range(players):
+            seated = [
+                rule.allows("players", players) and rule.late_seat in (None, 2 * turn >= players) for rule in rules
+            ]
+            for level, blinds in enumerate(levels):
+                fitting = by_stack(level + 1, blinds.big, blinds.orbit(players), players - 1 - turn)
+                starts[level, players, turn] = starts_of(tuple(own for own in fitting if seated[own.rule]))
     return RuleIndex(starts, np.array(intervals, np.int64))
 
 

@@ -9,10 +9,21 @@ from poker.holdem.cards.deck import CARD_NAMES
 from poker.holdem.engine.dealing import DEAL_BYTES, LANES
 from poker.holdem.engine.settlement import settle
 from poker.holdem.engine.spot import betting_after
-from poker.holdem.engine.table import Action, Blinds, Table
+from poker.holdem.engine.structure import Blinds
+from poker.holdem.engine.table import Action, Table
 from poker.jit import OPTIONS
 
-RARE_KINDS = ["ante", "equal blinds", "short ante", "short blind", "multiway side pot", "tie", "odd chips"]
+RARE_KINDS = [
+    "ante",
+    "equal blinds",
+    "short ante",
+    "big-blind ante",
+    "short big-blind ante",
+    "short blind",
+    "multiway side pot",
+    "tie",
+    "odd chips",
+]
 KINDS = [*RARE_KINDS, *(f"{players} players" for players in range(2, 11))]
 
 
@@ -48,7 +59,7 @@ def test_worked_hands_settle_as_in_pokerkit(stacks, cards, blinds, choices, afte
     deal[: len(names) // 2 * LANES : LANES] = [CARD_NAMES.index(names[i : i + 2]) for i in range(0, len(names), 2)]
     players = len(stacks)
     seats, staked = np.zeros(players, np.uint8), np.zeros(players, np.int64)
-    table = Table(players, Blinds(0, *blinds), np.array(stacks), seats, staked, deal, np.uint64(0))
+    table = Table(players, Blinds(0, *blinds, 0), np.array(stacks), seats, staked, deal, np.uint64(0))
     # Those who must not be asked wish to push, so that asking them would show.
     betting = play_given(table, np.array([choice != "f" for choice in choices], np.uint8))
     assert tuple(table.stacks) == after

@@ -19,8 +19,8 @@ class PrizeModel(NamedTuple):
 
     @classmethod
     def of(cls, structure: Structure) -> "PrizeModel":
-        sets, chips = 1 << MAX_SEATS, structure.seats * structure.chips
-        return cls(structure.schedule().prizes, structure.paid_places, chips, np.zeros(sets), np.zeros(sets, np.int64))
+        sets, chips = 1 << MAX_SEATS, structure.all_chips
+        return cls(structure.prize_shares, structure.paid_places, chips, np.zeros(sets), np.zeros(sets, np.int64))
 
 
 @inline

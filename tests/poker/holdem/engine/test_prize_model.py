@@ -4,8 +4,8 @@ import numba
 import numpy as np
 import pytest
 
+from poker.holdem.engine.prize_model import PrizeModel, prize_value
 from poker.holdem.engine.structure import Structure
-from poker.holdem.solving.prize_model import PrizeModel, prize_value
 from poker.jit import OPTIONS
 
 

@@ -1,0 +1,77 @@
+"""Getting more from a sample: two players on the same deals, and as many games as an interval needs."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from evolution.core.abilities import ScoresWholePlayers
+from evolution.core.arena import Score
+from evolution.core.errors import InputError
+from evolution.core.intervals import Estimate, difference, mean_of, student
+from evolution.core.players import Opposition, Player
+from evolution.core.seeds import Seed
+from evolution.core.settings import MAX_GAMES
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import challenge_in_every_role, counting_for, score, score_of
+
+_BLOCKS = 400
+PILOT_GAMES = 2000
+_PILOT_SHARE = 0.05  # of the games that will be needed
+_SAFETY = 1.15  # the pilot's variance is itself an estimate
+
+
+class Measured(NamedTuple):
+    scores: Sequence[Score]  # of one player, or of two
+    difference: Estimate | None = None
+
+
+def score_both(
+    runner: GameRunner, players: Sequence[Player], opposition: Opposition, *, games: int, seed: Seed
+) -> Measured:
+    """Both meet the same deals, so the luck that they share drops out of their difference."""
+    arena, started = runner.arena, time.perf_counter()
+    plays_whole = isinstance(arena, ScoresWholePlayers) and any(
+        arena.own_score(player, opposition, games=1, seed=seed) for player in players
+    )
+    if plays_whole or games < 20:  # too few for blocks: apart, their intervals are at least right
+        first, second = (
+            score(runner, own, opposition, games=games, seed=seed / side) for side, own in enumerate(players)
+        )
+        return Measured([first, second], difference(first.payoff, second.payoff))
+    blocks = 1 if arena.is_exact else min(_BLOCKS, games // 10)
+    with counting_for(runner, games):
+        result = challenge_in_every_role(runner, players, opposition, games=games, seed=seed, blocks=blocks)
+    gaps = (result.means[0] - result.means[1]).reshape(-1, blocks).mean(axis=0)
+    first, second = (replace(score_of(arena, result, side), seconds=time.perf_counter() - started) for side in range(2))
+    return Measured([first, second], Estimate.exact(float(gaps[0])) if arena.is_exact else student(gaps))
+
+
+def games_for(margin: float, measure: Callable[[int, Seed], Estimate], seed: Seed, *, first: int = PILOT_GAMES) -> int:
+    """How many games bring an interval within ± `margin`.
+
+    Pilots are thrown away. A sample that stopped when its own interval looked narrow would lean to quiet results.
+    """
+    pilot = first
+    while True:
+        found = measure(pilot, seed / pilot)
+        needed = math.ceil(_SAFETY * pilot * ((found.high - found.low) / 2 / margin) ** 2)
+        if needed > MAX_GAMES:
+            raise InputError(
+                f"That precision needs about {needed:,} games, and the limit is {MAX_GAMES:,}. Ask for less."
+            )
+        if pilot >= min(_PILOT_SHARE * needed, 100 * first):
+            return max(needed, first)
+        pilot *= 4
+
+
+def joined_scores(parts: Sequence[Score]) -> Score:
+    """Of one player, from equally many games in each of some settings."""
+    return replace(
+        parts[0],
+        payoff=mean_of([part.payoff for part in parts]),
+        games=sum(part.games for part in parts),
+        counts={name: sum(part.counts[name] for part in parts) for name in parts[0].counts},
+        seconds=sum(part.seconds for part in parts),
+    )

@@ -1,0 +1,60 @@
+"""A player's score, in words and figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evolution.core.abilities import HasStarts
+from evolution.core.arena import BaseArena, Score
+from evolution.core.fallbacks import score_figures, score_remarks
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.players import Opposition, Player
+from evolution.play.precision import Measured
+from evolution.runs.loading import LoadedPlayers
+
+
+def evaluation(
+    loaded: LoadedPlayers,
+    players: Sequence[Player],
+    opposition: Opposition,
+    whole: Measured,
+    by_start: Sequence[tuple[BaseArena, Measured]],
+) -> Finding:
+    arena, own = loaded.arena, whole.scores[0]
+    starts = [(facts, part) for start, part in by_start if (facts := _start_figures(start))]
+    par = starts[0][0]["icm"] if len(starts) == 1 else arena.par
+    figures: dict[str, Any] = score_figures(arena, own) | {"seconds": own.seconds}
+    lines = [loaded.description]
+    for player, result in zip(players, whole.scores, strict=True):
+        lines.append(
+            f"{player.name} against {opposition.name}: {arena.payoff_name} {arena.show_estimate(result.payoff)} "
+            f"[{_basis(arena, result)}]. Par is {arena.show(par)}."
+        )
+    if whole.difference:
+        figures |= {"versus": score_figures(arena, whole.scores[1]), "difference": whole.difference.as_json()}
+        verdict = "cannot be told apart" if whole.difference.low <= 0 <= whole.difference.high else "differ"
+        lines.append(f"The first less the second: {arena.show_estimate(whole.difference)}, so they {verdict}.")
+    lines += score_remarks(arena, own)
+    tables = []
+    if starts:
+        figures["seats"] = [start | part.scores[0].payoff.as_json() for start, part in starts]
+        rows = [
+            [
+                str(start["seat"]),
+                f"{start['stack']:,}",
+                arena.show_estimate(part.scores[0].payoff),
+                arena.show(start["icm"]),
+            ]
+            for start, part in starts
+        ]
+        tables.append(TextTable(columns=["Seat", "Stack", "Simulated worth", "ICM value"], rows=rows))
+    return Finding.of(figures | {"notes": lines}, players[0].name, Section(text=lines, tables=tables))
+
+
+def _start_figures(start: BaseArena) -> dict[str, float]:
+    return start.start_figures() if isinstance(start, HasStarts) else {}
+
+
+def _basis(arena: BaseArena, result: Score) -> str:
+    if arena.is_exact and not result.payoff.error:
+        return "exact"
+    return f"95% interval, {result.games:,} sampled {arena.game_name}s" + ", luck subtracted" * result.is_corrected

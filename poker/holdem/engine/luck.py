@@ -1,0 +1,226 @@
+"""Measuring the luck of a showdown, so that it can be subtracted from a tournament's result.
+
+Luck is what the real cards won, less what other cards from the same deck would have won. The real cards were no more
+likely than the others, so luck has a mean of exactly zero, however rough the idea of what chips are worth. A better
+idea only leaves less noise.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Floats, Ints
+from poker.chance import Word, below, skip, uniform, word
+from poker.holdem.cards.deck import HAND_OF_CARDS
+from poker.holdem.cards.equity import EQUITIES
+from poker.holdem.cards.evaluator import read_board, strength
+from poker.holdem.engine.dealing import BOARD, LANES
+from poker.holdem.engine.decisions import Lineup, ask_player, betting_before, hand_at
+from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.table import Action, Table, dead_ante, holding, live_stack, stake
+from poker.jit import inline, lowest_bit, scratch, signed
+
+_BOARDS_A_PRIZE = 36  # other boards, for a showdown that swings the whole first prize
+_SMALL_TABLE = 4  # where the independent chip model is quick
+_MOST_BOARDS = 64
+_STRENGTHS = MAX_SEATS * _MOST_BOARDS
+_MOST_HOLDINGS = 16
+_BOTH_HOLDINGS = 2 * _MOST_HOLDINGS
+_PAR_TOURNAMENTS = 30  # the weight of the first guess, that a player has no edge
+
+
+class Luck(NamedTuple):
+    seats: int  # how many are corrected, from seat 0
+    paid: int
+    prizes: Floats  # by place, with at least `_SMALL_TABLE` of them
+    edge: float  # a corrected player's chips count so many times
+
+    @classmethod
+    def of(cls, structure: Structure, seats: int) -> "Luck":
+        return cls(seats, structure.paid_places, np.pad(structure.prize_shares, (0, _SMALL_TABLE)), 1.0)
+
+
+@inline
+def knowing_edge(luck: Luck, seats: int, won: float, tournaments: int) -> Luck:
+    """With the edge that a lone player's earlier tournaments suggest. The next one's cards have no say in it."""
+    par, best = 1 / seats, luck.prizes[0] * 1.01
+    mean = min(max((won + _PAR_TOURNAMENTS * par) / (tournaments + _PAR_TOURNAMENTS), 1e-4), luck.prizes[0])
+    edge = mean * (best - par) / (par * (best - mean))
+    return Luck(luck.seats, luck.paid, luck.prizes, edge if luck.seats == 1 else 1.0)
+
+
+@inline
+def corrected_turns(luck: Luck, table: Table) -> int:
+    turns = 0
+    for turn in range(table.players):
+        turns |= int(table.seats[turn] < luck.seats) << turn
+    return turns
+
+
+@inline
+def subtract_luck(luck: Luck, lineup: Lineup, table: Table, action: Action, source: Word, results: Floats) -> None:
+    """From the `results` by seat, before a showdown is settled."""
+    turns = corrected_turns(luck, table)
+    if luck.paid == 1 or table.players > _SMALL_TABLE:
+        turns &= action.staying  # a bust among the others matters only when the prizes are near
+    if not turns:
+        return
+    stakes, contenders, count = scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64), 0
+    for turn in range(table.players):
+        stakes[turn], contenders[count] = stake(table, action, turn), turn
+        count += action.staying >> turn & 1
+    worths, strengths, deck = scratch(MAX_SEATS, np.float64), scratch(_STRENGTHS, np.int16), scratch(52, np.uint8)
+    boards, surprise, usual = 0, 0.0, 0.0
+    while turns:
+        turn = lowest_bit(turns)
+        turns &= turns - 1
+        swing = _value_outcomes(luck, table, stakes, contenders[:count], turn, worths)
+        if not boards:
+            is_exact = table.players == 2  # nobody has folded, so the table of equities is right
+            boards = 1 if is_exact else min(2 + int(_BOARDS_A_PRIZE * swing / luck.prizes[0]), _MOST_BOARDS)
+            _shuffle_undealt(table, deck, source)
+            if count == 2:
+                usual = _usual_equity(lineup, table, action, contenders, deck)
+            _rate_boards(table, contenders[:count], deck, boards, skip(source, 52), strengths)
+            if count == 2:
+                surprise = _duel_surprise(table, contenders, strengths, boards) - usual
+        if count == 2:
+            results[table.seats[turn]] -= surprise * (worths[0] - worths[1])
+        else:
+            results[table.seats[turn]] -= _board_luck(stakes, contenders[:count], turn, strengths, boards, worths)
+
+
+@inline
+def _value_outcomes(luck: Luck, table: Table, stakes: Ints, contenders: Ints, own: int, worths: Floats) -> float:
+    """What it is worth to `own` to be second to each contender, or to win. Returns the largest swing."""
+    stacks, swing = scratch(MAX_SEATS, np.float64), 0.0
+    for number in range(len(contenders)):
+        winner, pot, side_pot = contenders[number], dead_ante(table), 0
+        for turn in range(table.players):
+            lost = min(stakes[turn], stakes[winner])
+            beyond = max(min(stakes[turn], stakes[own]) - lost, 0)
+            stacks[turn], pot, side_pot = live_stack(table, turn) - lost - beyond, pot + lost, side_pot + beyond
+        stacks[winner] += pot
+        stacks[own] += side_pot
+        worths[number] = _worth(luck, stacks, table.players, own)
+        swing = max(swing, abs(worths[number] - worths[0]))
+    return swing
+
+
+@inline
+def _worth(luck: Luck, stacks: Floats, players: int, turn: int) -> float:
+    """Under the independent chip model. At a large table, as if the other stacks were equal."""
+    own, others, rivals, prizes = stacks[turn] * luck.edge + 1e-3, -stacks[turn], -int(stacks[turn] > 0), luck.prizes
+    for other in range(players):
+        others, rivals = others + stacks[other], rivals + (stacks[other] > 0)
+    if luck.paid == 1:
+        return float(own / (own + others))
+    if players > _SMALL_TABLE:
+        worth, unplaced = 0.0, 1.0
+        for place in range(min(luck.paid, rivals + 1)):
+            chance = own / (own + others * (rivals - place) / max(rivals, 1))
+            worth, unplaced = worth + unplaced * chance * prizes[place], unplaced * (1 - chance)
+        return worth
+    a = stacks[int(turn < 1)] + 1e-6
+    b = (stacks[1 + int(turn < 2)] if players > 2 else 0) + 1e-6
+    c = (stacks[2 + int(turn < 3)] if players > 3 else 0) + 1e-6
+    total = own + a + b + c
+    after_a, after_b, after_c = 1 / (own + b + c), 1 / (own + a + c), 1 / (own + a + b)
+    first, second = own / total, own / total * (a * after_a + b * after_b + c * after_c)
+    third = first * (
+        a * b * (after_a + after_b) / (own + c)
+        + a * c * (after_a + after_c) / (own + b)
+        + b * c * (after_b + after_c) / (own + a)
+    )
+    return float(first * prizes[0] + second * prizes[1] + third * prizes[2] + (1 - first - second - third) * prizes[3])
+
+
+@inline
+def _shuffle_undealt(table: Table, deck: Ints, source: Word) -> None:
+    """The cards that no player holds, with the board's among them."""
+    left, bits = (1 << 52) - 1, Word(0)
+    for place in range(BOARD, BOARD + 2 * table.players):
+        left &= ~(1 << signed(table.cards[Word(LANES * place)]))
+    for place in range(52 - 2 * table.players):
+        other, bits = below(bits if place & 3 else word(source, place), place + 1)
+        deck[Word(place)] = deck[Word(other)]
+        deck[Word(other)] = lowest_bit(left)
+        left &= left - 1
+
+
+@inline
+def _rate_boards(table: Table, contenders: Ints, deck: Ints, boards: int, source: Word, strengths: Ints) -> None:
+    """Each contender's strength on the real board, and then on others. Those go through the deck, which evens them out."""
+    size, start, board = 52 - 2 * table.players, 0, read_board(table.cards, LANES)
+    for number in range(boards):
+        for own in range(len(contenders)):
+            first, second = holding(table, contenders[own])
+            strengths[Word(own * _MOST_BOARDS + number)] = strength(board, first, second)
+        start = start + BOARD if start + 2 * BOARD <= size else 0
+        if number >= size // BOARD:
+            bits = word(source, number)
+            for place in range(BOARD):
+                step, bits = below(bits, size - start - place)
+                one, other = Word(start + place), Word(start + place + step)
+                deck[one], deck[other] = deck[other], deck[one]
+        board = read_board(deck[start & 63 :], 1)
+
+
+@inline
+def _duel_surprise(table: Table, duel: Ints, strengths: Ints, boards: int) -> float:
+    """The first one's share of the pot, with the boards' mean replaced by the equity of the two hands."""
+    halves = real = 0
+    for board in range(boards - 1, -1, -1):
+        lead = strengths[Word(board)] - strengths[Word(_MOST_BOARDS + board)]
+        real = int(lead > 0) + int(lead >= 0)
+        halves += real
+    if boards == 1:
+        return real / 2
+    return float((real - halves / boards) / 2 + EQUITIES[hand_at(table, duel[0]), hand_at(table, duel[1])])
+
+
+@inline
+def _board_luck(stakes: Ints, contenders: Ints, own: int, strengths: Ints, boards: int, worths: Floats) -> float:
+    """Among three or more. A contender's chips depend on the largest stake that beats it; another's, on who wins."""
+    place = -1
+    for number in range(len(contenders)):
+        place = number if contenders[number] == own else place
+    total = real = 0.0
+    for board in range(boards - 1, -1, -1):
+        outcome, most = place, -1
+        to_beat = strengths[Word(place * _MOST_BOARDS + board)] if place >= 0 else -1
+        for number in range(len(contenders)):
+            held = signed(strengths[Word(number * _MOST_BOARDS + board)])
+            weight = held if place < 0 else stakes[Word(contenders[number])] if held > to_beat else -1
+            outcome, most = number if weight > most else outcome, max(weight, most)
+        real = worths[Word(outcome)]
+        total += real
+    return real - total / boards
+
+
+@inline
+def _usual_equity(lineup: Lineup, table: Table, action: Action, duel: Ints, deck: Ints) -> float:
+    """The first one's mean equity over holdings with which both would have played as they did.
+
+    Each gets half of the deck, in pairs. Any pair that it would have played might as well have been its real one.
+    """
+    hands, chances = scratch(_BOTH_HOLDINGS, np.int64), scratch(_MOST_HOLDINGS, np.float64)
+    pairs, kept = (52 - 2 * table.players) // 4, scratch(2, np.int64)
+    for side in range(2):
+        turn, own = duel[side], hands[(side & 1) * _MOST_HOLDINGS :]
+        for pair in range(pairs):
+            place = Word(4 * pair + 2 * side)
+            own[pair] = HAND_OF_CARDS[deck[place], deck[place + Word(1)]]
+        coin, count = -1.0, 0  # a player who was not asked stays in with anything
+        if action.pushed >> turn & 1:
+            coin = uniform(word(table.coins, turn))
+            ask_player(lineup, table, betting_before(table, action, turn), turn, own[:pairs], chances)
+        for pair in range(pairs):
+            own[Word(count)] = own[pair]
+            count += coin < 0 or coin < chances[pair]
+        own[Word(count)], kept[side] = hand_at(table, turn), count + 1
+    total = 0.0
+    for first in range(kept[0]):
+        for second in range(kept[1]):
+            total += EQUITIES[Word(hands[first]), Word(hands[_MOST_HOLDINGS + second])]
+    return float(total / (kept[0] * kept[1]))

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from evolution import evaluate
+from evolution.core.players import Opposition
+from evolution.core.registry import make_arena
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import score
+
+THREE = {"game": {"seats": 3, "payouts": [2, 1]}}
+
+
+def width(figures):
+    return figures["high"] - figures["low"]
+
+
+@pytest.mark.parametrize(("config", "par"), [(None, 0.1), (THREE, 1 / 3)])
+@pytest.mark.parametrize("games", [300, 2000])
+def test_corrected_intervals_cover_the_truth(config, par, games):
+    arena = make_arena("holdem", config and config["game"])
+    (player,) = arena.built_in_players("settled")
+    found = [
+        score(GameRunner(arena), player, Opposition.of(player), games=games, seed=Seed(seed)) for seed in range(200)
+    ]
+    assert found[0].is_corrected
+    assert np.mean([own.payoff.low <= par <= own.payoff.high for own in found]) == pytest.approx(0.95, abs=0.04)
+
+
+def test_raw_keeps_the_plain_count():
+    raw, corrected = (
+        evaluate("settled", against="settled", tournaments=5000, raw=raw).figures for raw in (True, False)
+    )
+    assert raw["win_rate"] * 5000 == pytest.approx(round(raw["win_rate"] * 5000)) and raw.keys() == corrected.keys()
+    assert width(corrected) < width(raw) / 2 and corrected["hands"] < raw["hands"]
+
+
+def test_two_players_on_the_same_deals_are_told_apart_more_finely(evopoker):
+    near = "9,1,9,7,2,1,6,5,13,6,8,6,3,1,6,5"
+    figures = evopoker(f"evaluate settled --versus {near} --against settled --tournaments 8000 --json").json
+    assert figures["difference"]["mean"] == pytest.approx(figures["win_rate"] - figures["versus"]["win_rate"])
+    assert 0 < width(figures["difference"]) < width(figures) / 2
+    assert evaluate("Max", versus="Max", against="Amadeus").figures["difference"] == {"mean": 0, "low": 0, "high": 0}
+
+
+def test_the_interval_of_a_difference_covers_the_truth():
+    one, other = [6] * 16, [4] * 16
+
+    def gap(games, seed):
+        return evaluate(one, versus=other, against=[one], config=THREE, tournaments=games, seed=seed).figures[
+            "difference"
+        ]
+
+    truth = gap(200_000, 1000)["mean"]
+    assert np.mean([own["low"] <= truth <= own["high"] for own in (gap(400, seed) for seed in range(100))]) >= 0.9
+
+
+def test_precision_chooses_the_number_of_games(evopoker):
+    figures = evopoker("evaluate settled --against settled --precision 0.2% --json").json
+    assert 0.0016 < width(figures) / 2 <= 0.002
+    assert evopoker("evaluate settled --against settled --precision fine").refuses("0.1%")
+    assert evopoker("evaluate settled --against settled --precision 1e-9").refuses("the limit is")
+    assert evopoker("evaluate settled --against settled --precision 1% --tournaments 5").refuses("not both")
