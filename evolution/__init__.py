@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from evolution.api.evolving import resume as resume
     from evolution.api.exploiting import exploit as exploit
     from evolution.api.exporting import export as export
+    from evolution.api.listing import list_runs as list_runs
     from evolution.api.plotting import plot as plot
     from evolution.api.registering import register as register
     from evolution.api.reporting import report as report
     from evolution.api.reproducing import reproduce as reproduce
+    from evolution.api.round_robin import round_robin as round_robin
     from evolution.core.arena import Batch as Batch
     from evolution.core.arena import Outcome as Outcome
     from evolution.core.errors import InputError as InputError
@@ -44,10 +46,12 @@ _HOMES = {
     "api.evolving": ("evolve", "resume"),
     "api.exploiting": ("exploit",),
     "api.exporting": ("export",),
+    "api.listing": ("list_runs",),
     "api.plotting": ("plot",),
     "api.registering": ("register",),
     "api.reporting": ("report",),
     "api.reproducing": ("reproduce",),
+    "api.round_robin": ("round_robin",),
     "core.arena": ("Batch", "Outcome"),
     "core.errors": ("InputError",),
     "core.findings": ("Finding",),

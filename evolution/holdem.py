@@ -1,8 +1,11 @@
 """Hold'em's part of the public API."""
 
 from evolution.games.holdem.genomes import HoldemGenome
+from evolution.games.holdem.ranges import ranges
+from evolution.games.holdem.solving import solve
+from evolution.games.holdem.worth import equity, icm
 from poker.holdem.cards.deck import HAND_NAMES as HANDS
 from poker.holdem.cards.groups import GROUP_OF_HAND as GROUPS
 from poker.holdem.strategies.function import Situation
 
-__all__ = ["GROUPS", "HANDS", "HoldemGenome", "Situation"]
+__all__ = ["GROUPS", "HANDS", "HoldemGenome", "Situation", "equity", "icm", "ranges", "solve"]

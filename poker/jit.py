@@ -98,6 +98,13 @@ def _trailing_zeros(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _highest_bit(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sub(cgutils.intp_t(63), builder.ctlz(arguments[0], cgutils.true_bit))
+
+    return types.int64(types.int64), emit
+
+
 def _call_address(_: Any, address: Any, numbers: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         start = context.make_array(numbers)(context, builder, arguments[1]).data
@@ -125,6 +132,8 @@ scratch: Callable[[int, type], NDArray[Any]] = intrinsic(prefer_literal=True)(_r
 
 lowest_bit: Callable[[int], int] = intrinsic(_trailing_zeros)
 """The index of the lowest set bit, of which there must be one."""
+
+highest_bit: Callable[[int], int] = intrinsic(_highest_bit)
 
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 """For table entries. numba's `int` leaves an unsigned value unsigned, and then a difference wraps round."""

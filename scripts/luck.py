@@ -12,7 +12,11 @@ from evolution.core.intervals import Estimate, difference, student
 
 ANTES = [[10, 20, 3], [25, 50, 8], [60, 120, 20], [150, 300, 40], [400, 800, 100]]
 PRIZES = {"payouts": [50, 30, 20]}
-STRUCTURES = {"one prize": {}, "three prizes": PRIZES, "six seats, two prizes": {"seats": 6, "payouts": [65, 35]}}
+STRUCTURES: dict[str, Any] = {
+    "one prize": {},
+    "three prizes": PRIZES,
+    "six seats, two prizes": {"seats": 6, "payouts": [65, 35]},
+}
 TABLES: dict[str, tuple[Any, Any, dict[str, Any]]] = {
     "settled among settled": ("settled", "settled", {}),
     "tight, antes, two prizes": ([2] * 16, "settled", {"seats": 6, "levels": ANTES, "payouts": [65, 35]}),
@@ -57,7 +61,10 @@ def bias() -> None:
 def _evolved(method: str, correct_luck: bool, budget: int, seed: int) -> tuple[float, float]:
     """The result's quality, where higher is better, and the processor's seconds for each tournament of selection."""
     against = {"fixed": ["mixed"], "league": [], "pareto": SCRIPTS}[method]
-    sizes = {"population": 30, "tournaments": {"fixed": 700, "league": 7000, "pareto": 200}[method], "playoff": 20_000}
+    sizes = {
+        "population": 30,
+        "tournaments": {"fixed": 700, "league": 7000, "pareto": 200}[method],
+    } | ({} if method == "league" else {"playoff": 20_000})
     config = {"evolution": {"correct_luck": correct_luck, **sizes}, "awareness": {"against": [], "final": 1}}
     with TemporaryDirectory() as folder:
         started = time.thread_time()

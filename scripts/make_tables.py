@@ -1,4 +1,4 @@
-"""Rebuild the tables that ship as package data: `python scripts/make_tables.py`. It takes about a minute."""
+"""Rebuild the tables that ship as package data: `python scripts/make_tables.py`. It takes a few minutes."""
 
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +10,6 @@ from poker import holdem
 DATA = Path(holdem.__file__).parent / "cards" / "data"
 
 # Each builder reads the table before it when imported, so they are imported in turn.
-for file, kind in (("ranks", "rank"), ("equities", "equity"), ("orders", "order")):
+for file, kind in (("ranks", "rank"), ("equities", "equity"), ("orders", "order"), ("trios", "trio")):
     build = getattr(import_module(f"poker.holdem.cards.{kind}_tables"), f"build_{kind}_tables")
     np.savez_compressed(DATA / f"{file}.npz", **build())

@@ -1,48 +1,52 @@
-"""Measure what limits a run on many workers, and project from it: `python scripts/scaling.py`.
+"""How a comparison scales: `python scripts/scaling.py`. It needs the `cluster` extra.
 
-It times one generation of the paper's run three ways: really played, with play that returns at once, and with that
-play sent to Dask clusters of several sizes on this machine. It needs the `cluster` extra.
+Two workers are measured. More are projected from the launcher's own work for each run: sending it and storing it.
 """
 
 import math
-import statistics
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from distributed import LocalCluster
-from idle_arena import Idle
 
-from evolution import Progress, cluster, evolve, register
+from evolution import cluster, compare
 
-TASKS = math.ceil(288_000 / Idle.games_per_task)
+RUNS = 4
+PROJECTED_RUNS = 320
 
 
-def seconds_a_generation(game: str, jobs: int | None) -> float:
-    marks: list[float] = []
+def timed(jobs: int | None, *, seeds: int = RUNS, budget: int = 2_000_000) -> tuple[float, float]:
+    """The seconds until the last run is stored, and the launcher's processor seconds among them."""
+    marks = []
 
-    def mark(_: Progress) -> None:
-        marks.append(time.perf_counter())
+    def mark(what: str, done: float | None) -> None:
+        marks.append((time.perf_counter(), time.process_time()))
 
-    config = {"evolution": {"playoff": 1}, "awareness": {"against": []}}
     with TemporaryDirectory() as folder:
-        evolve(game, config=config, generations=20, jobs=jobs, out=Path(folder), plots=None, progress=mark)
-    return float(statistics.median(np.diff(marks)))
+        compare(["league"], seeds=seeds, budget=budget, judge_budget=budget // 2, jobs=jobs, out=folder, progress=mark)
+    return marks[-1][0] - marks[0][0], marks[-1][1] - marks[0][1]
 
 
 def main() -> None:
-    register(Idle)
-    serial = seconds_a_generation("idle", 1)
-    play = seconds_a_generation("holdem", 1) - serial
-    print(f"A generation: {play:.3f} s of play in {TASKS} tasks, and {serial:.3f} s serial.")
-    for workers in (2, 4, 8, 16, 32):
-        local = LocalCluster(n_workers=1, threads_per_worker=workers, host="127.0.0.1", dashboard_address=None)
-        with local, cluster(local.scheduler_address):
-            dispatch = seconds_a_generation("idle", None) - serial
-        projected = serial + dispatch + play * math.ceil(TASKS / workers) / TASKS
+    for jobs in (1, 2):
+        timed(jobs, seeds=2, budget=1000)  # compiles, and starts the workers
+    alone = timed(1)[0]
+    print(f"One run takes {alone / RUNS:.1f} s. joblib, two workers: {alone / timed(2)[0]:.2f} times one.")
+    local = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with local, cluster(local.scheduler_address):
+        timed(None, seeds=2, budget=1000)
+        seconds, own = timed(None)
+    print(
+        f"Dask, two workers: {alone / seconds:.2f} times one. The launcher and scheduler work {own / RUNS:.2f} s a run."
+    )
+    on_a_worker, dispatch = 2 * seconds / RUNS, own / RUNS
+    for workers in (8, 32):
+        # The launcher stores one run at a time, and the last round's runs all arrive together.
+        projected = max(
+            math.ceil(PROJECTED_RUNS / workers) * on_a_worker + workers * dispatch, PROJECTED_RUNS * dispatch
+        )
         print(
-            f"{workers} workers: {dispatch:.3f} s to dispatch; projected {(serial + play) / projected:.1f} times one core."
+            f"{workers} workers, {PROJECTED_RUNS} runs: projected {PROJECTED_RUNS * alone / RUNS / projected:.1f} times one."
         )
 
 

@@ -17,6 +17,7 @@ from evolution.play.scoring import challenge_in_every_role, counting_for, estima
 _NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
 _ROUNDING = 1e-9  # of the largest payoff
 _GAINS_PER_LOSS = 5
+_POWER = 0.8
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class CrossPlay:
 
     payoffs: Array
     errors: Array
+    negligible: float = _NEGLIGIBLE
 
     @property
     def edges(self) -> Array:
@@ -36,11 +38,20 @@ class CrossPlay:
         return np.asarray(np.hypot(self.errors, self.errors.T) / 2)
 
     @property
-    def beats(self) -> Array:
-        """Edges that are significant at 5% over all the pairs together (Bonferroni)."""
+    def _least_significant(self) -> Array:
+        """At 5% over all the pairs together (Bonferroni)."""
         pairs = max(len(self.payoffs) * (len(self.payoffs) - 1) // 2, 1)
-        floor = max(_NEGLIGIBLE * self.edges.max(), _ROUNDING * np.abs(self.payoffs).max())
-        return np.asarray(self.edges > np.maximum(ndtri(1 - 0.025 / pairs) * self.edge_errors, floor))
+        floor = max(self.negligible * self.edges.max(), _ROUNDING * np.abs(self.payoffs).max())
+        return np.asarray(np.maximum(ndtri(1 - 0.025 / pairs) * self.edge_errors, floor))
+
+    @property
+    def beats(self) -> Array:
+        return np.asarray(self.edges > self._least_significant)
+
+    @property
+    def smallest_cycle(self) -> float:
+        """The edge at which all three sides of a trio, even the noisiest, are significant four times in five."""
+        return float((self._least_significant + ndtri(_POWER ** (1 / 3)) * self.edge_errors).max())
 
     def trios(self) -> list[tuple[int, int, int]]:
         """Each (a, b, c) in which a beats b, b beats c and c beats a."""

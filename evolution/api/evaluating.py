@@ -1,23 +1,21 @@
 """Scoring a player against given opponents."""
 
-import math
 from collections.abc import Sequence
 
 from pydantic import Field
 
 from evolution.api.arguments import public
-from evolution.core.abilities import HasStarts, ScoresWholePlayers
-from evolution.core.arena import BaseArena
+from evolution.core.abilities import ScoresWholePlayers
 from evolution.core.errors import InputError, report_ignored, shorten, validated
 from evolution.core.findings import Finding
-from evolution.core.intervals import Estimate, mean_of
-from evolution.core.players import Opposition, Player
+from evolution.core.intervals import Estimate
+from evolution.core.players import Opposition
 from evolution.core.seeds import Seed
 from evolution.core.settings import MAX_GAMES, Count, SeedNumber, Settings
+from evolution.play.evaluator import Evaluator, joined
 from evolution.play.forecast import announce_games
-from evolution.play.precision import PILOT_GAMES, Measured, games_for, joined_scores, score_both
-from evolution.play.runner import GameRunner
-from evolution.play.scoring import FEWEST_CORRECTED, challenge_in_every_role, default_games, score
+from evolution.play.precision import PILOT_GAMES, games_for
+from evolution.play.scoring import default_games
 from evolution.reporting.evaluation import evaluation
 from evolution.runs.config_file import ConfigSource
 from evolution.runs.loading import LoadedPlayers, PlayerSource, PlayerSources, as_list, load_players, lone_player
@@ -89,45 +87,28 @@ def evaluate(
     heroes = [player] if versus is None else [player, versus]
     loaded, opposition = match_up(heroes, against, game, config, allow_code=True)
     players = [lone_player(side) for side in loaded.oppositions[: len(heroes)]]
-    starts = _starts(loaded.arena, seat)
-    arena, runners = loaded.arena, [GameRunner(own, 1 if loaded.has_code else jobs, raw=raw) for own in starts]
+    arena, evaluator = loaded.arena, Evaluator(loaded.arena, seat=seat, raw=raw, jobs=1 if loaded.has_code else jobs)
     games, margin = default_games(arena, loaded.players) if tournaments is None else tournaments, _margin(precision)
     validated(Sample, {"games": games, "seed": seed, "precision": margin}, "The flags")
     if margin and tournaments is not None:
         raise InputError("--precision chooses the number of games. Give it or --tournaments, not both.")
 
-    def measure(games: int, seed: Seed) -> list[Measured]:
-        """For each start."""
-        each, seeds = math.ceil(games / len(starts)), [seed / own for own in range(len(starts))]
-        return [_measure(runner, players, opposition, each, own) for runner, own in zip(runners, seeds, strict=True)]
-
     def aimed_at(games: int, seed: Seed) -> Estimate:
-        whole = _joined(measure(games, seed))
+        whole = joined(evaluator.measure(players, opposition, games, seed))
         return whole.difference or whole.scores[0].payoff
 
     if margin:
         games = games_for(margin, aimed_at, Seed(seed) / "pilot", first=min(games, PILOT_GAMES))
-    if games >= FEWEST_CORRECTED and arena.corrects_luck:  # loads the kernel, outside the timing
-        challenge_in_every_role(runners[0], players, opposition, games=1, seed=Seed(seed))
-    else:
-        measure(1, Seed(seed))
+    evaluator.warm_up(players, opposition, games)
     if games > arena.games_to_score and not (
         loaded.has_code or arena.is_exact or isinstance(arena, ScoresWholePlayers)
     ):
-        announce_games("This evaluation", runners[0], opposition, games * len(players))
-    by_start = measure(games, Seed(seed) / "evaluate")
-    whole = _joined(by_start)
+        announce_games("This evaluation", evaluator.runners[0], opposition, games * len(players))
+    by_start = evaluator.measure(players, opposition, games, Seed(seed) / "evaluate")
+    whole = joined(by_start)
     if arena.is_exact and not whole.scores[0].payoff.error and tournaments is not None:
         report_ignored("Not used, since the payoffs are exact: tournaments.")
-    return evaluation(loaded, players, opposition, whole, list(zip(starts, by_start, strict=True)))
-
-
-def _starts(arena: BaseArena, seat: int | None) -> list[BaseArena]:
-    if isinstance(arena, HasStarts):
-        return list(arena.starts(seat))
-    if seat is not None:
-        raise InputError(f"--seat chooses a starting stack, and {arena.name} has none to choose. Leave it out.")
-    return [arena]
+    return evaluation(loaded, players, opposition, whole, list(zip(evaluator.starts, by_start, strict=True)))
 
 
 def _margin(precision: float | str | None) -> float | None:
@@ -138,15 +119,3 @@ def _margin(precision: float | str | None) -> float | None:
         return float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
     except ValueError:
         raise InputError(f"--precision is {shorten(precision)!r}. Write it like 0.1% or 0.001.") from None
-
-
-def _measure(runner: GameRunner, players: list[Player], opposition: Opposition, games: int, seed: Seed) -> Measured:
-    if len(players) == 1:
-        return Measured([score(runner, players[0], opposition, games=games, seed=seed)])
-    return score_both(runner, players, opposition, games=games, seed=seed)
-
-
-def _joined(parts: Sequence[Measured]) -> Measured:
-    scores = [joined_scores(own) for own in zip(*(part.scores for part in parts), strict=True)]
-    gaps = [part.difference for part in parts if part.difference]
-    return Measured(scores, mean_of(gaps) if gaps else None)

@@ -55,7 +55,7 @@ def evolve(
         seed: One seed gives one result, on any workers. 0 by default.
         jobs: Workers. By default, one a core.
         out: The new folder. By default, one under `runs/`.
-        plots: "png", "svg", or None for no pictures.
+        plots: "png", "svg", "pdf", or None for no pictures.
         progress: Called with a `Progress` before the first generation and after each.
 
     Returns:
@@ -104,7 +104,7 @@ def resume(
         generations: A new total.
         budget: A new total of games.
         jobs: Workers. By default, one a core.
-        plots: "png", "svg", or None for no pictures.
+        plots: "png", "svg", "pdf", or None for no pictures.
         progress: As for `evolve`.
 
     Returns:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, cast
 
-from evolution.core.abilities import ExportsRanges
+from evolution.core.abilities import ExportsCharts, ExportsRanges
 from evolution.core.errors import InputError, MissingPartError, choose
 from evolution.core.fallbacks import no_ranges
 from evolution.runs.config_file import ConfigSource
@@ -15,7 +15,7 @@ from evolution.runs.loading import PlayerSource, load_players, stored_document
 from evolution.runs.outputs import check_output, write_output
 from evolution.runs.sheets import SHEET_SUFFIXES, UNREAD_SUFFIXES, WORKBOOK_SUFFIXES, saved_as
 
-FORMATS = ("json", "csv", "ranges")
+FORMATS = ("json", "csv", "ranges", "chart")
 
 
 def export(
@@ -30,7 +30,7 @@ def export(
 
     Args:
         player: As for `evaluate`.
-        format: "json", "csv" or "ranges". By default JSON, unless `out` ends in .csv, .tsv or .xlsx.
+        format: "json", "csv", "ranges", or "chart" for a page to print. By default JSON, unless `out` ends in .csv, .tsv or .xlsx.
         out: A file to write it to as well. A sheet is saved as that file's ending says.
         game: Needed only if the player does not tell it.
         config: A file or mapping whose `[game]` table replaces the player's own settings.
@@ -57,7 +57,7 @@ def export(
         text = _text(player, format, game, config)
     except MissingPartError:
         stored = stored_document(player)
-        if stored is None or format == "ranges" or game or config:
+        if stored is None or format in ("ranges", "chart") or game or config:
             raise
         text = to_json(stored[0]) if format == "json" else to_sheet(stored[0], _stored_labels(player, stored[0]))
     if out is not None:
@@ -72,7 +72,9 @@ def _text(source: PlayerSource, format: str, game: str | None, config: ConfigSou
         return to_json(to_document(arena, player))
     if format == "csv":
         return to_sheet(to_document(arena, player), arena.labels)
-    if not isinstance(arena, ExportsRanges):
+    if format == "chart" and isinstance(arena, ExportsCharts):
+        return arena.export_chart(player)
+    if format == "chart" or not isinstance(arena, ExportsRanges):
         raise no_ranges(arena)
     return arena.export_ranges(player)
 

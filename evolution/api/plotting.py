@@ -1,36 +1,89 @@
-"""Drawing a run."""
+"""Drawing a run, or several in one picture."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from evolution.core.errors import choose
+from evolution.core.errors import InputError, choose
+from evolution.reporting.curves import one_panel, overlay
 from evolution.reporting.run_pictures import run_pictures
+from evolution.runs.finding_runs import group_runs
 from evolution.runs.folder import Run
+from evolution.runs.outputs import check_output, is_picture, write_output
 
-IMAGE_FORMATS = ("png", "svg")
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+IMAGE_FORMATS = ("png", "svg", "pdf")
+RunSource = str | Path | Run
 
 
-def plot(run: str | Path | Run, *, image_format: str = "png") -> list[Path]:
-    """Draw a run's pictures into its `plots` folder, finished or not.
+def plot(
+    run: RunSource | Sequence[RunSource] | Mapping[str, RunSource | Sequence[RunSource]],
+    *more: RunSource,
+    image_format: str | None = None,
+    by: str = "generation",
+    panel: str | None = None,
+    out: str | Path | None = None,
+    ax: "Axes | None" = None,
+    return_figures: bool = False,
+) -> Any:
+    """Draw a run's pictures, finished or not, or overlay the curves of several.
+
+    Runs that differ only in their seed make one line, with a band.
 
     Args:
-        run: A run, or its folder.
-        image_format: "png" or "svg".
+        run: A run, a comparison's folder, a list of runs, or a mapping from a legend's names to runs.
+        more: Further runs.
+        image_format: "png" (the default), "svg" or "pdf".
+        by: "generation" or "games", along the x axis of the curves.
+        panel: Draw one panel alone: "exploitability", "local", "diversity", or the name of a global test's opponent.
+        out: A folder, or one picture's file. By default, `plots` in the run's or comparison's folder, or `runs/plots`.
+        ax: A matplotlib `Axes` to draw one panel into. No file is written.
+        return_figures: Return matplotlib figures by name, and write no file.
 
     Returns:
-        The pictures' paths.
+        The pictures' paths. With `ax`, that `Axes`. With `return_figures`, the figures.
 
     Raises:
-        InputError: The folder is no run, or the run has no generation yet.
+        InputError: A folder is no run, no run has a generation yet, or the runs are of different games.
 
     Example:
-        >>> [path.name for path in plot(evolve("kuhn", generations=2, plots=None), image_format="svg")]
-        ['fitness.svg', 'exploitability.svg', 'genes.svg', 'dna.svg']
+        >>> runs = [evolve("kuhn", generations=2, seed=seed, plots=None) for seed in (1, 2)]
+        >>> [path.name for path in plot(runs, image_format="pdf")]
+        ['exploitability.pdf', 'fitness.pdf', 'diversity.pdf']
     """
-    from evolution.reporting.drawing import save  # matplotlib is slow to import
+    from evolution.reporting import drawing  # matplotlib is slow to import
 
     check_image_format(image_format)
-    run = Run(run)
-    return save(run_pictures(run), run.path / "plots", image_format)
+    choose("axis", by, ("generation", "games"))
+    groups, folder = group_runs(run, more)
+    is_file = out is not None and Path(out).suffix[1:].lower() in IMAGE_FORMATS
+    runs = [own for group in groups.values() for own in group]
+    if panel is not None or ax is not None:
+        pictures = [one_panel(groups, by, panel)]
+    elif len(runs) == 1 and by == "generation":
+        pictures = run_pictures(runs[0])
+    else:
+        pictures = overlay(groups, by)
+    if ax is not None:
+        drawing.draw_into(pictures[0].panels[0], ax)
+        return ax
+    if return_figures:
+        return {picture.name: drawing.canvas_of(picture) for picture in pictures}
+    if out is not None and is_file:
+        paths = [Path(out)]
+        if image_format not in (None, paths[0].suffix[1:].lower()):
+            raise InputError(
+                f"{out} cannot hold a picture as {image_format}. Change its ending, or leave out --format."
+            )
+    else:
+        paths = [Path(out or folder / "plots", f"{picture.name}.{image_format or 'png'}") for picture in pictures]
+    for path in paths if out is not None else ():
+        check_output(path, is_own=is_picture)
+    for picture, path in zip(pictures, paths, strict=False):
+        write_output(path, drawing.render(picture, path.suffix[1:].lower()))
+    return paths
 
 
 def check_image_format(image_format: str | None) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evolution.api.arguments import public
-from evolution.api.exploiting import SearchBudget, weakness
+from evolution.api.exploiting import SearchBudget, invaders_arena, weakness
 from evolution.core.abilities import HasExplorer
 from evolution.core.errors import validated
 from evolution.core.findings import Finding, Section, TextTable
@@ -13,7 +13,7 @@ from evolution.play.runner import GameRunner
 from evolution.reporting.diagnostics import diagnose
 from evolution.reporting.pages import write_page
 from evolution.reporting.run_pictures import history_pictures
-from evolution.reporting.run_summary import result_section
+from evolution.reporting.run_summary import opponents_in_words, result_section
 from evolution.runs.exports import from_document
 from evolution.runs.folder import Run
 from evolution.runs.launching import stored_config
@@ -51,12 +51,18 @@ def report(
     run = Run(run)
     result, config = run.result, stored_config(run)
     arena, player = from_document(result.player, name="the run's player", place=str(run.path / "result.json"))
+    invaders = invaders_arena(arena, player)
     if budget is None:
-        budget = min(max(result.games, arena.games_to_exploit // 20), arena.games_to_exploit // 2)
+        budget = min(max(result.games, invaders.games_to_exploit // 20), invaders.games_to_exploit // 2)
     validated(SearchBudget, {"budget": budget, "seed": seed}, "The flags")
-    source, fresh = Seed(seed) / "report", min(budget, arena.games_to_score_invader)
+    source, fresh = Seed(seed) / "report", min(budget, invaders.games_to_score_invader)
     leak = weakness(
-        GameRunner(arena, jobs), player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress
+        GameRunner(invaders, jobs),
+        player,
+        budget=budget,
+        seed=source / "exploit",
+        games_to_score=fresh,
+        progress=progress,
     )
     progress("Playing generation against generation", None)
     diagnostics = diagnose(run, games=budget, seed=source / "diagnostics", jobs=jobs)
@@ -67,11 +73,15 @@ def report(
     versions = ", ".join(f"{package} {version}" for package, version in run.manifest.versions.items())
     what = f"{arena.genome.capitalize()} for {arena.name} ({arena}), evolved by {config.plan.method} from seed {config.plan.seed}."
     summary = result_section(run)
-    judgements = [leak.page.sections[0].model_copy(update={"title": "How beatable it is"}), *diagnostics.page.sections]
+    judgements = [
+        leak.page.sections[0].model_copy(update={"title": "How beatable it is"}),
+        *leak.page.sections[1:],
+        *diagnostics.page.sections,
+    ]
     finding = Finding.of(
         {"report": str(run.path / "report.html"), "exploit": leak.figures | {"invader": None}, **diagnostics.figures},
         f"Run {run.path.resolve().name}",
-        Section(title="Result", text=[what, *summary.text], tables=summary.tables),
+        Section(title="Result", text=[*summary.text, what, *opponents_in_words(run.manifest)], tables=summary.tables),
         Section(title="Curves", figures=history_pictures(run)),
         result.portrait.model_copy(update={"title": "The champion"}),
         *(arena.explorer(player) if isinstance(arena, HasExplorer) else []),

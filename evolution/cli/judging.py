@@ -20,7 +20,7 @@ def evaluate(
     versus: Annotated[str | None, Option(metavar="PLAYER", help="A second player, on the same deals.")] = None,
     tournaments: options.Tournaments = None,
     precision: Annotated[str | None, Option(metavar="0.1%", help="Play until the interval is ± this.")] = None,
-    raw: Annotated[bool, Option("--raw", help="Count results as they fell, with their luck left in.")] = False,
+    raw: options.Raw = False,
     seat: Annotated[int | None, Option(help="The starting stack to take, from 1. By default, each in turn.")] = None,
     seed: options.Seed = 0,
     game: options.Game = None,
@@ -48,6 +48,40 @@ def evaluate(
             jobs=jobs,
         )
     tell(result, as_json)
+
+
+@commands.command("round-robin")
+def round_robin(
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    tournaments: options.Tournaments = None,
+    raw: options.Raw = False,
+    seed: options.Seed = 0,
+    game: options.Game = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.OutFolder = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play each player at a table of each, and draw the heat map."""
+    from evolution.cli.progress import metered
+    from evolution.runs.outputs import check_page_folder
+
+    folder = out or Path("runs", "round-robin")
+    check_page_folder(folder, "round-robin", players)
+    with metered(scheduler) as meter:
+        finding = evolution.round_robin(
+            players,
+            tournaments=tournaments,
+            seed=seed,
+            raw=raw,
+            game=game,
+            config=config,
+            jobs=jobs,
+            progress=meter.step,
+        )
+    tell(finding, as_json)
+    publish(finding, folder, "round-robin", inputs=players)
 
 
 @commands.command()

@@ -83,9 +83,11 @@ def _show_grid(grid: "Grid") -> None:
     from rich.text import Text
 
     console, side = Console(), math.isqrt(len(grid.names))
-    cells = [
-        Text(f"{name if value or console.color_system else '.':^5}", style=_SHADES[(value > 0) + (value > 1 - 1e-9)])
-        for name, value in zip(grid.names, grid.values, strict=True)
+    width, shades = 6 if grid.labels else 5, [_SHADES[(value > 0) + (value > 1 - 1e-9)] for value in grid.values]
+    names = [
+        name if value or console.color_system else "." for name, value in zip(grid.names, grid.values, strict=True)
     ]
-    for start in range(0, len(cells), side):
-        console.print(Text().join(cells[start : start + side]), soft_wrap=True)
+    for start in range(0, len(names), side):
+        for texts in filter(None, (names, grid.labels)):
+            row = (Text(f"{texts[cell]:^{width}}", style=shades[cell]) for cell in range(start, start + side))
+            console.print(Text().join(row), soft_wrap=True)

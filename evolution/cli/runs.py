@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 import evolution
 from evolution.cli import options
-from evolution.cli.output import answer, note, say, tell
+from evolution.cli.output import answer, note, tell
 
 if TYPE_CHECKING:
     from evolution import Run
@@ -96,13 +96,28 @@ def _show_result(run: "Run", as_json: bool) -> None:
 
 
 @commands.command()
-def plot(run: options.RunFolder, image_format: options.ImageFormat = "png") -> None:
-    """Draw a run's pictures again."""
+def plot(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs, or a comparison's folder.")],
+    image_format: Annotated[str | None, Option("--format", help="png (the default), svg or pdf.")] = None,
+    by: Annotated[str, Option(help="Along the x axis: generation or games.")] = "generation",
+    panel: Annotated[str | None, Option(help="Only this: exploitability, local, diversity or an opponent.")] = None,
+    out: Annotated[Path | None, Option(help="A folder, or one picture's file.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Draw a run's pictures, finished or not, or overlay several runs."""
     from evolution.cli.progress import metered
 
     with metered(what="Drawing"):
-        paths = evolution.plot(run, image_format=image_format)
-    say(*map(str, paths))
+        paths = list(map(str, evolution.plot(runs, image_format=image_format, by=by, panel=panel, out=out)))
+    answer(as_json, {"pictures": paths}, paths)
+
+
+@commands.command("runs")
+def list_runs(
+    folder: Annotated[Path, Argument(help="Where to look.")] = Path("runs"), as_json: options.Json = False
+) -> None:
+    """List the runs in a folder."""
+    tell(evolution.list_runs(folder), as_json)
 
 
 @commands.command()
@@ -124,7 +139,7 @@ def report(
 @commands.command()
 def export(
     player: options.Player,
-    export_format: Annotated[str | None, Option("--format", help="json (the default), csv or ranges.")] = None,
+    export_format: Annotated[str | None, Option("--format", help="json (the default), csv, ranges or chart.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write here instead of printing.")] = None,
     game: options.Game = None,
     config: options.Config = None,

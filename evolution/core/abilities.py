@@ -5,9 +5,10 @@ from typing import Any, Protocol, runtime_checkable
 
 from evolution.core.arena import BaseArena, Score
 from evolution.core.arrays import Array
-from evolution.core.findings import Section
+from evolution.core.findings import Finding, Section
 from evolution.core.intervals import Estimate
 from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 
 
@@ -144,3 +145,21 @@ class HasStarts(Protocol):
 
     def start_figures(self) -> dict[str, float]:
         """Of one of the `starts`: its `seat`, its `stack`, and what that is worth among equals (`icm`)."""
+
+
+@runtime_checkable
+class HasFirstGenome(Protocol):
+    def first_genome(self) -> Array:
+        """Joined genes whose variants make a first population, where random genes would be useless."""
+
+
+@runtime_checkable
+class HasJudges(Protocol):
+    def judge(self, player: Player, *, budget: int, seed: Seed, progress: OnProgress) -> list[Finding]:
+        """What judges that share nothing with training say of a player. `budget` is the exploiter's."""
+
+
+@runtime_checkable
+class ExportsCharts(Protocol):
+    def export_chart(self, player: Player) -> str:
+        """The export in the format `chart`: a page to print."""

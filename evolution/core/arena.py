@@ -106,9 +106,13 @@ class BaseArena(ABC):
     settings_model: ClassVar[type[BaseModel]] = Settings  # validates the [game] table
     presets: ClassVar[Mapping[str, Mapping[str, Mapping[str, Any]]]] = {}
 
+    genome_aliases: ClassVar[
+        Mapping[str, str]
+    ] = {}  # what a name means when a user asks for it, and not in a stored file
     roles: Sequence[Role]
     seats: Sequence[int]  # the role of each seat
     genome = "genes"
+    invader_genome: str | None = None  # the exploiter's, if the game has one that sees more than its players do
     par = 0.0  # the payoff of one among equals
     payoff_name = "payoff"
     game_name = "game"

@@ -28,6 +28,10 @@ def with_genome(arena: BaseArena, genome: str) -> BaseArena:
     raise InputError(f"There is no {arena.name} genome {shorten(genome)!r}. It has only {arena.genome!r}.")
 
 
+def with_asked_genome(arena: BaseArena, genome: str) -> BaseArena:
+    return with_genome(arena, arena.genome_aliases.get(genome, genome))
+
+
 def built_in(arena: BaseArena) -> Mapping[str, str]:
     return arena.built_in() if isinstance(arena, HasPlayers) else {}
 

@@ -63,6 +63,7 @@ class Grid(_Content):
     title: str = ""
     names: list[str]
     values: Numbers
+    labels: list[str] = Field(default_factory=list)  # a second line in each cell
 
 
 Panel = Annotated[LinePlot | Heatmap | Grid, Field(discriminator="kind")]
@@ -123,6 +124,14 @@ class Finding:
     ) -> "Finding":
         """A finding whose page has this title and these sections."""
         return cls(figures, Page(title=title, sections=list(sections)), summary)
+
+    def __repr__(self) -> str:
+        return f"<Finding: {self}>"
+
+    def _repr_html_(self) -> str:
+        from evolution.reporting.notebook import sections_html
+
+        return sections_html(self.page.sections)
 
     def __str__(self) -> str:
         return "\n".join(line for section in self.page.sections for line in section.text)

@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 
+from evolution.core.abilities import HasFirstGenome
 from evolution.core.players import Mixture, Opposition, Script
 from evolution.core.progress import announce
 from evolution.core.seeds import Seed
@@ -21,6 +22,7 @@ def announce_games(what: str, runner: GameRunner, opposition: Opposition | None,
         return
     arena, generator = runner.arena, Seed(0).generator()
     genomes = np.hstack([role.space.sample(2, generator) for role in arena.roles])
+    genomes = arena.first_genome()[None] if isinstance(arena, HasFirstGenome) else genomes
     opposition = opposition or among(genomes)
     candidate, alone = Mixture.even(arena.split(genomes)[0][:1]), GameRunner(arena, 1, raw=runner.raw)
     size, seconds, played = 1, 0.0, 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from evolution.core.abilities import ScoresWholePlayers
 from evolution.core.arena import Score
 from evolution.core.errors import InputError
-from evolution.core.intervals import Estimate, difference, mean_of, student
+from evolution.core.intervals import Estimate, difference, student
 from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.core.settings import MAX_GAMES
@@ -64,14 +64,3 @@ def games_for(margin: float, measure: Callable[[int, Seed], Estimate], seed: See
         if pilot >= min(_PILOT_SHARE * needed, 100 * first):
             return max(needed, first)
         pilot *= 4
-
-
-def joined_scores(parts: Sequence[Score]) -> Score:
-    """Of one player, from equally many games in each of some settings."""
-    return replace(
-        parts[0],
-        payoff=mean_of([part.payoff for part in parts]),
-        games=sum(part.games for part in parts),
-        counts={name: sum(part.counts[name] for part in parts) for name in parts[0].counts},
-        seconds=sum(part.seconds for part in parts),
-    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError
+from evolution.core.errors import InputError, choose
 from evolution.core.findings import Figure, LinePlot, Series
 from evolution.core.intervals import student
 from evolution.runs.folder import Display, Run
@@ -16,6 +16,37 @@ Groups = Mapping[str, Sequence[Run]]
 
 def overlay(groups: Groups, by: str = "generation") -> list[Figure]:
     """`by` is "generation" or "games"."""
+    panels = _panels(groups, by)
+    alone = [_alone(groups, name, panels.pop(name)) for name in ("exploitability", "diversity") if name in panels]
+    caption = _caption(groups, "fitness")
+    fitness = Figure(name="fitness", caption=caption, panels=list(panels.values()), columns=1 if len(panels) < 4 else 2)
+    return sorted([fitness, *alone], key=lambda figure: ("exploitability", "fitness", "diversity").index(figure.name))
+
+
+def one_panel(groups: Groups, by: str, name: str | None) -> Figure:
+    """By default, the one that says most: the exploitability, or else the first global test."""
+    panels = _panels(groups, by)
+    name = choose("panel", name or next(iter(panels)), panels)
+    return _alone(groups, name if name in ("exploitability", "diversity") else "fitness", panels[name])
+
+
+def _alone(groups: Groups, kind: str, panel: LinePlot) -> Figure:
+    return Figure(name=kind, caption=_caption(groups, kind), panels=[panel])
+
+
+def _caption(groups: Groups, kind: str) -> str:
+    meaning = {"exploitability": "Lower is better.", "diversity": "1 is random, and 0 is clones."}
+    band = (
+        "A line is the median over its seeds, and its band holds the middle 80% of them."
+        if kind == "exploitability"
+        else "A line is the mean over its seeds, and its band is that mean's 95% interval."
+    )
+    return meaning.get(kind, "Higher is better.") + f" {band}" * any(len(runs) > 1 for runs in groups.values())
+
+
+def _panels(groups: Groups, by: str) -> dict[str, LinePlot]:
+    if len(games := {run.manifest.game for runs in groups.values() for run in runs}) > 1:
+        raise InputError(f"These runs are of different games: {', '.join(sorted(games))}. Plot each game apart.")
     histories = {
         name: [(run.manifest.display, run.history()) for run in runs if run.generations]
         for name, runs in groups.items()
@@ -45,22 +76,14 @@ def overlay(groups: Groups, by: str = "generation") -> list[Figure]:
         return lambda own: f"global{own.awareness.index(opponent) + 1}_mean" if opponent in own.awareness else None
 
     opponents = dict.fromkeys(name for display in displays for name in display.awareness)
-    panels = [panel(f"Parents against {name}", global_column(name)) for name in opponents]
-    panels.append(panel("Local best, which includes the luck that chose it", lambda _: "local_best"))
-    has_seeds = any(len(own) > 1 for own in histories.values())
-    caption = (
-        "Higher is better."
-        + " A line is the mean over its seeds, and its band is that mean's 95% interval." * has_seeds
-    )
-    pictures = [Figure(name="fitness", caption=caption, panels=list(panels), columns=1 if len(panels) < 4 else 2)]
-    exploitability = panel("Exploitability", lambda _: "exploitability", is_log=True)
-    if exploitability.series:
-        caption = (
-            "Lower is better."
-            + " A line is the median over its seeds, and its band holds the middle 80% of them." * has_seeds
-        )
-        pictures.insert(0, Figure(name="exploitability", caption=caption, panels=[exploitability]))
-    return pictures
+    diversity = panel("Diversity", lambda _: "diversity")
+    panels = {
+        "exploitability": panel("Exploitability", lambda _: "exploitability", is_log=True),
+        **{name: panel(f"Parents against {name}", global_column(name)) for name in opponents},
+        "local": panel("Local best, which includes the luck that chose it", lambda _: "local_best"),
+        "diversity": diversity.model_copy(update={"y_label": "spread of the genes", "levels": {}, "percent": ""}),
+    }
+    return {name: own for name, own in panels.items() if own.series}
 
 
 def _measured(history: Mapping[str, Array], by: str, column: str) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from evolution.core.findings import Figure, Finding, Heatmap, Section, TextTable
 from evolution.core.players import Player, join_genomes
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
+from evolution.reporting.round_robin import no_cycle
 from evolution.runs.folder import Run
 from evolution.runs.launching import stored_config, stored_oppositions
 from evolution.runs.loop import RunLoop
@@ -64,12 +65,20 @@ def run_course(runner: GameRunner, run: Run, *, games: int, seed: Seed) -> Findi
     )
     section = Section(
         title=title,
-        text=[_MEANINGS[found.verdict], *_evidence(arena, found, names)],
+        text=[
+            _MEANINGS[found.verdict],
+            *_evidence(arena, found, names),
+            *([] if found.trios else [no_cycle(arena, table)]),
+        ],
         figures=[Figure(name="cross-play", caption=caption, panels=[heatmap])],
     )
     trios = [[generations[index] for index in trio] for trio in found.trios]
     figures = {"verdict": found.verdict, "trios": trios, "gains": found.gains, "losses": found.losses}
-    return Finding.of(figures | {"pairs": found.pairs, "trend": found.trend.as_json()}, title, section)
+    return Finding.of(
+        figures | {"smallest_cycle": table.smallest_cycle, "pairs": found.pairs, "trend": found.trend.as_json()},
+        title,
+        section,
+    )
 
 
 def _evidence(arena: BaseArena, found: Course, names: list[str]) -> list[str]:

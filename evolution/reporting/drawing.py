@@ -21,6 +21,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure as Canvas
 from matplotlib.path import Path as Outline
+from matplotlib.text import Text
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 from matplotlib.transforms import Affine2D
@@ -28,9 +29,15 @@ from matplotlib.transforms import Affine2D
 from evolution.core.errors import shorten
 from evolution.core.findings import Figure, Grid, Heatmap, LinePlot, Series
 from evolution.core.text import printable
+from evolution.runs.outputs import PICTURE_AUTHOR
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8c6d31")
 _GRID_SHADES = LinearSegmentedColormap.from_list("grid", ["#f1f1ee", "#4db68f"])
+_METADATA: dict[str, Any] = {
+    "png": {"Software": PICTURE_AUTHOR},
+    "svg": {"Creator": PICTURE_AUTHOR, "Date": None},
+    "pdf": {"Creator": PICTURE_AUTHOR, "CreationDate": None},
+}
 _MOST_TICKS = 24
 _STYLE: Any = {
     "text.parse_math": False,  # users' names may hold dollar signs
@@ -39,6 +46,7 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # which journals ask for
     "svg.hashsalt": "evopoker",
 }
 
@@ -53,9 +61,8 @@ def own_style() -> Iterator[None]:
         yield
 
 
-def render(figure: Figure, image_format: str, *, captioned: bool = True) -> bytes:
-    with own_style(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+def canvas_of(figure: Figure, *, captioned: bool = True) -> Canvas:
+    with own_style():
         rows = math.ceil(len(figure.panels) / figure.columns)
         width, height = np.max([_size(panel, figure.columns) for panel in figure.panels], axis=0)
         canvas = Canvas(figsize=(width * figure.columns, height * rows + 0.3), layout="constrained")
@@ -64,9 +71,25 @@ def render(figure: Figure, image_format: str, *, captioned: bool = True) -> byte
         if captioned:
             caption = textwrap.fill(printable(figure.caption), int(14 * width * figure.columns))
             canvas.supxlabel(caption, fontsize=8.5, color="#555555")
+    return canvas
+
+
+def render(figure: Figure, image_format: str, *, captioned: bool = True) -> bytes:
+    with own_style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         image = io.BytesIO()
-        canvas.savefig(image, format=image_format, dpi=120, metadata={"Date": None} if image_format == "svg" else None)
+        canvas_of(figure, captioned=captioned).savefig(
+            image, format=image_format, dpi=120, metadata=_METADATA[image_format]
+        )
     return image.getvalue()
+
+
+def draw_into(panel: LinePlot | Heatmap | Grid, axes: Axes) -> None:
+    """Into a user's own axes, in the user's style. Names still stay text."""
+    with mpl.rc_context({"text.parse_math": False, "text.usetex": False}):
+        draw(panel, axes)
+    for text in (axes.xaxis.label, axes.yaxis.label, *(own for own in axes.get_children() if isinstance(own, Text))):
+        text.set(parse_math=False, usetex=False)
 
 
 def save(figures: list[Figure], folder: Path, image_format: str = "png") -> list[Path]:
@@ -166,7 +189,7 @@ def _draw_series(series: Series, axes: Axes, colour: str) -> Any:
     if series.low:
         axes.fill_between(x, series.low, series.high, color=colour, alpha=0.18, linewidth=0)
     marker = "o" if series.style == "marked" or len(x) == 1 else ""
-    dashes = "--" if series.style == "dashed" else "-"
+    dashes = "--" if series.style == "dashed" or (series.colour or 0) >= len(PALETTE) else "-"
     return axes.plot(x, y, color=colour, linestyle=dashes, linewidth=1.4, marker=marker, markersize=3.5)[0]
 
 
@@ -224,5 +247,7 @@ def _draw_grid(grid: Grid, axes: Axes) -> None:
     axes.pcolormesh(edges, edges, shades, cmap=_GRID_SHADES, vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
     letters = PathCollection(_lettering(tuple(grid.names)), facecolors="#222222", linewidths=0, in_layout=False)
     axes.add_collection(letters, autolim=False)
+    for cell, label in enumerate(grid.labels):
+        axes.text(cell % side, cell // side + 0.33, label, ha="center", va="center", fontsize=3.5, in_layout=False)
     axes.set(aspect="equal", ylim=(side - 0.5, -0.5))
     axes.set_axis_off()

@@ -25,22 +25,25 @@ def _image_source(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image).decode()
 
 
-def page_text(page: Page) -> str:
-    templates = Environment(
+def templates() -> Environment:
+    found = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["image_source"] = _image_source
-    templates.filters["as_template"] = templates.from_string
-    return printable(templates.get_template("page.html").render(page=page))
+    found.filters |= {"image_source": _image_source, "as_template": found.from_string}
+    return found
+
+
+def rendered(template: str, **values: object) -> str:
+    return printable(templates().get_template(template).render(**values))
 
 
 def write_page(page: Page, path: Path) -> Path:
     check_output(path, is_own=is_page)
-    write_output(path, page_text(page))
+    write_output(path, rendered("page.html", page=page, sections=page.sections))
     return path
 
 

@@ -1,9 +1,11 @@
 """A run's figures, from its folder alone."""
 
+import math
+
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, resume_command
+from evolution.core.errors import InputError, resume_command, shorten
 from evolution.core.findings import Figure, Heatmap, LinePlot, Series
 from evolution.reporting.curves import SMALLEST_EXPLOITABILITY
 from evolution.runs.folder import Display, Run
@@ -27,6 +29,8 @@ def history_pictures(run: Run) -> list[Figure]:
     figures = [fitness_picture(history, display)]
     if not np.isnan(history["exploitability"]).all():
         figures.append(_exploitability_figure(history, display))
+    if not np.isnan(history["diversity"]).all():
+        figures.append(_population_figure(run, history))
     if display.gene_labels:
         figures.append(_genes_figure(run, len(history["generation"])))
     return figures
@@ -53,7 +57,7 @@ def fitness_picture(history: dict[str, Array], display: Display, *, name: str = 
             tested = ~np.isnan(y)
             series.append(
                 Series(
-                    label=label,
+                    label=f"{label} against {shorten(opposition, 30)}",
                     x=generations[tested],
                     y=y[tested],
                     low=low[tested],
@@ -80,6 +84,20 @@ def _exploitability_figure(history: dict[str, Array], display: Display) -> Figur
     )
     caption = f"What an exact best response wins. Values under {SMALLEST_EXPLOITABILITY:g} are drawn there."
     return Figure(name="exploitability", caption=caption, panels=[chart])
+
+
+def _population_figure(run: Run, history: dict[str, Array]) -> Figure:
+    kept = history["generation"][~np.isnan(history["diversity"])].astype(int)
+    generations = kept[:: math.ceil(len(kept) / _MOST_COLUMNS)]
+    low, median, high = np.transpose([np.quantile(run.fitness(number), [0.1, 0.5, 0.9]) for number in generations])
+    spread = Series(label="median, and the middle 80%", x=generations, y=median, low=low, high=high)
+    diversity = Series(x=kept, y=history["diversity"][kept - 1])
+    panels = [
+        LinePlot(title="Fitness within the population", x_label="generation", y_label="fitness", series=[spread]),
+        LinePlot(title="Diversity", x_label="generation", series=[diversity], levels={"clones": 0}),
+    ]
+    caption = "Fitness is the first role's. Diversity is the genes' mean spread, which is 1 for random genomes."
+    return Figure(name="population", caption=caption, panels=list(panels), columns=2)
 
 
 def _genes_figure(run: Run, last: int) -> Figure:

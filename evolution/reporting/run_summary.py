@@ -8,7 +8,12 @@ _MOST_GENES_SHOWN = 52
 
 def result_section(run: Run) -> Section:
     result, display = run.result, run.manifest.display
-    text = [f"{result.generations:,} generations and {result.games:,} {display.game_name}s."]
+    par = f"{display.par:.2%}" if display.is_share else f"{display.par:g}"
+    text = [
+        f"The result's {display.payoff_name} against {score.against} is {score.summary}, where par is {par}."
+        for score in result.scores[:1]
+    ]
+    text.append(f"{result.generations:,} generations and {result.games:,} {display.game_name}s.")
     if len(genes := result.player["genes"]) <= _MOST_GENES_SHOWN:
         text.append("Champion: " + ",".join(f"{gene:.4g}" for gene in genes))
     if members := result.player.get("mixture"):

@@ -150,7 +150,8 @@ def _changed_settings(old: Arm, new: Arm, game: str) -> list[str]:
         before = flattened(restore(game, ConfigFile(Tables(**old.manifest.config))).tables())
     else:
         stated |= old.stated.keys()
-    return [key for key in before | now if key in stated and before.get(key) != now.get(key)]
+    said = new.stated or {}  # a name may have come to mean something newer
+    return [key for key in before | now if key in stated and before.get(key) not in (now.get(key), said.get(key, ...))]
 
 
 def _playing(documents: list[dict[str, Any]]) -> list[list[Any]]:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from evolution.core.arena import BaseArena
 from evolution.core.errors import InputError, choose, suggestion, validated
-from evolution.core.fallbacks import with_genome
+from evolution.core.fallbacks import with_asked_genome
 from evolution.core.registry import all_parts, find_part, make_arena
 from evolution.core.settings import Count, Games, SeedNumber, Settings, keys_of
 from evolution.released.runs import IGNORED_ANSWERS
@@ -93,7 +93,7 @@ def resolve(
     stated = overridden(tables.evolution, flags)
     plan = validated(Plan, _own_keys(Plan, stated), place)
     arena = make_arena(game, (base.game or {}) | (tables.game or {}), place=file.place("game"))
-    arena = with_genome(arena, plan.genome or base.evolution.get("genome") or arena.genome)
+    arena = with_asked_genome(arena, plan.genome or base.evolution.get("genome") or arena.genome)
 
     name = _method_name(arena, plan, base.evolution, stated, flags)
     method = find_method(name)

@@ -23,6 +23,7 @@ from evolution.runs.files import UNFINISHED, check_format, read_json, read_text,
 from evolution.runs.history import history_columns, parse_history
 
 FORMAT = 2  # 2 added settings and arrays. A run of format 1 is read as it stands
+POPULATION_BYTES = 10**8  # the most that a run keeps of its populations' genomes
 _LOCK = ".lock"
 _CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
 OWN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", *_CHECKPOINTS)
@@ -134,6 +135,11 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
 
+    def _repr_html_(self) -> str:
+        from evolution.reporting.notebook import run_html
+
+        return run_html(self)
+
     @cached_property
     def manifest(self) -> Manifest:
         """The keys of run.json, such as `game` and `config`."""
@@ -188,19 +194,41 @@ class Run:
 
     def parents(self, generation: int) -> Mixture:
         """The parents that a generation chose, from 1 up, the best first. They can be used as a player."""
+        config = self.manifest.config
+        kind = GenomeKind(self.manifest.game, config.get("evolution", {}).get("genome"), config.get("game", {}))
+        return Mixture(self._stored(generation, "parents"), self._stored(generation, "weights"), kind)
+
+    def population(self, generation: int, role: int = 0) -> Array:
+        """(genomes, genes): one role's genomes in a generation. Past 50 MB, only generations 64, 128, 256... are kept."""
+        return self._stored(generation, f"population{role}").astype(float)
+
+    def fitness(self, generation: int, role: int = 0) -> Array:
+        """(genomes,): what selection saw of each row of `population`."""
+        return self._stored(generation, f"fitness{role}")
+
+    def diversity(self) -> Array:
+        """(generations so far,): the genes' mean spread, which is 1 for random genomes and 0 for clones."""
+        return self.history()["diversity"]
+
+    def _stored(self, generation: int, name: str) -> Array:
         if (
             not isinstance(generation, int | np.integer)
             or generation < 1
             or not self._parents_path(generation).exists()
         ):
             self._check_generation(generation)
-        path, config = self._parents_path(generation), self.manifest.config
-        kind = GenomeKind(self.manifest.game, config.get("evolution", {}).get("genome"), config.get("game", {}))
+        path = self._parents_path(generation)
         try:
             with np.load(path) as archive:
-                return Mixture(archive["parents"], archive["weights"], kind)
+                array: Array | None = archive.get(name) if "parents" in archive else archive["parents"]
         except (OSError, *_DAMAGE):
             raise InputError(f"{path} is missing or cut off. Restore it from a copy of the run.") from None
+        if array is None:
+            raise InputError(
+                f"Generation {generation} of {self.path} keeps no {name[:-1]} for role {name[-1]}. Roles count from 0, a run "
+                f"keeps at most {POPULATION_BYTES // 10**6} MB of genomes, and release 0.1 kept only parents."
+            )
+        return array
 
     def _check_generation(self, generation: object) -> None:
         if self.manifest and not (isinstance(generation, int | np.integer) and 1 <= generation <= self.generations):
@@ -278,7 +306,8 @@ class RunWriter:
         """Drop whatever a stopped run wrote after this generation, and any result that it would outdate."""
         for name in ("result.json", "report.html"):  # the old champion stays until there is a new one
             (self.run.path / name).unlink(missing_ok=True)
-        lines = [",".join(self._columns), *self.run._history_lines()[1 : generation + 1]]
+        rows = self.run._history_lines()[1 : generation + 1]
+        lines = [",".join(self._columns), *(row + "," * (len(self._columns) - 1 - row.count(",")) for row in rows)]
         write_text(self.run.path / "history.csv", "\n".join(lines) + "\n")
         (self.run.path / "parents").mkdir(exist_ok=True)
 
@@ -286,9 +315,11 @@ class RunWriter:
     def _columns(self) -> list[str]:
         return history_columns(len(self.run.manifest.display.awareness))
 
-    def add_generation(self, checkpoint: Checkpoint, parents: Mixture, row: Mapping[str, float]) -> None:
+    def add_generation(
+        self, checkpoint: Checkpoint, parents: Mixture, populations: Mapping[str, Array], row: Mapping[str, float]
+    ) -> None:
         with replacing(self.run._parents_path(checkpoint.generation)) as file:
-            np.savez_compressed(file, parents=parents.genomes, weights=parents.weights)
+            np.savez_compressed(file, parents=parents.genomes, weights=parents.weights, **populations)  # type: ignore[arg-type]
         with (self.run.path / "history.csv").open("a", newline="", encoding="utf-8") as history:
             history.write(self._line(row))
             history.flush()

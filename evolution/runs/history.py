@@ -16,7 +16,7 @@ _ALWAYS_FILLED = 4  # the first columns
 def history_columns(oppositions: int) -> list[str]:
     tests = [f"global{number + 1}_{which}" for number in range(oppositions) for which in ("best", "mean")]
     outside = [test + end for test in tests for end in ("", "_low", "_high")]
-    return ["generation", "games", "local_best", "local_mean", "exploitability", *outside]
+    return ["generation", "games", "local_best", "local_mean", "exploitability", *outside, "diversity"]
 
 
 def parse_history(lines: Sequence[str], oppositions: int, path: Path) -> dict[str, Array]:
@@ -30,6 +30,8 @@ def parse_history(lines: Sequence[str], oppositions: int, path: Path) -> dict[st
         )
 
     header, *rows = [line.split(",") for line in lines] or [names]
+    if header == names[:-1]:  # release 0.1 kept no diversity
+        header, rows = names, [[*cells, ""] for cells in rows]
     if header != names:
         if len(header) == 1 and (separator := re.search(r"[;\t]", header[0])):
             raise changed(f"its cells are now separated by {separator[0]!r}, as a spreadsheet saves them")

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from evolution.analysis.awareness import global_fitness
+from evolution.analysis.diversity import diversity
 from evolution.core.abilities import Mergeable, Solvable
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, resume_command
@@ -22,7 +23,7 @@ from evolution.play.runner import GameRunner
 from evolution.play.scoring import default_games, score
 from evolution.runs.config import MAX_GENERATIONS, Config, Plan
 from evolution.runs.exports import to_document
-from evolution.runs.folder import Checkpoint, FinalScore, Result, Run, RunWriter
+from evolution.runs.folder import POPULATION_BYTES, Checkpoint, FinalScore, Result, Run, RunWriter
 from evolution.runs.loading import is_typed_genes, lone_player
 from evolution.search.checkpoints import as_restored, fits, pack, unpack
 from evolution.search.optimisers.genetic import GeneticAlgorithm
@@ -78,6 +79,19 @@ def is_over(plan: Plan, reached: Checkpoint) -> bool:
 def _done(plan: Plan, reached: Checkpoint) -> float:
     by_games = reached.games / plan.budget if plan.budget else 0
     return min(max(reached.generation / (plan.generations or MAX_GENERATIONS), by_games), 1)
+
+
+def _populations(number: int, generation: Generation) -> dict[str, Array]:
+    """Every fitness, and the genomes too while they fit. Once half the room is used, only generations 64, 128, 256..."""
+    arrays = {f"fitness{role}": own.fitness for role, own in enumerate(generation.scored)}
+    genomes = {f"population{role}": _compact(own.genomes) for role, own in enumerate(generation.scored)}
+    size, doublings = sum(own.nbytes for own in genomes.values()), MAX_GENERATIONS.bit_length()
+    is_early, is_landmark = number * size <= POPULATION_BYTES / 2, number.bit_count() == 1
+    return arrays | genomes if is_early or (is_landmark and doublings * size <= POPULATION_BYTES / 2) else arrays
+
+
+def _compact(genomes: Array) -> Array:
+    return genomes.astype(np.int16) if np.abs(genomes).max() < 2**15 and not (genomes % 1).any() else genomes
 
 
 class RunLoop:
@@ -187,7 +201,7 @@ class RunLoop:
             is_tested = number == 1 or number % self.config.awareness.every == 0 or is_over(plan, reached)
             if is_tested:
                 row |= self._global_figures(number, generation, latest)
-            writer.add_generation(reached, generation.parents, row)
+            writer.add_generation(reached, generation.parents, _populations(number, generation), row)
             report(fitness=np.concatenate([own.fitness for own in generation.scored]))
             if stopping.is_set() and not is_tested:  # it turned out to be the last generation, which is always tested
                 writer.replace_last_row(row | self._global_figures(number, generation, latest))
@@ -199,6 +213,7 @@ class RunLoop:
             "games": reached.games,
             "local_best": generation.best,
             "local_mean": generation.mean,
+            "diversity": diversity([own.genomes for own in generation.scored], self.arena.roles),
         }
         if isinstance(self.arena, Solvable):
             row["exploitability"] = (

@@ -18,9 +18,11 @@ _TEXT_OUTPUTS = re.compile(
     rb'\{\n  "format": \d+,\n  "game": "[^\n]*",\n  "settings": \{[^\n]*\},\n  "(genome|built_in|script)": '  # an export
     rb"|(\xef\xbb\xbf)?format[,\t]game[,\t]genome[,\t]settings[,\t]weight[,\t]"  # its sheet
     rb"|# [^\n]*% of holdings\n"  # its ranges
+    rb'|<!doctype html>\n<html lang="en" class="evopoker-chart">'
     rb'|\[1\]\nvariant = "NT"\nante_trimming_status'  # a hand history
 )
 WORKBOOK_AUTHOR = "evopoker"
+PICTURE_AUTHOR = "evopoker, with Matplotlib"
 
 
 def check_output(path: Path, inputs: Iterable[object] = (), *, is_own: Callable[[Path], bool] | None = None) -> None:
@@ -52,6 +54,10 @@ def is_export(path: Path) -> bool:
             properties = workbook.read("docProps/core.xml")
             return f">{WORKBOOK_AUTHOR}<".encode() in properties and b"lastModifiedBy" not in properties
     return bool(_TEXT_OUTPUTS.match(_start_of(path)))
+
+
+def is_picture(path: Path) -> bool:
+    return PICTURE_AUTHOR.encode() in path.read_bytes()
 
 
 def is_page(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Making offspring and choosing parents with the operators that a run names."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,13 +32,15 @@ class Breeding(Settings):
 
 class Breeder:
     def __init__(self, space: Space, settings: Breeding) -> None:
-        self.space, self.settings = space, settings
+        self.space = replace(space, size=space.size - space.learned, learned=0, labels=()) if space.learned else space
+        self.settings = settings
         self.crossover = Operator.named("crossover", settings.crossover_operator)
         self.mutation = Operator.named("mutation", settings.mutation_operator)
         self.selection = Operator.named("selection", settings.selection)
 
     def offspring(self, parents: Array, count: int, seed: Seed) -> Array:
-        """(count, genes): the children of random pairs of parents."""
+        """(count, genes): the children of random pairs of parents. Learned genes are handed down whole."""
+        parents, learned = np.hsplit(parents, [self.space.size])
         pool = (parents.astype(int) if self.space.whole else parents).tolist()  # DEAP's swaps go wrong on NumPy views
         children: list[Genes] = []
         with drawing_from(seed, globals_too=self.crossover.may_use_globals or self.mutation.may_use_globals) as rng:
@@ -54,7 +57,7 @@ class Breeder:
         genomes = np.array(children[:count], float)
         if not np.isfinite(genomes).all():
             raise self.mutation.fault(f"or the crossover {self.crossover.name} made a gene NaN or infinite", "Mend it.")
-        return self.space.nearest(genomes)
+        return np.hstack([self.space.nearest(genomes), learned[np.arange(count) % len(learned)]])
 
     def _children(self, operator: Operator, returned: Any, given: list[Genes]) -> list[Genes]:
         """An operator changes its arguments, or returns new genes. A mutation's may come in a tuple, as DEAP's do."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evolution.core.abilities import Improvable
+from evolution.core.abilities import HasFirstGenome, Improvable
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
 from evolution.core.players import Mixture, Opposition, Player, join_genomes
@@ -116,9 +116,12 @@ class Search:
 
     def first_genomes(self, role: int) -> Array:
         space, count, seed = self.arena.roles[role].space, self.sizes.population, self.seed / "start" / role
-        if self.origin is None:
+        origin = (
+            self.arena.first_genome() if self.origin is None and isinstance(self.arena, HasFirstGenome) else self.origin
+        )
+        if origin is None:
             return space.sample(count, seed.generator())
-        return variants(self.arena.split(self.origin)[role], space, count=count, seed=seed)
+        return variants(self.arena.split(origin)[role], space, count=count, seed=seed)
 
     def step(self, state: SearchState, number: int) -> tuple[SearchState, Generation]:
         advance = self._respond if isinstance(self.matchmaking, Responding) else self._breed

@@ -9,14 +9,19 @@ import numpy as np
 from evolution.core.arena import BaseArena, Batch, Counting, Outcome, Score, Wanted
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, validated
-from evolution.core.findings import Section
+from evolution.core.findings import Finding, Section
 from evolution.core.intervals import proportion
 from evolution.core.players import Entrant, Mixture, Player, Script
+from evolution.core.progress import OnProgress
 from evolution.core.registry import find_part
+from evolution.core.seeds import Seed
+from evolution.games.holdem.by_position import printed_chart
 from evolution.games.holdem.chart import ChartGenome
-from evolution.games.holdem.defaults import PAPER, chart_defaults, gene_defaults
+from evolution.games.holdem.defaults import PAPER, chart_defaults, gene_defaults, valued_chart_defaults
 from evolution.games.holdem.genomes import Genome, PaperGenes
 from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
+from evolution.games.holdem.spots import depth_warnings
+from evolution.games.holdem.valued_chart import ValuedChartGenome, WideChartGenome
 from evolution.games.holdem.viewer import viewer_section
 from evolution.runs.config_file import ConfigSource
 from evolution.runs.loading import LoadedPlayers, PlayerSource, load_players
@@ -25,12 +30,17 @@ from poker.holdem.engine import forms
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.play import play as play_tournaments
 from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
+from poker.holdem.engine.table_view import KNOTS
 from poker.holdem.solving.icm import icm_values
 from poker.holdem.strategies.chart_fitting import best_reply
 from poker.holdem.strategies.credit import Credit
 from poker.holdem.strategies.gene_uses import GeneUses
+from poker.holdem.strategies.valued_chart import BRED
+from poker.holdem.strategies.valued_credit import ValuedCredit
+from poker.holdem.strategies.valued_fitting import first_guess, fitted
 
 _STALLS_WORTH_A_WORD = 0.01
+_SEATS_CREDITED = 3  # of a table of valued charts: replaying every seat's hands would leave selection few tournaments
 
 
 class HoldemArena(BaseArena):
@@ -38,6 +48,8 @@ class HoldemArena(BaseArena):
     rules_version = holdem.RULES_VERSION
     settings_model = Structure
     presets: ClassVar[Mapping[str, Any]] = {"paper": PAPER}
+    genome_aliases: ClassVar[Mapping[str, str]] = {"chart": ValuedChartGenome.name}
+    invader_genome = WideChartGenome.name
     game_name = "tournament"
     is_share = True
     corrects_luck = draws_seats = True
@@ -57,7 +69,8 @@ class HoldemArena(BaseArena):
 
     def with_genome(self, genome: str) -> "HoldemArena":
         kind = find_part("genome", genome)
-        return (ChartArena if issubclass(kind, ChartGenome) else HoldemArena)(self.settings, kind)
+        arenas = {ChartGenome: ChartArena, ValuedChartGenome: ValuedChartArena, Genome: HoldemArena}
+        return next(arena for genomes, arena in arenas.items() if issubclass(kind, genomes))(self.settings, kind)
 
     def genome_of(self, mixture: Mixture) -> Genome:
         if mixture.kind is None or mixture.kind.genome == self.genome:
@@ -118,7 +131,12 @@ class HoldemArena(BaseArena):
         return replace(player, strategy=replace(player.strategy, kind=replace(self.genome_kind, genome=genome.name)))
 
     def adopt(self, player: Player) -> Array | None:
-        if isinstance(player.strategy, Mixture) and self.genome_of(player.strategy) is self.own_genome:
+        if (
+            isinstance(player.strategy, Mixture)
+            and isinstance(self.own_genome, type(self.genome_of(player.strategy)))
+            and player.genes is not None
+            and len(player.genes) == self.size
+        ):
             return player.genes
         return self.own_genome.imitate(self.engine_player(player.strategy))
 
@@ -143,7 +161,8 @@ class HoldemArena(BaseArena):
         }
 
     def remarks(self, score: Score) -> list[str]:
-        remarks = []
+        stacks = self.settings.stacks
+        remarks = depth_warnings(sorted(stacks)[-2] / self.settings.blinds(0).big) if stacks else []
         if self.settings.paid_places > 1:
             remarks.append(f"First place: {self.show_estimate(proportion(score.counts['wins'], score.games))}.")
         if (stalled := score.counts["stalls"] / score.games) >= _STALLS_WORTH_A_WORD:
@@ -175,6 +194,14 @@ class HoldemArena(BaseArena):
             raise InputError(f"{player.name} is no genome. See its range in one spot with `evopoker ranges`.")
         return self.own_genome.ranges_text(player)
 
+    def export_chart(self, player: Player) -> str:
+        return printed_chart(player.name, self.engine_player(player.strategy), self.settings)
+
+    def judge(self, player: Player, *, budget: int, seed: Seed, progress: OnProgress) -> list[Finding]:
+        from evolution.games.holdem.judges import judgements  # the solver is slow to import
+
+        return judgements(self.engine_player(player.strategy), player.name, self.settings, budget, seed, progress)
+
     def __str__(self) -> str:
         return str(self.settings)
 
@@ -202,6 +229,37 @@ class ChartArena(HoldemArena):
 
     def defaults(self, method: str | None) -> dict[str, Any]:
         return chart_defaults(method, self.settings.seats)
+
+
+class ValuedChartArena(HoldemArena):
+    """With valued charts: selection chooses the valuation, and credit fits the ranges to it."""
+
+    games_to_compare = 1_500_000
+    games_to_exploit = 2_000_000
+    games_to_score_invader = 500_000
+    own_genome: ValuedChartGenome
+
+    @property
+    def situations(self) -> int:
+        return len(self.own_genome.view.spots) * KNOTS
+
+    def first_genome(self) -> Array:
+        return self.own_genome.genes_of(np.zeros(BRED), first_guess(self.own_genome.view))
+
+    def play(self, batch: Batch) -> Outcome:
+        if batch.wanted not in (Wanted.CREDIT, Wanted.OWN_CREDIT):
+            return super().play(batch)
+        credit = ValuedCredit.blank(
+            self.own_genome.view, min(self.settings.seats, _SEATS_CREDITED) if batch.wanted == Wanted.CREDIT else 1
+        )
+        return self._play(batch, credit, {"credit": credit.sums, "visits": credit.visits.reshape(-1)})
+
+    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+        target = self.own_genome.genes_of(np.zeros(BRED), fitted(self.own_genome.view, credit))[BRED:]
+        return self.nearest(np.hstack([genomes[:, :BRED], genomes[:, BRED:] + rate * (target - genomes[:, BRED:])]))
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        return valued_chart_defaults(method, self.settings)
 
 
 def load_holdem(sources: Sequence[PlayerSource], config: ConfigSource) -> tuple[HoldemArena, LoadedPlayers]:

@@ -9,13 +9,17 @@ from evolution.cli import options
 from evolution.cli.output import note, tell
 
 commands = Typer()
-Range = Annotated[str, Argument(metavar="RANGE", help="Such as 'QQ+, AKs:0.5' or AhKd.")]
+Stacks = Annotated[
+    str | None,
+    Option(metavar="A,B,C", help="Before posting, in order of action, the big blind last. Chips, 96k or 7.5bb."),
+]
+Payouts = Annotated[str | None, Option(metavar="50,30,20", help="The prizes that are left, from first place down.")]
 
 
 @commands.command()
 def ranges(
     player: options.Player,
-    stacks: Annotated[str, Option(metavar="A,B,C", help="Before posting, in order of action, the big blind last.")],
+    stacks: Stacks = None,
     level: Annotated[int, Option(help="From 1.")] = 1,
     after: Annotated[str, Option(metavar="fold,push", help="The actions so far.")] = "",
     config: options.Config = None,
@@ -23,23 +27,77 @@ def ranges(
 ) -> None:
     """What a Hold'em player goes all-in with in one spot."""
     from evolution.cli.progress import metered
-    from evolution.games.holdem.spots import read_spot, spot_range
+    from evolution.games.holdem.ranges import ranges
 
     with metered(what="Asking the player"):
-        finding = spot_range(player, read_spot(level, stacks, after), config)
+        finding = ranges(player, stacks, level, after, config)
     if as_json and "warning" in finding.figures:
         note(f"Warning: {finding.figures['warning']}")
     tell(finding, as_json)
 
 
 @commands.command()
-def equity(first: Range, second: Range, config: options.Config = None, as_json: options.Json = False) -> None:
-    """One range's exact share of an all-in pot against another."""
-    from evolution.games.holdem import spots
+def solve(
+    stacks: Stacks = None,
+    blinds: Annotated[str | None, Option(metavar="200/400", help="The small and the big blind.")] = None,
+    ante: Annotated[str | None, Option(metavar="N", help="Each player's.")] = None,
+    big_blind_ante: Annotated[str | None, Option(metavar="N", help="Posted by the big blind for the table.")] = None,
+    payouts: Payouts = None,
+    after: Annotated[str | None, Option(metavar="fold,push", help='Show one decision. "" is the first.')] = None,
+    lock: Annotated[
+        list[str] | None, Option(metavar="fold=22+,A2+", help="Fix the decision after some actions.")
+    ] = None,
+    player: Annotated[str | None, Option("--player", metavar="PLAYER", help="Show what its ranges lose.")] = None,
+    level: Annotated[int | None, Option(help="Of --config or --player, from 1.")] = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """The equilibrium of one all-in-or-fold hand, for 2 to 10 players and any prizes."""
+    from evolution.cli.progress import metered
+    from evolution.games.holdem.solving import solve
+
+    with metered(what="Solving"):
+        finding = solve(
+            stacks,
+            blinds,
+            ante=ante,
+            big_blind_ante=big_blind_ante,
+            payouts=payouts,
+            after=after,
+            lock=lock or (),
+            player=player,
+            level=level,
+            config=config,
+        )
+    tell(finding, as_json)
+
+
+@commands.command()
+def icm(
+    stacks: Stacks = None, payouts: Payouts = None, config: options.Config = None, as_json: options.Json = False
+) -> None:
+    """What each stack is worth, as for a deal."""
+    from evolution.games.holdem.worth import icm
+
+    tell(icm(stacks, payouts, config=config), as_json)
+
+
+@commands.command()
+def equity(
+    ranges: Annotated[list[str], Argument(metavar="RANGE RANGE...", help="Such as 'QQ+, AKs:0.5' or AhKd.")],
+    board: Annotated[str, Option(metavar="CARDS", help="Such as 6sJc5h.")] = "",
+    dead: Annotated[str, Option(metavar="CARDS", help="Cards that are out of play.")] = "",
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Each range's share of an all-in pot."""
+    from evolution.cli.progress import metered
+    from evolution.games.holdem.worth import equity
     from evolution.runs.config_file import read_config
 
     read_config(config)  # no structure changes an equity, but a bad file is still an error
-    finding = spots.equity(first, second)
+    with metered(what="Dealing boards"):
+        finding = equity(ranges, board=board, dead=dead)
     tell(finding, as_json)
 
 
@@ -54,10 +112,10 @@ def heads_up(
 ) -> None:
     """The equilibrium of one heads-up hand of all-in or fold."""
     from evolution.cli.progress import metered
-    from evolution.games.holdem import spots
+    from evolution.games.holdem.heads_up import heads_up
 
     with metered(what="Solving"):
-        finding = spots.heads_up(stack, ante, player, level, config)
+        finding = heads_up(stack, ante, player, level, config)
     tell(finding, as_json)
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from poker.holdem.engine.structure import Structure
+
 _SMALL_STEPS = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
 
 PAPER = {
@@ -16,6 +18,7 @@ PAPER = {
         "crossover_operator": "one-point",
         "mutation": 0.2,
         "mutation_operator": "redraw",
+        "correct_luck": False,
     },
     "awareness": {"every": 20, "tournaments": 1000, "against": ["mixed"]},
 }
@@ -26,11 +29,11 @@ def gene_defaults(method: str | None) -> dict[str, Any]:
         return {"method": "sampling", "awareness": {"every": 2, "tournaments": 250, "against": ["mixed", "settled"]}}
     by_method: dict[str, dict[str, Any]] = {
         "sampling": {"generations": 80},
-        "fixed": {"generations": 60, "tournaments": 1000},
+        "fixed": {"generations": 60, "tournaments": 1000, "correct_luck": True},
         "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **_SMALL_STEPS},
         "league": {"budget": 20_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},
         "nash-memory": {},
-        "pareto": {"generations": 60, "population": 60, "tournaments": 1500, **_SMALL_STEPS},
+        "pareto": {"generations": 60, "population": 60, "tournaments": 1500, "correct_luck": True, **_SMALL_STEPS},
     }
     otherwise = {"generations": 60, "population": 100, "tournaments": 2000, **_SMALL_STEPS}
     return {"playoff": 1_000_000, **by_method.get(method, otherwise)}
@@ -53,5 +56,30 @@ def chart_defaults(method: str | None, seats: int) -> dict[str, Any]:
         "improve_rate": 0.5,
         "memory": 15,
         "playoff": 300_000,
+        **by_method.get(method, {}),
+    }
+
+
+def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str, Any]:
+    """A generation's games suit the cost of a tournament, which grows with the seats and the prizes."""
+    if method is None:
+        return {"method": "league", "awareness": {"every": 5, "tournaments": 1000, "against": ["mixed", "settled"]}}
+    games = 100_000
+    by_method: dict[str, dict[str, Any]] = {
+        "league": {"tournaments": games * structure.seats // 16, "step_size": 0.02, "answer": "centre"},
+        "fixed": {"answer": "centre"},
+    }
+    return {
+        **_SMALL_STEPS,
+        "budget": 40 * games,
+        "population": 16,
+        "parent_rate": 0.25,
+        "tournaments": games // 16,
+        "gene_rate": 0.5,
+        "step_size": 0.04,
+        "improve_rate": 1.0,
+        "correct_luck": True,
+        "memory": 8,
+        "playoff": games,
         **by_method.get(method, {}),
     }

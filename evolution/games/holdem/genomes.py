@@ -19,15 +19,13 @@ from poker.holdem.cards.deck import HAND_NAMES, HANDS, share_of_holdings
 from poker.holdem.cards.groups import GROUP_OF_HAND, GROUPS
 from poker.holdem.cards.notation import format_range, parse_range
 from poker.holdem.engine import forms
-from poker.holdem.engine.chart_situations import BAND_CENTRES
 from poker.holdem.engine.forms import Chromosomes, RuleIndex
 from poker.holdem.engine.gene_lookup import FIRST_LATE_LEVEL, LARGE_M
-from poker.holdem.engine.spot import push_chances_at
+from poker.holdem.engine.spot import Spot
 from poker.holdem.engine.structure import Structure
-from poker.holdem.strategies.chart import Layout
-from poker.holdem.strategies.chart_fitting import example
 from poker.holdem.strategies.rules import MAX_RULES, Conditions, index_rules, rule_ranges
 
+RARELY = 1000  # visits in training, below which a situation leans on its neighbours
 _TITLE_WIDTH = 34
 _MOST_GRIDS = 48
 
@@ -55,7 +53,8 @@ class Genome(ABC):
         """Two lines for each situation: a comment that names it, and its range."""
 
     @abstractmethod
-    def viewer_ranges(self, player: Player) -> "ViewerRanges": ...
+    def viewer_data(self, player: Player) -> dict[str, Any]:
+        """What `viewer.js` needs to answer as the engine does."""
 
     def receive(self, player: Player, home: Structure) -> Player:
         """A player that was evolved for another structure, made fit to play this one."""
@@ -66,17 +65,29 @@ class Genome(ABC):
         """What its genes mean, for a genome that its author may edit."""
         return None
 
+    def training_at(self, player: Player, spot: Spot) -> "Training | None":
+        """How well training knew this spot, for a genome that counts."""
+        return None
+
     def imitate(self, player: forms.Player) -> Array | None:
         """Genes that play like a player of another kind, if this genome can find some."""
         return None
 
 
-class ViewerRanges(NamedTuple):
-    """A report's viewer offers each spot of a chart, each band of the stack, and one more choice."""
+class Training(NamedTuple):
+    situation: str
+    visits: int
+    has_same_prizes: bool
 
-    choice: str
-    options: list[str]
-    chances: Array  # (spots, options, bands, 169)
+    @property
+    def warning(self) -> str:
+        if not self.has_same_prizes:
+            return (
+                "This chart was trained for other prizes, so it may misjudge this structure's bubble. "
+                "Train one with: evopoker evolve --genome chart --config FILE"
+            )
+        rare = f"Training saw this spot only {self.visits:,} times, so the range leans on its neighbours."
+        return rare if self.visits < RARELY else ""
 
 
 class HoldemGenome(Genome):
@@ -172,27 +183,22 @@ class HoldemGenome(Genome):
         )
 
     def ranges_text(self, player: Player) -> str:
-        assert isinstance(player.strategy, Mixture)
-        by_situation = np.stack([self._chances(genes) for genes in player.strategy.genomes], axis=1)
         lines = []
-        for label, by_member in zip(self.situations, by_situation, strict=True):
-            chances = player.strategy.weights @ by_member
+        for label, chances in zip(self.situations, self._mean_chances(player), strict=True):
             lines += [f"# {label}: {share_of_holdings(chances):.1%} of holdings", format_range(chances)]
         return "\n".join(lines) + "\n"
 
-    def viewer_ranges(self, player: Player) -> ViewerRanges:
+    def viewer_data(self, player: Player) -> dict[str, Any]:
+        return {
+            "kind": "rules",
+            "rules": [rule.model_dump(exclude_none=True) for rule in self.situations.values()],
+            "ranges": self._mean_chances(player).tolist(),
+        }
+
+    def _mean_chances(self, player: Player) -> Array:
         assert isinstance(player.strategy, Mixture)
-        rules, structure = self.situations.values(), self.structure
-        changes = {1} | {rule.level_at_least or 1 for rule in rules} | {(rule.level_at_most or 0) + 1 for rule in rules}
-        levels = sorted(level for level in changes if level <= len(structure.levels))
-        spots = [
-            example(structure, spot, stack, level)
-            for spot in Layout.of(structure).spots
-            for level in levels
-            for stack in BAND_CENTRES
-        ]
-        chances = push_chances_at(self.player(player.strategy), structure, spots)[0]
-        return ViewerRanges("Level", [f"from {level}" for level in levels], chances)
+        by_member = np.array([self._chances(genes) for genes in player.strategy.genomes])
+        return np.tensordot(player.strategy.weights, by_member, 1)
 
 
 def _range(own: str | Array) -> Array:

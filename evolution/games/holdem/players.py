@@ -15,9 +15,9 @@ from poker.holdem.strategies.rules import SCRIPTS, RuleBook, script
 
 PLAYERS = Path(__file__).parent / "players"
 _ABOUT = {
-    "mixed": "The three scripts, filling the seats in rotation.",
+    "mixed": "Three scripted players from poker books (sklansky-basic, sklansky-improved, kill-phil), seated in rotation.",
     "random": "A uniformly drawn chromosome, new for each seat in each tournament.",
-    "settled": "A reference chromosome from a long run of self-play.",
+    "settled": "A reference player of 16 genes, on which a long run of self-play settled.",
     "script-beater": "The best all-rounder of a pareto run against the three scripts.",
     "chart": "A chart for the paper's structure, from self-play alone.",
 }

@@ -1,118 +1,76 @@
-"""A tournament player's questions: a range in one spot, an equity, the heads-up solution, and hand histories."""
+"""Reading a spot as a player gives it, and saying it back."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, shorten
-from evolution.core.findings import Figure, Finding, Grid, Section
-from evolution.games.holdem.amounts import split_amounts
-from evolution.games.holdem.arena import load_holdem
-from evolution.games.holdem.chart import RARELY
-from evolution.runs.config_file import ConfigSource
+from evolution.core.errors import InputError, shorten, validated
+from evolution.core.findings import Figure, Grid, Section
+from evolution.games.holdem.amounts import Amounts, read_stacks
+from evolution.runs.config_file import ConfigSource, read_config
 from poker.holdem.cards.deck import HAND_NAMES, share_of_holdings
-from poker.holdem.cards.notation import format_range, parse_holdings
+from poker.holdem.cards.notation import format_range
 from poker.holdem.engine.chart_situations import seat_name
-from poker.holdem.engine.spot import Spot, chart_situation, push_chances
-from poker.holdem.strategies.chart import Layout
+from poker.holdem.engine.structure import Blinds, Structure
+from poker.holdem.engine.trace import FOLD, NOT_ASKED, PUSH
 
-_ACTIONS = {"fold": False, "f": False, "-": False, "push": True, "p": True, "call": True, "all-in": True}
+_ACTIONS = {"fold": FOLD, "f": FOLD, "-": NOT_ASKED, "push": PUSH, "p": PUSH, "call": PUSH, "all-in": PUSH}
+DEEPEST_ADVICE = 25  # big blinds
 
 
-def _range_section(title: str, chances: Array, *notes: str) -> Section:
+def read_actions(given: str | Sequence[str], flag: str = "--after") -> list[str]:
+    words = re.findall(r"[^,;\s]+", given) if isinstance(given, str) else list(map(str, given))
+    for word in words:
+        if word.lower() not in _ACTIONS:
+            raise InputError(f"{flag} has {shorten(word)!r}. Give fold or push for each earlier turn: fold,push.")
+    return [_ACTIONS[word.lower()] for word in words]
+
+
+def stacks_or_first(stacks: Amounts | None, structure: Structure | None, big_blind: int | None) -> list[int]:
+    if stacks is not None:
+        return read_stacks(stacks, big_blind)
+    if structure is None:
+        raise InputError("There are no stacks. Give --stacks 4500,3200,2300, or a --config that has them.")
+    return list(structure.first_stacks)
+
+
+def structure_of(config: ConfigSource) -> Structure | None:
+    file = read_config(config)
+    return None if file.tables.game is None else validated(Structure, file.tables.game, file.place("game"))
+
+
+def described_table(stacks: Sequence[int], blinds: Blinds, depth: float) -> tuple[dict[str, Any], list[str]]:
+    """What an answer used, as figures and as sentences. `depth` is the effective stack, in chips."""
+    in_blinds, warnings = [stack / blinds.big for stack in stacks], depth_warnings(depth / blinds.big)
+    seats = ", ".join(
+        f"{seat_name(len(stacks), turn)} {stack:,} ({in_blinds[turn]:.3g} big blinds)"
+        for turn, stack in enumerate(stacks)
+    )
+    figures = {"blinds": [blinds.small, blinds.big], "ante": blinds.ante, "big_blind_ante": blinds.big_ante}
+    more = {"stacks": list(stacks), "big_blinds": in_blinds, "is_too_deep": bool(warnings)}
+    return figures | more, [f"Blinds {blinds}. Stacks before posting: {seats}.", *warnings]
+
+
+def depth_warnings(big_blinds: float) -> list[str]:
+    text = (
+        f"Warning: {big_blinds:.3g} big blinds are at stake. Above {DEEPEST_ADVICE}, smaller raises do better, so all-in "
+        "or fold is too deep to be advice for real play."
+    )
+    return [text] if big_blinds > DEEPEST_ADVICE else []
+
+
+def range_section(title: str, chances: Array, *notes: str, gains: Array | None = None) -> Section:
     text = f"{title}: {share_of_holdings(chances):.1%} of holdings"
-    grid = Grid(names=list(HAND_NAMES), values=chances)
-    figure = Figure(name="range", caption=text, panels=[grid])
+    labels = [] if gains is None else [f"{100 * gain:+z.2f}" for gain in gains]
+    figure = Figure(name="range", caption=text, panels=[Grid(names=list(HAND_NAMES), values=chances, labels=labels)])
     return Section(text=[text, format_range(chances) or "No hands.", *notes], figures=[figure])
 
 
-def _by_name(chances: Array) -> dict[str, float]:
-    return dict(zip(HAND_NAMES, chances.tolist(), strict=True))
+def by_name(values: Array) -> dict[str, float]:
+    return dict(zip(HAND_NAMES, values.tolist(), strict=True))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^,;\s]+", text)
-
-
-def read_stacks(text: str) -> list[int]:
-    stacks = split_amounts(text, "--stacks")
-    for stack in stacks:
-        if not re.fullmatch(r"[1-9][0-9]{0,12}", stack):
-            raise InputError(
-                f"--stacks has {shorten(stack)!r}. Give whole chips above 0, with no thousands mark: 1500,900,600."
-            )
-    return list(map(int, stacks))
-
-
-def read_spot(level: int, stacks: str, after: str) -> Spot:
-    for action in _words(after):
-        if action.lower() not in _ACTIONS:
-            raise InputError(f"--after has {shorten(action)!r}. Give fold or push for each earlier turn: fold,push.")
-    return Spot(level, read_stacks(stacks), [_ACTIONS[action.lower()] for action in _words(after)])
-
-
-def spot_range(player: str, spot: Spot, config: ConfigSource) -> Finding:
-    arena, loaded = load_holdem([player], config)
-    structure, hero = arena.settings, loaded.hero
-    chances, notes = push_chances(arena.engine_player(hero.strategy), structure, spot), []
-    figures: dict[str, Any] = {
-        "share": share_of_holdings(chances),
-        "hands": _by_name(chances),
-        "text": format_range(chances),
-    }
-    if hero.visits is not None:
-        situation = chart_situation(structure, spot)
-        figures |= {"situation": Layout.of(structure).names()[situation], "visits": int(hero.visits[situation])}
-        notes.append(f"The chart's situation: {figures['situation']}.")
-        if figures["visits"] < RARELY:
-            figures["warning"] = (
-                f"Training saw this spot only {figures['visits']:,} times, so the range leans on its neighbours."
-            )
-            if not hero.visits.any():
-                figures["warning"] = (
-                    "This chart was trained for other prizes, so it misjudges this structure's bubble. "
-                    "Train one with: evopoker evolve --genome chart --config FILE"
-                )
-            notes.append(f"Warning: {figures['warning']}")
-    title = f"{hero.name} in the {seat_name(len(spot.stacks), len(spot.after))} goes all-in with"
-    return Finding.of(
-        figures | {"notes": [loaded.description]},
-        hero.name,
-        Section(text=[loaded.description]),
-        _range_section(title, chances, *notes),
-    )
-
-
-def equity(first: str, second: str) -> Finding:
-    from poker.holdem.cards.equity import range_equity
-
-    share = range_equity(parse_holdings(first), parse_holdings(second))
-    text = f"{shorten(first)} has {share:.4%} of the pot against {shorten(second)}, exactly, with a tie counting half."
-    return Finding.of({"equity": share}, "Equity", Section(text=[text]))
-
-
-def heads_up(stack: float, ante: float, player: str | None, level: int | None, config: ConfigSource) -> Finding:
-    from poker.holdem.solving.heads_up import HeadsUp
-
-    game = HeadsUp(stack, ante)
-    arena, loaded = load_holdem([player] if player else [], config)
-    value, push, call = game.solve()
-    figures: dict[str, Any] = {"push": share_of_holdings(push), "call": share_of_holdings(call), "value": value}
-    figures |= {"push_hands": _by_name(push), "call_hands": _by_name(call)}
-    text = [
-        f"At {stack:g} big blinds with an ante of {ante:g}, the hand is worth {value:+z.6f} big blinds to the small blind."
-    ]
-    if player:
-        structure = arena.settings
-        if level is None:  # where an even split of the chips is nearest this deep
-            depths = [structure.all_chips / 2 / big for _, big, _ in structure.levels]
-            level = 1 + int(np.abs(np.log(np.divide(depths, stack))).argmin())
-        figures["gap"] = game.gap(*game.ranges_of(arena.engine_player(loaded.hero.strategy), structure, level))
-        text += [
-            loaded.description,
-            f"At level {level}, {loaded.hero.name} has a gap of {figures['gap']:.5f} big blinds a hand.",
-        ]
-    sections = _range_section("The small blind pushes", push), _range_section("The big blind calls", call)
-    return Finding.of(figures, "Heads-up", *sections, Section(text=text))
+def decision_name(players: int, after: Sequence[str]) -> str:
+    pushers = [seat_name(players, turn) for turn, action in enumerate(after) if action == PUSH]
+    return seat_name(players, len(after)) + (f" facing {' and '.join(pushers)}" if pushers else " first in")

@@ -6,8 +6,7 @@ import numpy as np
 
 from evolution.core.findings import Section
 from evolution.core.players import Player
-from evolution.games.holdem.chart import RARELY
-from evolution.games.holdem.genomes import Genome
+from evolution.games.holdem.genomes import RARELY, Genome
 from poker.holdem.cards.deck import HAND_NAMES, HANDS, share_of_holdings
 from poker.holdem.cards.notation import format_range
 from poker.holdem.engine.chart_situations import BAND_NAMES

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -138,6 +139,7 @@ def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
         for index in order
     ]
     for robot in robots:
+        robot["place"] = 1 + int((field.means.round(9) > round(robot["mean"], 9)).sum())
         robot["sampled"] = field.adapting is not None and robot["name"] == field.names[-1]
         if field.adapting and robot["sampled"]:
             robot |= {
@@ -149,8 +151,24 @@ def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
     bracket = _play_bracket(field, Seed(seed) / "bracket")
     figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
     figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT and not field.adapting, "bracket": bracket}
-    sections = _ranking(field, robots), _cross_table(names, chips), _bracket_section(bracket, seed)
+    sections = (
+        _winners(robots, bracket),
+        _ranking(field, robots),
+        _cross_table(names, chips),
+        _bracket_section(bracket, seed),
+    )
     return Finding.of(figures, title, *sections)
+
+
+def _winners(robots: list[dict[str, Any]], bracket: list[dict[str, Any]]) -> Section:
+    first = [robot["name"] for robot in robots if robot["place"] == 1]
+    who = f"{first[0]} comes first" if len(first) == 1 else f"{shorten(' and '.join(first), 300)} share first place"
+    favourite = max(robots, key=lambda robot: robot["title"])
+    text = (
+        f"{who}, with {robots[0]['mean']:+z.2f} chips a match, where par is 0. {bracket[-1]['winner']} won the "
+        f"knock-out that was played, in which the favourite was {favourite['name']}, at {favourite['title']:.1%}."
+    )
+    return Section(text=[text])
 
 
 def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
@@ -160,16 +178,17 @@ def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
             f" ({robot['title_low']:.2%} to {robot['title_high']:.2%})" if sampled else ""
         )
 
+    sharing = Counter(robot["place"] for robot in robots)
     rows = [
         [
-            str(place),
             robot["name"] + " (sampled)" * robot["sampled"],
+            f"{robot['place']}{'=' * (sharing[robot['place']] > 1)}",
             f"{robot['mean']:+z.2f}",
             str(robot["beats"]),
             f"{robot['exploitability']:.4f}",
             chance(robot),
         ]
-        for place, robot in enumerate(robots, 1)
+        for robot in robots
     ]
     basis = "exact" if len(robots) <= knockout.MOST_EXACT else f"from {BRACKETS:,} brackets, with 95% intervals"
     text = (
@@ -190,7 +209,7 @@ def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
     return Section(
         title="Ranking",
         text=[text],
-        tables=[TextTable(columns=["Place", "Robot", "Mean", "Beats", "Exploitability", "Title"], rows=rows)],
+        tables=[TextTable(columns=["Robot", "Place", "Mean", "Beats", "Exploitability", "Title"], rows=rows)],
         figures=[Figure(name="titles", caption="The favourites for the knock-out title.", panels=[chart])],
     )
 

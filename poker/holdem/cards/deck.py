@@ -14,6 +14,7 @@ RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 HANDS = 169
+BOARD = 5  # cards
 
 
 def hand_index(high: int, low: int, *, suited: bool) -> int:
@@ -36,6 +37,7 @@ HAND_OF_CARDS = np.array([[_hand_of(a, b) for b in range(52)] for a in range(52)
 HOLDINGS = np.array(list(combinations(range(52), 2)), np.uint8)
 HAND_OF_HOLDING = HAND_OF_CARDS[HOLDINGS[:, 0], HOLDINGS[:, 1]]
 HOLDINGS_PER_HAND = np.bincount(HAND_OF_HOLDING)
+PRIOR = HOLDINGS_PER_HAND / len(HOLDINGS)  # the chance of being dealt each hand
 
 
 def share_of_holdings(chances: Floats) -> float:

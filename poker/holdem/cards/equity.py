@@ -12,8 +12,9 @@ from poker.holdem.cards.equity_tables import BOARDS, EXAMPLE_OF_HAND, compatible
 
 EQUITY_TABLES = Path(__file__).parent / "data" / "equities.npz"
 with np.load(EQUITY_TABLES) as _tables:
-    _EQUITIES, _DEALS = _tables["equities"], _tables["deals"]
+    _EQUITIES, _TIES, _DEALS = (_tables[name] for name in ("equities", "ties", "deals"))
 EQUITIES: Floats = _EQUITIES  # (169, 169): the row's share of the pot
+TIES: Floats = _TIES  # (169, 169): the chance of a split pot
 DEALS: Floats = _DEALS / _DEALS.sum()  # (169, 169): the probability of that deal
 
 

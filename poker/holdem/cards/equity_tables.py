@@ -31,7 +31,7 @@ def compatible() -> Ints:
 
 
 def build_equity_tables() -> dict[str, np.ndarray]:
-    """`points`: (169, 1326), two a win and one a tie for a hand's example. `equities` and `deals`: (169, 169)."""
+    """`points`: (169, 1326), two a win and one a tie for a hand's example. `equities`, `ties` and `deals`: (169, 169)."""
     boards, weights = _distinct_boards()
     wins, strengths = np.zeros((len(HOLDINGS),) * 2, np.int32), np.zeros((_BLOCK, len(HOLDINGS)), np.int32)
     for start in range(0, len(boards), _BLOCK):
@@ -40,7 +40,14 @@ def build_equity_tables() -> dict[str, np.ndarray]:
     possible, by_hand = compatible()[EXAMPLE_OF_HAND], np.eye(HANDS, dtype=np.int64)[HAND_OF_HOLDING]
     points, deals = (BOARDS + lead) * possible, possible @ by_hand
     equities = points @ by_hand / (2 * BOARDS * deals)
-    return {"points": points.astype(np.int32), "equities": equities, "deals": deals * HOLDINGS_PER_HAND[:, None]}
+    decided = sum((wins + wins.T)[np.ix_(swap[EXAMPLE_OF_HAND], swap)] for swap in suit_swaps()) // 24
+    ties = ((BOARDS - decided) * possible) @ by_hand / (BOARDS * deals)
+    return {
+        "points": points.astype(np.int32),
+        "equities": equities,
+        "ties": ties,
+        "deals": deals * HOLDINGS_PER_HAND[:, None],
+    }
 
 
 def _distinct_boards() -> tuple[Ints, Ints]:

@@ -1,71 +1,84 @@
 """Range text, such as `22+, A2s+, KTo-K8o, Q9s:0.5`, to 169 probabilities and back."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
 
 from poker.arrays import Floats
 from poker.errors import RulesError
-from poker.holdem.cards.deck import CARD_NAMES, HAND_NAMES, HAND_OF_HOLDING, HANDS, HOLDINGS, RANKS, hand_index
+from poker.holdem.cards.deck import (
+    CARD_NAMES,
+    HAND_NAMES,
+    HAND_OF_HOLDING,
+    HANDS,
+    HOLDINGS,
+    HOLDINGS_PER_HAND,
+    PRIOR,
+    RANKS,
+    hand_index,
+)
+from poker.holdem.cards.groups import HAND_ORDER
+from poker.holdem.cards.range_entries import SUIT_SIGNS, entries
 
-MAX_LENGTH = 20_000
 _HAND = re.compile(r"([2-9TJQKA])([2-9TJQKA])([SO]?)")
+_ANY_KICKER = re.compile(r"([3-9TJQKA])X([SO]?)(\+?)")
 _HOLDING = re.compile(r"([2-9TJQKA][CDHS])([2-9TJQKA][CDHS])")
-_WEIGHT = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)(%?)")
-_EXAMPLES = "Write hands like AA, AKs, AK, 22+, A2s+, KTo-K8o, T9s-65s, Q9s:0.5 or random."
+_EXAMPLES = "Write hands like AA, AKs, AK, 22+, A2s+, Ax, KTo-K8o, T9s-65s, Q9s:0.5, 15% or random."
 
 Hand = tuple[int, int, str]  # high rank, low rank, and "S", "O" or "" for both
 
 
 def parse_range(text: str) -> Floats:
-    """The probability of each of the 169 hands. A later entry overrides an earlier one."""
-    chances = np.zeros(HANDS)
-    for entry, body, weight in _entries(text):
-        if _HOLDING.fullmatch(body):
-            raise RulesError(f"{entry!r} names exact cards, but suits play no part here. {_EXAMPLES}")
-        chances[_hands(entry, body)] = weight
-    return chances
+    """The probability of each of the 169 hands. Exact cards count as their share of their hand."""
+    weights = parse_holdings(text)
+    return np.asarray(np.bincount(HAND_OF_HOLDING, weights) / HOLDINGS_PER_HAND).round(12)
 
 
 def parse_holdings(text: str) -> Floats:
-    """The weight of each of the 1,326 holdings, for text that may name exact cards such as `AhKd`."""
+    """The weight of each of the 1,326 holdings. A later entry overrides an earlier one."""
     weights = np.zeros(len(HOLDINGS))
-    for entry, body, weight in _entries(text):
+    for entry, body, weight in entries(text):
         if exact := _HOLDING.fullmatch(body):
             cards = sorted(CARD_NAMES.index(name.capitalize()) for name in exact.groups())
             if cards[0] == cards[1]:
                 raise RulesError(f"{entry!r} holds the same card twice. Name two different cards.")
             weights[np.equal(HOLDINGS, cards).all(axis=1)] = weight
         else:
-            weights[np.isin(HAND_OF_HOLDING, _hands(entry, body))] = weight
+            named = np.zeros(HANDS, bool)
+            named[_hands(entry, body)] = True
+            weights[named[HAND_OF_HOLDING]] = weight
     return weights
 
 
-def _entries(text: str) -> Iterator[tuple[str, str, float]]:
-    if len(text) > MAX_LENGTH:
-        raise RulesError(f"A range may have {MAX_LENGTH:,} characters, not {len(text):,}. Shorten it.")
-    text = re.sub(r"[\u2010-\u2015\u2212]", "-", " ".join(text.split()))
-    text = re.sub(r" ?([-:]) ?| (?=[+%])", lambda match: match[1] or "", text)
-    if comma := re.search(r"[^,; ]*:[01],(?![2-9]{2}|10[2-9TJQKA1]|[2-9][TJQKA])[0-9]+|[^,; ]*:0,[0-9]+", text):
-        raise RulesError(f"{comma[0]!r} looks like a decimal comma. Write the weight with a point: AKs:0.5.")
-    for entry in re.findall(r"[^,; ]+", text):
-        body, colon, weight = entry.partition(":")
-        yield entry, body.upper().replace("10", "T"), _weight(entry, weight) if colon else 1.0
+def parse_cards(text: str) -> list[int]:
+    """Such as "6s Jc 5h" or "6sJc5h"."""
+    names = re.findall("..?", re.sub(r"[\s,;]", "", text[:1000].translate(SUIT_SIGNS)).replace("10", "T"))
+    for name in names:
+        if name.capitalize() not in CARD_NAMES:
+            raise RulesError(f"{name!r} in {text[:60]!r} is not a card. Write cards like 6s Jc Th.")
+    return [CARD_NAMES.index(name.capitalize()) for name in names]
 
 
-def _weight(entry: str, text: str) -> float:
-    number = _WEIGHT.fullmatch(text)
-    if number and (weight := float(number[1]) / (100 if number[2] else 1)) <= 1:
-        return weight
-    raise RulesError(f"The weight in {entry!r} must be a number from 0 to 1, as in AKs:0.5.")
+def _best(percent: float) -> list[int]:
+    """The top of the Sklansky-Chubukov order, to the nearest whole hand."""
+    ranked = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
+    return list(ranked[PRIOR[ranked].cumsum() - PRIOR[ranked] / 2 <= percent / 100].tolist())
+
+
+def _any_kicker(high: int, suits: str, is_open: bool) -> list[Hand]:
+    """Kx is K2 to KQ, and Kx+ has the aces too. Pairs are never meant."""
+    return [(top, low, suits) for top in range(high, 13 if is_open else high + 1) for low in range(top)]
 
 
 def _hands(entry: str, body: str) -> list[int]:
     if body == "RANDOM":
         return list(range(HANDS))
-    if "-" in body:
+    if body.endswith("%"):
+        return _best(float(body[:-1]))
+    if wild := _ANY_KICKER.fullmatch(body):
+        run = _any_kicker(RANKS.index(wild[1]), wild[2], bool(wild[3]))
+    elif "-" in body:
         start, _, end = body.partition("-")
         run = _between(entry, _hand(entry, start), _hand(entry, end))
     elif body.endswith("+"):
@@ -100,21 +113,22 @@ def _between(entry: str, one: Hand, other: Hand) -> list[Hand]:
 
 
 def format_range(chances: Floats) -> str:
-    """Text that `parse_range` and equity tools read alike. A range of no hands is empty text."""
+    """Text that `parse_range` and other tools read alike. A range of no hands is empty text."""
     lines = [[hand_index(rank, rank, suited=False) for rank in range(12, -1, -1)]]
     for suited in (True, False):
         for high in range(12, 0, -1):
             lines.append([hand_index(high, low, suited=suited) for low in range(high - 1, -1, -1)])
-    entries = []
+    texts = []
     for line in lines:
         for weight, hands in groupby(line, key=lambda hand: round(float(chances[hand]), 4)):
             if weight:
-                entries.append(_run_text(list(hands), line) + ("" if weight == 1 else f":{weight:g}"))
-    return ", ".join(entries)
+                texts += [own + ("" if weight == 1 else f":{weight:g}") for own in _run_texts(list(hands), line)]
+    return ", ".join(texts)
 
 
-def _run_text(run: list[int], line: list[int]) -> str:
-    # A lone connector never gets a plus: tools disagree on T9s+.
-    if len(run) == 1:
-        return HAND_NAMES[run[0]]
-    return f"{HAND_NAMES[run[-1]]}+" if run[0] == line[0] else f"{HAND_NAMES[run[0]]}-{HAND_NAMES[run[-1]]}"
+def _run_texts(run: list[int], line: list[int]) -> list[str]:
+    """Tools disagree on T9s+, and PokerKit does not read KTo-K8o, so neither is written."""
+    names = [HAND_NAMES[hand] for hand in run]
+    if len(run) > 1 and run[0] == line[0]:
+        return [f"{names[-1]}+"]
+    return [f"{names[0]}-{names[-1]}"] if len(run) > 1 and len(names[0]) == 2 else names

@@ -3,7 +3,7 @@
 import numpy as np
 
 from poker.arrays import Floats
-from poker.holdem.cards.deck import HAND_NAMES, HANDS, HOLDINGS_PER_HAND, RANKS
+from poker.holdem.cards.deck import HAND_NAMES, HANDS, PRIOR, RANKS
 from poker.holdem.cards.equity import DEALS, EQUITIES
 from poker.holdem.cards.groups import HAND_ORDER
 
@@ -21,18 +21,17 @@ _OPPONENTS = (
     (1, 2),
 )
 _CURVES = 8
-_PRIOR = HOLDINGS_PER_HAND / HOLDINGS_PER_HAND.sum()
 
 
 def build_order_tables() -> dict[str, np.ndarray]:
     """`places`: (20, 169), ten orders for calling and then ten for pushing. `curves`: (169, 8), orthonormal."""
     by_strength = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
     stronger = np.empty(HANDS)
-    stronger[by_strength] = _PRIOR[by_strength].cumsum() - _PRIOR[by_strength]
+    stronger[by_strength] = PRIOR[by_strength].cumsum() - PRIOR[by_strength]
     calling, pushing = [], []
     for share, stack in _OPPONENTS:
-        meetings = DEALS * np.clip((share - stronger) / _PRIOR, 0, 1)
-        equity, called = (meetings * EQUITIES).sum(axis=1) / meetings.sum(axis=1), meetings.sum(axis=1) / _PRIOR
+        meetings = DEALS * np.clip((share - stronger) / PRIOR, 0, 1)
+        equity, called = (meetings * EQUITIES).sum(axis=1) / meetings.sum(axis=1), meetings.sum(axis=1) / PRIOR
         calling.append(equity)
         pushing.append(1 - called + called * stack * (2 * equity - 1))  # good cards in hand also block callers
     scores = np.array(calling + pushing)
@@ -55,6 +54,6 @@ def _places(scores: Floats) -> np.ndarray:
 
 
 def _principal_curves(scores: Floats) -> Floats:
-    centred = (scores - (scores @ _PRIOR)[:, None]) * np.sqrt(_PRIOR)
-    curves = np.linalg.svd(centred / np.linalg.norm(centred, axis=1, keepdims=True))[2][: _CURVES - 1] / np.sqrt(_PRIOR)
+    centred = (scores - (scores @ PRIOR)[:, None]) * np.sqrt(PRIOR)
+    curves = np.linalg.svd(centred / np.linalg.norm(centred, axis=1, keepdims=True))[2][: _CURVES - 1] / np.sqrt(PRIOR)
     return np.round(np.vstack([np.ones(HANDS), curves * np.sign(curves[:, :1])]).T, 6)

@@ -14,11 +14,11 @@ from numba.extending import intrinsic
 
 from poker.arrays import Ints
 from poker.chance import Word, skip, word
+from poker.holdem.cards.deck import BOARD
 from poker.holdem.engine.structure import MAX_SEATS
 from poker.jit import inline
 
 LANES = 32
-BOARD = 5
 _CARDS_PER_WORD = 4
 _MOST_CARDS = BOARD + 2 * MAX_SEATS
 _WORDS = -(-_MOST_CARDS // _CARDS_PER_WORD)

@@ -9,10 +9,11 @@ from poker.chance import Word, uniform, word
 from poker.holdem.cards.deck import HAND_OF_CARDS
 from poker.holdem.cards.groups import GROUP_OF_HAND
 from poker.holdem.engine.chart_lookup import chart_pushes, situation
-from poker.holdem.engine.field import CALLBACK, CHART, RULES, Field
+from poker.holdem.engine.field import CALLBACK, CHART, RULES, VALUED, Field
 from poker.holdem.engine.gene_lookup import GENES, PRIOR_BET, opening_gene
 from poker.holdem.engine.structure import MAX_SEATS
 from poker.holdem.engine.table import Action, Betting, Table, holding, live_stack, posted
+from poker.holdem.engine.valued_lookup import ask_valued
 from poker.jit import call_address, inline, lowest_bit, scratch, signed
 
 # A seat's opening and calling genes share a word, 16 bits apiece, each above a guard bit. Subtracting the
@@ -97,6 +98,8 @@ def ask_player(lineup: Lineup, table: Table, betting: Betting, turn: int, hands:
             tried += Word(1)
         for number in range(len(hands)):
             chances[number] = field.chances[Word((slot >> 32) + field.intervals[tried, 2]), Word(hands[number])]
+    elif kind == VALUED:
+        ask_valued(field.valued, slot, table, betting, turn, hands, chances)
     elif kind == CALLBACK:
         asked = is_asked(table, betting, turn)
         for number in range(len(hands)):

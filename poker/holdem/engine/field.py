@@ -10,11 +10,13 @@ from poker.errors import RulesError
 from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.groups import GROUPS
 from poker.holdem.engine.chart_situations import covers_of
-from poker.holdem.engine.forms import Callback, ChartCells, Chromosomes, Form, RuleIndex, RuleRanges
+from poker.holdem.engine.forms import Callback, ChartCells, Chromosomes, Form, RuleIndex, RuleRanges, ValuedWeights
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.valuation import Prizes
+from poker.holdem.engine.valued_lookup import ValuedField
 
-CHROMOSOME, RANDOM, RULES, CHART, CALLBACK = range(5)
+CHROMOSOME, RANDOM, RULES, CHART, CALLBACK, VALUED = range(6)
 
 
 class Field(NamedTuple):
@@ -23,13 +25,14 @@ class Field(NamedTuple):
     first_member: Ints  # (players + 1,)
     cumulative: Floats  # (members,): the weights so far within the player
     kinds: Ints  # (members,)
-    slots: Ints  # (members,): a row of `genes`, a first cell, `first range << 32 | index of rules`, or an address
+    slots: Ints  # (members,): a row of `genes`, a first cell, a valued chart, `first range << 32 | index of rules`, or an address
     genes: Ints  # (chromosomes, 16)
     cells: Ints  # every situation of every chart
     covers: int
     starts: Ints  # those of every `RuleIndex`
     intervals: Ints
     chances: Floats  # (ranges, 169)
+    valued: ValuedField | None
 
 
 def compile_field(forms: Sequence[Form], structure: Structure) -> Field:
@@ -42,6 +45,8 @@ def compile_field(forms: Sequence[Form], structure: Structure) -> Field:
             kind, own = CHROMOSOME, genes.add(form.genes[:, None])
         elif isinstance(form, ChartCells):
             kind, own = CHART, cells.add(form.cells)
+        elif isinstance(form, ValuedWeights):
+            kind, own = VALUED, [*range(kinds.count(VALUED), kinds.count(VALUED) + len(form.weights))]
         elif isinstance(form, RuleRanges):
             index = indices.setdefault(form.index, len(indices))
             kind, own = RULES, [first << 32 | index for first in chances.add(form.chances)]
@@ -59,6 +64,7 @@ def compile_field(forms: Sequence[Form], structure: Structure) -> Field:
         covers_of(structure),
         *_join_indices(list(indices), structure),
         chances.joined(),
+        _join_valued([form for form in forms if isinstance(form, ValuedWeights)], structure),
     )
 
 
@@ -78,6 +84,19 @@ class _Rows:
 
     def joined(self) -> np.ndarray:
         return np.concatenate(self.parts)
+
+
+def _join_valued(forms: list[ValuedWeights], structure: Structure) -> ValuedField | None:
+    if not forms:
+        return None
+    members = [own for form in forms for own in form.feature_weights]
+    return ValuedField(
+        Prizes.of(structure),
+        np.concatenate([form.valuations for form in forms]),
+        np.array([own.shape[1] for own in members]),
+        np.cumsum([0, *(own.size for own in members[:-1])]),
+        np.concatenate([own.ravel() for own in members]),
+    )
 
 
 def _checked_genes(genes: Floats) -> Ints:

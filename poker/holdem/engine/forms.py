@@ -43,6 +43,13 @@ class ChartCells(Form):
 
 
 @dataclass(frozen=True, eq=False)
+class ValuedWeights(Form):
+    valuations: Floats  # (members, levels, VALUATION)
+    feature_weights: Floats  # (members, spots, rows, curves)
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class RuleIndex:
     """Which rule fits: for each spot, intervals of the player's own stack to try in order."""
 

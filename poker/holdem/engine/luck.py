@@ -11,10 +11,10 @@ import numpy as np
 
 from poker.arrays import Floats, Ints
 from poker.chance import Word, below, skip, uniform, word
-from poker.holdem.cards.deck import HAND_OF_CARDS
+from poker.holdem.cards.deck import BOARD, HAND_OF_CARDS
 from poker.holdem.cards.equity import EQUITIES
 from poker.holdem.cards.evaluator import read_board, strength
-from poker.holdem.engine.dealing import BOARD, LANES
+from poker.holdem.engine.dealing import LANES
 from poker.holdem.engine.decisions import Lineup, ask_player, betting_before, hand_at
 from poker.holdem.engine.structure import MAX_SEATS, Structure
 from poker.holdem.engine.table import Action, Table, dead_ante, holding, live_stack, stake

@@ -12,10 +12,12 @@ from poker.arrays import Ints
 from poker.chance import Word
 from poker.holdem.engine.chart_lookup import chart_pushes, situation_among
 from poker.holdem.engine.decisions import GROUPS_OF_CARDS, Lineup, act, gene_wishes, hand_at, open_betting, play_from
-from poker.holdem.engine.forms import ChartCells, Chromosomes, Form, RandomGenes
+from poker.holdem.engine.forms import ChartCells, Chromosomes, Form, RandomGenes, ValuedWeights
 from poker.holdem.engine.stack_bands import CALLS, EDGES, OPENS, OVERCALLS, BandedField, banded_field, count_at_most
 from poker.holdem.engine.structure import MAX_SEATS, Structure
 from poker.holdem.engine.table import Action, Betting, Table, holding
+from poker.holdem.engine.table_view import NARROW, Rivals
+from poker.holdem.engine.valued_lookup import ValuedField, gain_along_curves, is_gain
 from poker.jit import implements, inline, scratch, signed
 
 _SPOTS_A_LEVEL = (MAX_SEATS + 1) * MAX_SEATS
@@ -30,11 +32,15 @@ class OnlyCharts(NamedTuple):
     unused: int = 0
 
 
+class OnlyNarrowViews(NamedTuple):
+    unused: int = 0
+
+
 class Anyone(NamedTuple):
     unused: int = 0
 
 
-BettingPath = OnlyGenes | OnlyCharts | BandedField | Anyone
+BettingPath = OnlyGenes | OnlyCharts | OnlyNarrowViews | BandedField | Anyone
 
 
 class _Rivals(NamedTuple):
@@ -50,6 +56,8 @@ def fastest_path(forms: Sequence[Form], structure: Structure) -> BettingPath:
         return OnlyGenes()
     if all(isinstance(form, ChartCells) for form in forms):
         return OnlyCharts()
+    if all(isinstance(form, ValuedWeights) and form.feature_weights.shape[2] == NARROW for form in forms):
+        return OnlyNarrowViews()
     return banded_field(forms, structure) or Anyone()
 
 
@@ -115,6 +123,45 @@ def _play_only_charts(path: OnlyCharts, lineup: Lineup, table: Table) -> Action:
     if lineup.field.covers == 1:  # as a constant, it drops the cover from every look-up
         return _play_charts(lineup, table, _Rivals(behind, shortest, 1))
     return _play_charts(lineup, table, _Rivals(behind, shortest, lineup.field.covers))
+
+
+@implements(play_betting, OnlyNarrowViews)
+def _play_narrow_views(path: OnlyNarrowViews, lineup: Lineup, table: Table) -> Action:
+    """Until two are all-in, a player's rivals follow from one pass over the stacks."""
+    behind, largest, shortest, chips = scratch(MAX_SEATS, np.int64), 0, table.stacks[0], 0
+    for turn in range(table.players - 1, -1, -1):
+        stack = table.stacks[Word(turn)]
+        behind[Word(turn)], largest, shortest, chips = largest, max(largest, stack), min(shortest, stack), chips + stack
+    betting, turn, big_blind = open_betting(table), 0, table.players - 1
+    if _all_must_choose(table, shortest):
+        while turn < big_blind:
+            rivals = Rivals(
+                big_blind, big_blind - 1 if turn < big_blind - 1 else -1, -1, behind[Word(turn)], float(chips)
+            )
+            if _narrow_view_pushes(lineup, table, Betting(0, 0, 0, 0), turn, rivals):
+                break
+            turn += 1
+        if turn == big_blind:
+            return Action(0, 1 << big_blind)
+        opener, bet = turn, table.stacks[Word(turn)]
+        betting = Betting(1 << opener, 1 << opener, 1, bet)
+        for turn in range(opener + 1, table.players):
+            rivals = Rivals(
+                opener, big_blind if turn < big_blind else -1, -1, max(behind[Word(turn)], bet), float(chips)
+            )
+            if _narrow_view_pushes(lineup, table, betting, turn, rivals):
+                break
+        else:
+            return Action(betting.pushed, betting.staying)
+        betting, turn = act(table, betting, turn, True), turn + 1
+    return play_from(lineup, table, betting, turn)
+
+
+@inline
+def _narrow_view_pushes(lineup: Lineup, table: Table, betting: Betting, turn: int, rivals: Rivals) -> bool:
+    charts: ValuedField = lineup.field.valued  # type: ignore[assignment]
+    member = lineup.slots[table.seats[Word(turn)]]
+    return is_gain(gain_along_curves(charts, member, NARROW, table, betting, turn, rivals), hand_at(table, turn))
 
 
 @inline

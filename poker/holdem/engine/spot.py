@@ -31,15 +31,13 @@ class Spot:
 
     def table(self, structure: Structure) -> Table:
         players = len(self.stacks)
-        if not 1 <= self.level <= len(structure.levels):
-            raise RulesError(f"There is no level {self.level}. Choose 1 to {len(structure.levels)}.")
         if not 2 <= players <= structure.seats:
             raise RulesError(f"Give 2 to {structure.seats} stacks for this structure, not {players}.")
         if not all(1 <= stack <= MAX_STACK for stack in self.stacks):
             raise RulesError(f"Each stack must be from 1 to {MAX_STACK:,} chips. Leave out busted players.")
         if len(self.after) >= players:
             raise RulesError(f"After {len(self.after)} actions none of the {players} players is left. Give fewer.")
-        blinds = structure.blinds(self.level - 1)
+        blinds = structure.blinds_at(self.level)
         nothing = np.zeros(players, np.uint8)
         return Table(players, blinds, np.array(self.stacks, np.int64), nothing, nothing, nothing, Word(0))
 

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from poker.arrays import Floats, Ints
+from poker.errors import RulesError
 from poker.holdem.engine.amounts import read_chips, read_level, read_prizes
 
 MAX_SEATS = 10
@@ -143,9 +144,20 @@ class Structure(BaseModel):
         small, big, ante = self.levels[level]
         return Blinds(level, small, big, ante, 0) if self.ante == "each" else Blinds(level, small, big, 0, ante)
 
+    def blinds_at(self, level: int) -> Blinds:
+        """Of a level as a user counts it, from 1."""
+        if not isinstance(level, int | np.integer) or not 1 <= level <= len(self.levels):
+            raise RulesError(f"There is no level {level!r}. Choose 1 to {len(self.levels)}.")
+        return self.blinds(int(level) - 1)
+
     @property
     def all_blinds(self) -> list[Blinds]:
         return [self.blinds(level) for level in range(len(self.levels))]
+
+    def level_as_deep(self, players: int, big_blinds: float) -> int:
+        """The level, from 1, at which so many players have nearest this many big blinds on average."""
+        depths = [self.all_chips / players / big for _, big, _ in self.levels]
+        return 1 + int(np.abs(np.log(np.divide(depths, big_blinds))).argmin())
 
     def schedule(self) -> Schedule:
         levels = np.array([(*blinds[1:], self.hands_per_level) for blinds in self.all_blinds], np.int64)

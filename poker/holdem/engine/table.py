@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from poker.arrays import Ints
 from poker.chance import Word
-from poker.holdem.engine.dealing import BOARD, LANES
+from poker.holdem.cards.deck import BOARD
+from poker.holdem.engine.dealing import LANES
 from poker.holdem.engine.structure import Blinds
 from poker.jit import inline
 

@@ -14,7 +14,7 @@ from poker.holdem.engine.forms import Player
 from poker.holdem.engine.spot import Spot, push_chances_at
 from poker.holdem.engine.structure import Structure
 
-MAX_STACK = 10_000
+MAX_BIG_BLINDS = 10_000
 _BIG_BLIND = 10_000  # chips, when asking a player
 
 
@@ -30,10 +30,10 @@ class HeadsUp:
     ante: float = 0
 
     def __post_init__(self) -> None:
-        if not (0 < self.stack <= MAX_STACK and 0 <= self.ante <= MAX_STACK):
+        if not (0 < self.stack <= MAX_BIG_BLINDS and 0 <= self.ante <= MAX_BIG_BLINDS):
             raise RulesError(
                 f"The stack is {self.stack:g} and the ante {self.ante:g}. Give a stack above 0 and an ante of 0 or "
-                f"more, each at most {MAX_STACK:,} big blinds."
+                f"more, each at most {MAX_BIG_BLINDS:,} big blinds."
             )
 
     def _terms(self) -> tuple[float, Floats, Floats]:

@@ -57,9 +57,9 @@ class Layout:
         """(situations,)"""
         return np.repeat([spot.facing == NO_BET for spot in self.spots], self.covers * BANDS)
 
-    def names(self) -> list[str]:
-        covers = [f", {name}" for name in COVERS] if self.covers > 1 else [""]
-        return [f"{spot}{cover}, {band} BB" for spot in self.spots for cover in covers for band in BAND_NAMES]
+    def name(self, situation: int) -> str:
+        spot, cover, band = np.unravel_index(situation, self.shape)
+        return f"{self.spots[spot]}{f', {COVERS[cover]}' * (self.covers > 1)}, {BAND_NAMES[band]} BB"
 
     def taken_from(self, other: "Layout", values: np.ndarray) -> np.ndarray:
         """Genomes or visits of another layout, in this one. With no bubble to fear, everyone plays as if covering."""

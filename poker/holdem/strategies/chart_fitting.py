@@ -40,7 +40,7 @@ def _best_ranges(layout: Layout, worth: Floats, ranges: Floats) -> Floats:
 def _spread(layout: Layout, values: Floats) -> Floats:
     """Each situation's sum over all of them, with weights that fall fast with distance."""
     bands, covers = (np.abs(np.subtract.outer(range(size), range(size))) for size in (BANDS, layout.covers))
-    nearness = _spot_nearness(layout), np.exp(-3.0 * covers), np.exp(-1.5 * bands)
+    nearness = spot_nearness(tuple(layout.spots)), np.exp(-3.0 * covers), np.exp(-1.5 * bands)
     table = values.reshape(*layout.shape, -1)
     for axis, weights in enumerate(nearness):
         table = np.moveaxis(np.tensordot(weights, table, (1, axis)), 0, axis)
@@ -48,8 +48,8 @@ def _spread(layout: Layout, values: Floats) -> Floats:
 
 
 @cache
-def _spot_nearness(layout: Layout) -> Floats:
-    players, turn, pusher, facing = np.transpose(layout.spots)
+def spot_nearness(spots: tuple[ChartSpot, ...]) -> Floats:
+    players, turn, pusher, facing = np.transpose(spots)
 
     def apart(values: Floats) -> Floats:
         return np.asarray(np.abs(np.subtract.outer(values, values)))

@@ -1,0 +1,33 @@
+"""The equilibrium of one heads-up hand in chips, from its linear programme."""
+
+from typing import Any
+
+from evolution.core.findings import Finding, Section
+from evolution.games.holdem.arena import load_holdem
+from evolution.games.holdem.spots import by_name, depth_warnings, range_section
+from evolution.runs.config_file import ConfigSource
+from poker.holdem.cards.deck import share_of_holdings
+from poker.holdem.solving.heads_up import HeadsUp
+
+
+def heads_up(stack: float, ante: float, player: str | None, level: int | None, config: ConfigSource) -> Finding:
+
+    game = HeadsUp(stack, ante)
+    arena, loaded = load_holdem([player] if player else [], config)
+    value, push, call = game.solve()
+    figures: dict[str, Any] = {"push": share_of_holdings(push), "call": share_of_holdings(call), "value": value}
+    figures |= {"push_hands": by_name(push), "call_hands": by_name(call)}
+    text = [
+        f"At {stack:g} big blinds with an ante of {ante:g}, the hand is worth {value:+z.6f} big blinds to the small blind."
+    ]
+    text += depth_warnings(stack)
+    if player:
+        structure = arena.settings
+        level = structure.level_as_deep(2, stack) if level is None else level
+        figures["gap"] = game.gap(*game.ranges_of(arena.engine_player(loaded.hero.strategy), structure, level))
+        text += [
+            loaded.description,
+            f"At level {level}, {loaded.hero.name} has a gap of {figures['gap']:.5f} big blinds a hand.",
+        ]
+    sections = range_section("The small blind pushes", push), range_section("The big blind calls", call)
+    return Finding.of(figures, "Heads-up", *sections, Section(text=text))

@@ -1,0 +1,113 @@
+"""Judges that share nothing with training: the exact three-seat response, and the solver on the spots that a player meets."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.intervals import student
+from evolution.core.progress import OnProgress, note_work
+from evolution.core.seeds import Seed
+from evolution.games.holdem.spots import decision_name
+from poker.errors import RulesError
+from poker.holdem.cards.deck import PRIOR
+from poker.holdem.engine import forms
+from poker.holdem.engine.chart_situations import seat_name
+from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.trace import trace_tournament
+from poker.holdem.solving.equilibrium import solve_hand
+from poker.holdem.solving.gains import Gains, regrets
+from poker.holdem.solving.hand_tree import Actions, HandTree, OneHand, ranges_in
+from poker.holdem.solving.three_seats import exact_gain, why_not_exact
+
+_GAMES_A_SPOT, _FEWEST_SPOTS, _MOST_SPOTS = 10_000, 10, 200
+_COSTLIEST = 5
+_GOAL = 2e-5  # of the prizes: the solver's gap, far under what is measured
+
+
+def judgements(
+    player: forms.Player, name: str, structure: Structure, budget: int, seed: Seed, progress: OnProgress
+) -> list[Finding]:
+    form, structure = player.compiled(structure), structure.model_copy(update={"seat": None})
+    found = []
+    if structure.seats == 3:
+        progress("Finding the exact best response", None)
+        found.append(_exact(form, name, structure))
+    progress("Solving the spots that it meets", None)
+    spots = min(max(budget // _GAMES_A_SPOT, _FEWEST_SPOTS), _MOST_SPOTS)
+    return [*found, _distance(form, name, structure, spots, seed)]
+
+
+def _exact(form: forms.Form, name: str, structure: Structure) -> Finding:
+    is_drawn = len(form.weights) > 1 or isinstance(form, forms.RandomGenes)
+    if why := why_not_exact(structure) or "the player is drawn anew for each tournament" * is_drawn:
+        text = f"There is no exact best response here: {why}."
+        return Finding.of({"exact_gain": None, "not_exact": why}, name, Section(text=[text]))
+    gain = exact_gain(form, structure, partial(note_work, "states"))
+    text = (
+        f"An exact best response for the whole tournament gains {gain.start:.3%} of the prizes from the starting stacks, "
+        f"and {gain.worst:.2%} from the worst of {gain.states:,} states: the {seat_name(3, gain.worst_turn)}, with stacks "
+        f"of {_listed(gain.worst_stacks)}. The last two players are taken to share their prizes by their chips."
+    )
+    return Finding.of({"exact_gain": gain._asdict()}, name, Section(text=[text]))
+
+
+class _Costly(NamedTuple):
+    loss: float  # a hand, in this spot
+    hand: OneHand
+    after: Actions
+    share: float
+    solved_share: float
+
+
+def _distance(form: forms.Form, name: str, structure: Structure, count: int, seed: Seed) -> Finding:
+    """One hand from each of some tournaments among its copies. High blinds cost most, so those are drawn most."""
+    losses, costly, generator = np.zeros(count), [], seed.generator()
+    for number, own in enumerate(seed.tables(count)):
+        note_work("spots", number + 1, count)
+        hands = trace_tournament(structure, [form] * structure.seats, own)
+        odds = np.array([hand.blinds[1] for hand in hands]) / sum(hand.blinds[1] for hand in hands)
+        drawn = generator.choice(len(hands), p=odds)
+        with suppress(RulesError):  # too many are all-in from the start, so there is little to decide
+            tree = HandTree(OneHand(hands[drawn].stacks, structure.blinds_at(hands[drawn].level)))
+            solution = solve_hand(tree, structure.prize_shares, goal=_GOAL)
+            chances = ranges_in(tree, form, structure, hands[drawn].level)
+            by_decision = (regrets(solution.gains, chances) * Gains(tree, structure.prize_shares).reach(chances)).sum(
+                axis=1
+            )
+            losses[number] = by_decision.sum() / structure.seats / odds[drawn]
+            for worst in np.argsort(by_decision)[-1:]:
+                shares = chances[worst] @ PRIOR, solution.ranges[worst] @ PRIOR
+                costly.append(_Costly(by_decision[worst], tree.hand, tree.decisions[worst].after, *shares))
+    loss, costly = student(losses).within(0, np.inf), sorted(costly, key=lambda own: -own.loss)[:_COSTLIEST]
+    text = (
+        f"Against `solve`, over {count} spots that it met among its copies, {name} loses {loss.mean:.2%} of the prizes a "
+        f"tournament ({loss.low:.2%} to {loss.high:.2%}). That is a distance from one-hand ICM play, and not a leak: a "
+        "player who knows its edge, its opponents or the next blinds should differ from it."
+    )
+    rows = [
+        [
+            f"{_listed(own.hand.stacks)} at {own.hand.blinds}",
+            decision_name(len(own.hand.stacks), own.after),
+            *(f"{share:.0%}" for share in own[3:]),
+            f"{own.loss:.3%}",
+        ]
+        for own in costly
+    ]
+    table = TextTable(
+        title="The costliest spots", columns=["Stacks", "Decision", "All-in", "Solved", "Loss"], rows=rows
+    )
+    spots = [
+        {"stacks": list(hand.stacks), "level": hand.blinds.level + 1, "after": list(after)}
+        | {"loss": float(cost), "share": float(share), "solved_share": float(solved)}
+        for cost, hand, after, share, solved in costly
+    ]
+    figures = {"solver_loss": loss.as_json() | {"spots": count, "costliest": spots}}
+    return Finding.of(figures, name, Section(text=[text], tables=[table]))
+
+
+def _listed(stacks: Sequence[int]) -> str:
+    return ",".join(map(str, stacks))

@@ -1,0 +1,110 @@
+"""What a player goes all-in with in one spot."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from evolution.api.arguments import public
+from evolution.core.findings import Finding, Section
+from evolution.core.players import Mixture, Player
+from evolution.games.holdem.amounts import Amounts
+from evolution.games.holdem.arena import HoldemArena, load_holdem
+from evolution.games.holdem.genomes import Genome
+from evolution.games.holdem.spots import by_name, described_table, range_section, read_actions, stacks_or_first
+from evolution.runs.config_file import ConfigSource, read_config
+from evolution.runs.loading import PlayerSource
+from poker.holdem.cards.deck import share_of_holdings
+from poker.holdem.cards.notation import format_range
+from poker.holdem.engine import forms
+from poker.holdem.engine.chart_situations import seat_name
+from poker.holdem.engine.spot import Spot, push_chances
+from poker.holdem.engine.trace import PUSH
+
+
+@public
+def ranges(
+    player: PlayerSource,
+    stacks: Amounts | None = None,
+    level: int = 1,
+    after: str | Sequence[str] = (),
+    config: ConfigSource = None,
+) -> Finding:
+    """What a Hold'em player goes all-in with in one spot.
+
+    Args:
+        player: As for `evaluate`.
+        stacks: Before posting, in order of action, the big blind last. Each is chips, "96k" or "7.5bb".
+            By default, the structure's starting stacks.
+        level: Of the player's structure, from 1.
+        after: The actions so far: "fold", "push", or "-" for a player who was not asked.
+        config: A file or mapping whose `[game]` table replaces the player's own structure.
+
+    Returns:
+        A finding with each of the `hands`' probability, their `share` of all holdings, and the range as `text`.
+
+    Raises:
+        ValueError: The player is unknown, the spot is impossible, or the next player has no choice in it.
+
+    Example:
+        >>> ranges("sklansky-basic", stacks=[900, 900, 900], after=["push"]).figures["text"]
+        'KK+, AKs'
+    """
+    loaded, actions = _loaded(player, config), read_actions(after)
+    structure, hero = loaded.arena.settings, loaded.hero
+    blinds = structure.blinds_at(level)
+    spot = Spot(level, stacks_or_first(stacks, structure, blinds.big), [action == PUSH for action in actions])
+    chances = push_chances(loaded.form, structure, spot)
+    still_in = [
+        stack for turn, stack in enumerate(spot.stacks) if turn > len(actions) or spot.after[turn : turn + 1] == [True]
+    ]
+    figures, text = described_table(spot.stacks, blinds, min(spot.stacks[len(actions)], max(still_in, default=0)))
+    figures |= {"share": share_of_holdings(chances), "hands": by_name(chances), "text": format_range(chances)}
+    notes = []
+    if isinstance(hero.strategy, Mixture) and (training := loaded.genome.training_at(hero, spot)):
+        figures |= {"situation": training.situation, "visits": training.visits}
+        notes.append(f"The chart's situation: {training.situation}.")
+        if warning := training.warning:
+            figures["warning"] = warning
+            notes.append(f"Warning: {warning}")
+    title = f"{hero.name} in the {seat_name(len(spot.stacks), len(actions))} goes all-in with"
+    head = Section(text=[loaded.description, *text])
+    return Finding.of(figures | {"notes": head.text}, hero.name, head, range_section(title, chances, *notes))
+
+
+class _Loaded(NamedTuple):
+    arena: HoldemArena
+    hero: Player
+    genome: Genome
+    form: forms.Player
+    description: str
+
+
+_kept: dict[tuple[object, ...], _Loaded] = {}  # the last stored player, since a loop over spots asks it again
+
+
+def _loaded(player: PlayerSource, config: ConfigSource) -> _Loaded:
+    key = (_version(player), repr(read_config(config)))
+    if key[0] and key in _kept:
+        return _kept[key]
+    arena, players = load_holdem([player], config)
+    strategy = players.hero.strategy
+    genome = arena.genome_of(strategy) if isinstance(strategy, Mixture) else arena.own_genome
+    loaded = _Loaded(
+        arena, players.hero, genome, arena.engine_player(strategy).compiled(arena.settings), players.description
+    )
+    _kept.clear()
+    if key[0] and isinstance(strategy, Mixture):
+        _kept[key] = loaded
+    return loaded
+
+
+def _version(player: PlayerSource) -> tuple[object, ...]:
+    """What changes when a stored player does. Empty for any other."""
+    if isinstance(player, str | os.PathLike):
+        for path in (Path(player, "result.json"), Path(player)):
+            with suppress(OSError, ValueError):
+                facts = path.stat()
+                return os.fspath(player), facts.st_ino, facts.st_mtime_ns, facts.st_size
+    return ("chart",) if isinstance(player, str) and player == "chart" else ()

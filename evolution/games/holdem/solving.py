@@ -1,0 +1,225 @@
+"""The equilibrium of one hand, for a player's question."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from evolution.api.arguments import public
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, shorten
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.games.holdem.amounts import Amounts, naming, read_payouts
+from evolution.games.holdem.arena import load_holdem
+from evolution.games.holdem.spots import (
+    by_name,
+    decision_name,
+    described_table,
+    range_section,
+    read_actions,
+    stacks_or_first,
+    structure_of,
+)
+from evolution.runs.config_file import ConfigSource
+from evolution.runs.loading import PlayerSource
+from poker.errors import RulesError
+from poker.holdem.cards.deck import PRIOR, share_of_holdings
+from poker.holdem.cards.notation import format_range, parse_range
+from poker.holdem.engine.amounts import read_chips, read_level
+from poker.holdem.engine.chart_situations import seat_name
+from poker.holdem.engine.spot import MAX_STACK
+from poker.holdem.engine.structure import Blinds, Structure
+from poker.holdem.solving.equilibrium import Solution, solve_hand
+from poker.holdem.solving.gains import regrets
+from poker.holdem.solving.hand_tree import MOST_ALL_INS, HandTree, OneHand, ranges_in
+from poker.holdem.solving.icm import icm_values
+
+Locks = Mapping[str, str] | Sequence[str]
+
+
+@public
+def solve(
+    stacks: Amounts | None = None,
+    blinds: str | Sequence[int] | None = None,
+    *,
+    ante: int | str | None = None,
+    big_blind_ante: int | str | None = None,
+    payouts: Amounts | None = None,
+    after: str | Sequence[str] | None = None,
+    lock: Locks = (),
+    player: PlayerSource | None = None,
+    level: int | None = None,
+    config: ConfigSource = None,
+) -> Finding:
+    """The equilibrium of one all-in-or-fold hand, under the independent chip model, with at most three all-ins.
+
+    Args:
+        stacks: Two to ten, before posting, in order of action, the big blind last. Each is chips, "96k" or "7.5bb".
+        blinds: "200/400", or the two numbers.
+        ante: Each player's.
+        big_blind_ante: Posted by the big blind for the table.
+        payouts: The prizes that are left, from first place down. By default the winner takes all.
+        after: Show the decision after these actions, with each hand's gain.
+        lock: Ranges to fix, by the actions before each: {"fold": "22+, A2+"}, or as text, ["fold=22+, A2+"].
+        player: Also find what this player's ranges lose against the solution.
+        level: The level whose blinds are taken from `config`, and at which `player` is asked.
+        config: A structure, which gives whichever of the stacks, blinds and payouts are left out.
+
+    Returns:
+        A finding with `decisions` (each with `after`, `share`, `hands` and `gains`), each seat's `values`, and the
+        `gap`: the most that one player could gain by another range. All but `share` and `hands` are shares of the prizes.
+
+    Raises:
+        ValueError: An amount cannot be read, the prizes rise, or a decision that is named does not exist.
+
+    Example:
+        >>> first = solve([4500, 4500, 4500], "300/600").figures["decisions"][0]
+        >>> round(first["share"], 2), first["hands"]["72o"]
+        (0.35, 0.0)
+    """
+    structure = structure_of(config)
+    posts = _read_blinds(blinds, ante, big_blind_ante, structure, level)
+    hand = OneHand(tuple(stacks_or_first(stacks, structure, posts.big)), posts)
+    prizes = read_payouts(payouts) if payouts is not None else list(structure.payouts if structure else [100.0])
+    tree = HandTree(hand)
+    shown, locked = None if after is None else tree.find(read_actions(after)), _read_locks(tree, lock)
+    solution = solve_hand(tree, np.divide(prizes, sum(prizes)), locked)
+    figures, text = described_table(hand.stacks, posts, sorted(hand.stacks)[-2])
+    decisions = [_decision_figures(solution, number, number in locked) for number in range(len(tree.decisions))]
+    figures |= {"payouts": prizes, "decisions": decisions, "values": solution.values.tolist(), "gap": solution.gap}
+    figures["most_all_ins"] = MOST_ALL_INS
+    text.append(_terms(solution, prizes, bool(locked)))
+    loss_text = []
+    if player is not None:
+        name, chances = _players_ranges(player, tree, prizes, level, config)
+        losses = regrets(solution.gains, chances)
+        by_seat = np.bincount(
+            [len(own.after) for own in tree.decisions], (losses * solution.reach).sum(axis=1), tree.players
+        )
+        for decision, own, loss in zip(decisions, chances, losses, strict=True):
+            decision |= {"player_share": share_of_holdings(own), "player_loss": float(loss @ PRIOR)}
+        figures["player_losses"] = by_seat.tolist()
+        loss_text = [_loss_in_words(name, by_seat, None if shown is None else decisions[shown])]
+    if shown is None:
+        body = Section(text=loss_text, tables=[_decision_table(solution, decisions), _value_table(solution, prizes)])
+    else:
+        note = "Under each hand is what pushing gains over folding, in percent of the prizes."
+        title = f"{decision_name(tree.players, tree.decisions[shown].after)}, all-in with"
+        body = range_section(title, solution.ranges[shown], note, *loss_text, gains=solution.gains[shown])
+    return Finding.of(figures | {"notes": text}, "One hand, solved", Section(text=text), body)
+
+
+def _read_blinds(
+    blinds: str | Sequence[int] | None,
+    ante: int | str | None,
+    big_ante: int | str | None,
+    structure: Structure | None,
+    level: int | None,
+) -> Blinds:
+    if blinds is None:
+        if structure is None:
+            raise InputError("There are no blinds. Give --blinds 200/400, or a --config that has levels.")
+        found = structure.blinds_at(1 if level is None else level)
+    else:
+        with naming("--blinds"):
+            amounts = read_level(blinds if isinstance(blinds, str) else "/".join(map(str, blinds)))
+        if len(amounts) > 2:
+            raise InputError(
+                f"--blinds ends in {amounts[2]:,}, which could be each player's ante or the big blind's alone. "
+                "Give it as --ante or as --big-blind-ante."
+            )
+        if not 0 < amounts[0] <= amounts[1] <= MAX_STACK:
+            raise InputError("--blinds needs a small blind above 0, and then a big blind no smaller: 200/400.")
+        found = Blinds(0, amounts[0], amounts[1], 0, 0)
+    if ante is None and big_ante is None:
+        return found
+    with naming("The ante"):
+        each, for_all = (read_chips(str(own or 0), found.big) for own in (ante, big_ante))
+    if each and for_all:
+        raise InputError("A hand has one kind of ante. Give --ante or --big-blind-ante, not both.")
+    return found._replace(ante=each, big_ante=for_all)
+
+
+def _read_locks(tree: HandTree, locks: Locks) -> dict[int, Array]:
+    texts = [f"{key}={own}" for key, own in locks.items()] if isinstance(locks, Mapping) else locks
+    locked = {}
+    for text in [texts] if isinstance(texts, str) else texts:
+        actions, equals, hands = text.partition("=")
+        if not equals:
+            raise InputError(
+                f'--lock is {shorten(text)!r}. Give the actions, = and a range: "fold=22+,A2+" or "=random".'
+            )
+        with naming(f"--lock {shorten(text, 40)!r}"):
+            number = tree.find(read_actions(actions, "--lock"))
+            if number in locked:
+                raise RulesError("that decision is locked twice. Keep one")
+            locked[number] = parse_range(hands)
+    return locked
+
+
+def _players_ranges(
+    player: PlayerSource, tree: HandTree, prizes: list[float], level: int | None, config: ConfigSource
+) -> tuple[str, Array]:
+    """The player's own structure keeps its seats and its number of levels, and takes this hand's blinds and prizes."""
+    home, hand = load_holdem([player], config)[0].settings, tree.hand
+    if level is None:
+        level = home.level_as_deep(tree.players, float(np.mean(hand.stacks)) / hand.blinds.big)
+    posts = [hand.blinds.small, hand.blinds.big, hand.blinds.ante or hand.blinds.big_ante]
+    changes = {"levels": [posts] * len(home.levels), "ante": "big-blind" if hand.blinds.big_ante else "each"}
+    arena, loaded = load_holdem([player], {"game": home.model_dump() | changes | {"payouts": prizes[: home.seats]}})
+    return loaded.hero.name, ranges_in(tree, arena.engine_player(loaded.hero.strategy), arena.settings, level)
+
+
+def _decision_figures(solution: Solution, number: int, is_locked: bool) -> dict[str, Any]:
+    after, chances = solution.tree.decisions[number].after, solution.ranges[number]
+    return {
+        "after": list(after),
+        "seat": seat_name(solution.tree.players, len(after)),
+        "share": share_of_holdings(chances),
+        "reach": float(solution.reach[number].sum()),
+        "locked": is_locked,
+        "text": format_range(chances),
+        "hands": by_name(chances),
+        "gains": by_name(solution.gains[number]),
+    }
+
+
+def _terms(solution: Solution, prizes: list[float], has_locks: bool) -> str:
+    limit = f" At most {MOST_ALL_INS} players may be in the pot: a fourth folds." * (
+        solution.tree.players > MOST_ALL_INS
+    )
+    return (
+        f"Prizes {'/'.join(f'{prize:.10g}' for prize in prizes)}, valued by the independent chip model. No player "
+        f"{'who is not locked ' * has_locks}can gain more than {solution.gap:.5%} of them by another range.{limit}"
+    )
+
+
+def _decision_table(solution: Solution, decisions: list[dict[str, Any]]) -> TextTable:
+    rows = [
+        [
+            decision_name(solution.tree.players, own["after"]) + " (locked)" * own["locked"],
+            f"{own['reach']:.1%}",
+            f"{own['share']:.1%}",
+            *([f"{own['player_share']:.1%}", f"{own['player_loss']:.3%}"] if "player_loss" in own else []),
+            format_range(chances.round(2)) or "no hand",
+        ]
+        for own, chances in zip(decisions, solution.ranges, strict=True)
+    ]
+    players = ["The player's", "It loses"] if decisions and "player_loss" in decisions[0] else []
+    return TextTable(columns=["Decision", "Reached", "All-in", *players, "With"], rows=rows)
+
+
+def _value_table(solution: Solution, prizes: list[float]) -> TextTable:
+    stacks = solution.tree.hand.stacks
+    before = icm_values(np.array(stacks), np.divide(prizes, sum(prizes)))
+    rows = [
+        [seat_name(len(stacks), turn), f"{before[turn]:.2%}", f"{value:.2%}"]
+        for turn, value in enumerate(solution.values)
+    ]
+    return TextTable(columns=["Seat", "Share of the prizes before the hand", "Expected after it"], rows=rows)
+
+
+def _loss_in_words(name: str, by_seat: Array, decision: dict[str, Any] | None) -> str:
+    if decision:
+        return f"{name} goes all-in with {decision['player_share']:.1%} here, and loses {decision['player_loss']:.3%} of the prizes by it."
+    return f"Against this solution {name} loses {by_seat.mean():.3%} of the prizes in the average seat, and {by_seat.max():.3%} in its worst."

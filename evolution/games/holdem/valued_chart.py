@@ -1,0 +1,114 @@
+"""The genome that `--genome chart` trains: an evolved valuation of stacks, and ranges that credit fits to it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError
+from evolution.core.findings import Section
+from evolution.core.players import Mixture, Player
+from evolution.core.spaces import Role, Space
+from evolution.games.holdem.by_position import range_figures, short_ranges_text
+from evolution.games.holdem.genomes import Genome, Training
+from evolution.games.holdem.valuation_picture import valuation_section
+from poker.holdem.cards.orders import CURVES
+from poker.holdem.engine import forms
+from poker.holdem.engine.chart_situations import seat_name
+from poker.holdem.engine.spot import Spot
+from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.table_view import KNOTS, WIDEST
+from poker.holdem.strategies.valued_chart import BRED, SPAN, WEIGHT_SCALE, ValuedCharts, View, valuations_of
+from poker.holdem.strategies.valued_credit import features_at
+from poker.holdem.strategies.valued_fitting import valued_likeness
+
+
+class ValuedChartGenome(Genome):
+    name = "valued-chart"
+
+    def __init__(self, structure: Structure) -> None:
+        super().__init__(structure)
+        self.view = self.view_for(structure)
+
+    @staticmethod
+    def view_for(structure: Structure) -> View:
+        return View.of(structure)
+
+    @property
+    def role(self) -> Role:
+        size = self.view.genes
+        return Role("chart", Space(size=size, low=-SPAN, high=SPAN, whole=True, learned=size - BRED))
+
+    def player(self, mixture: Mixture) -> ValuedCharts:
+        return ValuedCharts(self.view, mixture.genomes, mixture.weights)
+
+    def genes_of(self, valuation: Array, weights: Array) -> Array:
+        return self.role.space.nearest(self.view.joined(valuation, weights * WEIGHT_SCALE))
+
+    def receive(self, player: Player, home: Structure) -> Player:
+        """A chart keeps the spots that this structure has. Its prices follow the new prizes, but were not fitted to them."""
+        assert isinstance(player.strategy, Mixture) and player.genes is not None
+        here, there = self.view, self.view_for(home)
+        if there.seats < here.seats:
+            raise InputError(
+                f"A chart for {there.seats} seats has no ranges for {here.seats}. Use its own structure, or train one for this."
+            )
+
+        def converted(genomes: Array) -> Array:
+            weights = there.weights(genomes)[..., : len(here.spots), : here.rows, :]
+            padding = [(0, 0)] * (weights.ndim - 2) + [(0, here.rows - weights.shape[-2]), (0, 0)]
+            return here.joined(genomes[..., :BRED], np.pad(weights, padding))
+
+        visits = player.visits
+        if visits is not None:
+            visits = visits[: len(here.spots) * KNOTS] * (home.paid_places == self.structure.paid_places)
+        strategy = replace(player.strategy, genomes=converted(player.strategy.genomes))
+        return Player(player.name, strategy, converted(player.genes), visits)
+
+    def imitate(self, player: forms.Player) -> Array:
+        if isinstance(player, ValuedCharts) and player.view.rows <= self.view.rows:
+            genes = player.genomes[player.weights.argmax()]
+            weights = np.pad(player.view.weights(genes), [(0, 0), (0, self.view.rows - player.view.rows), (0, 0)])
+            return self.view.joined(genes[:BRED], weights)
+        return self.genes_of(np.zeros(BRED), valued_likeness(player, self.view, self.structure))
+
+    def training_at(self, player: Player, spot: Spot) -> Training | None:
+        if player.visits is None:
+            return None
+        (number,), (knot,), _ = features_at(self.view, np.zeros(BRED), self.structure, [spot])
+        name = f"{self.view.spots[number]}, about {2**knot} BB".replace(
+            ", first from " + seat_name(len(spot.stacks), 0), ""
+        )
+        return Training(name, int(player.visits[number * KNOTS + knot]), bool(player.visits.any()))
+
+    def portrait(self, player: Player) -> Section:
+        assert player.genes is not None
+        own = self.player(Mixture.even(player.genes[None]))
+        valuation = valuation_section(player.genes[:BRED], self.structure)
+        return valuation.model_copy(update={"figures": valuation.figures + range_figures(own, self.structure)})
+
+    def ranges_text(self, player: Player) -> str:
+        assert isinstance(player.strategy, Mixture)
+        return short_ranges_text(self.player(player.strategy), self.structure)
+
+    def viewer_data(self, player: Player) -> dict[str, Any]:
+        assert player.genes is not None
+        return {
+            "kind": "valued",
+            "rows": self.view.rows,
+            "spots": self.view.spots,
+            "curves": CURVES.tolist(),
+            "valuations": valuations_of(player.genes[None, :BRED], self.structure)[0].tolist(),
+            "weights": player.genes[BRED:].astype(int).tolist(),
+        }
+
+
+class WideChartGenome(ValuedChartGenome):
+    """The exploiter's: it sees more of the stacks than any other player does."""
+
+    name = "wide-chart"
+
+    @staticmethod
+    def view_for(structure: Structure) -> View:
+        return View(structure.seats, WIDEST)

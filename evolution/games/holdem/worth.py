@@ -1,0 +1,115 @@
+"""What stacks are worth, and what ranges are worth all-in."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from evolution.api.arguments import public
+from evolution.core.errors import InputError, shorten
+from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.intervals import Z95
+from evolution.core.progress import note_work
+from evolution.games.holdem.amounts import Amounts, read_payouts, split_amounts
+from evolution.games.holdem.spots import stacks_or_first, structure_of
+from evolution.runs.config_file import ConfigSource
+from poker.holdem.cards.deck import CARD_NAMES
+from poker.holdem.cards.notation import parse_cards, parse_holdings
+from poker.holdem.cards.showdowns import pot_shares
+from poker.holdem.engine.structure import MAX_SEATS
+from poker.holdem.solving.icm import icm_values
+
+_BIG_BLIND = 10_000  # chips, for stacks that are all in big blinds
+
+
+@public
+def icm(stacks: Amounts | None = None, payouts: Amounts | None = None, *, config: ConfigSource = None) -> Finding:
+    """What each stack is worth under the independent chip model, as for a deal.
+
+    Args:
+        stacks: Two to ten. Each is chips or "96k", or all are in big blinds, as "7.5bb".
+        payouts: The prizes that are left, from first place down, in any unit.
+        config: A structure, which gives whichever of the two is left out.
+
+    Returns:
+        A finding with `values`, in the payouts' unit.
+
+    Raises:
+        ValueError: An amount cannot be read, or the prizes rise.
+
+    Example:
+        >>> [round(value, 2) for value in icm([150000, 98750, 45500, 13250], [425, 280, 130, 75]).figures["values"]]
+        [323.2, 278.12, 195.79, 112.89]
+    """
+    structure = structure_of(config)
+    if payouts is None and structure is None:
+        raise InputError("There are no prizes. Give --payouts 50,30,20, or a --config that has them.")
+    prizes = list(structure.payouts) if payouts is None and structure else read_payouts(payouts or ())
+    words = split_amounts(stacks, "--stacks") if isinstance(stacks, str) else list(() if stacks is None else stacks)
+    are_in_blinds = bool(words) and all(str(word).lower().endswith("bb") for word in words)
+    unit = _BIG_BLIND if are_in_blinds else structure.blinds(0).big if structure else None
+    chips = np.array(stacks_or_first(stacks, structure, unit))
+    if not 2 <= len(chips) <= MAX_SEATS:
+        raise InputError(f"Give 2 to {MAX_SEATS} stacks, not {len(chips)}.")
+    values = icm_values(chips, np.array(prizes))
+    rows = [
+        [
+            f"{stack / _BIG_BLIND:g} big blinds" if are_in_blinds else f"{stack:,}",
+            f"{stack / chips.sum():.2%}",
+            f"{value:,.2f}",
+            f"{value / values.sum():.2%}",
+        ]
+        for stack, value in zip(chips, values, strict=True)
+    ]
+    text = [
+        f"Prizes {'/'.join(f'{prize:.10g}' for prize in prizes[: len(chips)])}, under the independent chip model. "
+        "It knows nothing of the blinds, of who posts next, or of skill."
+    ]
+    text += [f"The prizes below place {len(chips)} are taken as paid already."] * (len(prizes) > len(chips))
+    table = TextTable(columns=["Stack", "Of the chips", "Worth", "Of the prizes"], rows=rows)
+    return Finding.of({"values": values.tolist(), "notes": text}, "ICM", Section(text=text, tables=[table]))
+
+
+@public
+def equity(*ranges: str | Sequence[str], board: str = "", dead: str = "") -> Finding:
+    """Each range's share of an all-in pot, with ties shared.
+
+    It is exact for two ranges, for three single hands such as AKo, and wherever else that is quick. Else it is sampled.
+
+    Args:
+        ranges: Two to ten range texts, or one list of them.
+        board: Three to five cards, such as "6s Jc 5h".
+        dead: Cards that are out of play.
+
+    Returns:
+        A finding with the first range's `equity`, all the `equities`, whether they are `exact`, and `low` and `high`.
+
+    Raises:
+        ValueError: A range or a card cannot be read, a card is there twice, or the ranges cannot all be dealt.
+
+    Example:
+        >>> round(equity("AdKd", "AcAs", board="6s Jc 5h").figures["equity"], 4)
+        0.0192
+    """
+    texts = [text for own in ranges for text in ([own] if isinstance(own, str) else own)]
+    cards = parse_cards("".join(board)), parse_cards("".join(dead))
+    found = pot_shares(list(map(parse_holdings, texts)), *cards, partial(note_work, "boards"))
+    shares, low, high = (np.clip(found.shares + side * Z95 * found.errors, 0, 1) for side in (0, -1, 1))
+    known = [
+        f"{name} {' '.join(CARD_NAMES[card] for card in own)}"
+        for name, own in zip(("the board", "dead cards"), cards, strict=True)
+        if own
+    ]
+    basis = f"sampled from {found.samples:,} deals" if found.samples else "exactly"
+    text = (
+        f"{shorten(texts[0])} has {shares[0]:.4%} of the pot against {shorten(' and '.join(texts[1:]))}"
+        f"{' with ' * bool(known)}{' and '.join(known)}, {basis}, with ties shared."
+    )
+    rows = [
+        [shorten(own), f"{share:.2%} ({least:.2%} to {most:.2%})" if found.samples else f"{share:.4%}"]
+        for own, share, least, most in zip(texts, shares, low, high, strict=True)
+    ]
+    table = TextTable(columns=["Range", "Equity" + " (95% interval)" * bool(found.samples)], rows=rows)
+    figures = {"equity": float(shares[0]), "equities": shares.tolist(), "exact": not found.samples}
+    more = {"low": low.tolist(), "high": high.tolist(), "samples": found.samples}
+    return Finding.of(figures | more, "Equity", Section(text=[text], tables=[table] if len(texts) > 2 else []))

@@ -1,0 +1,61 @@
+"""Scoring one or two players from each of a game's starting positions in turn."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evolution.core.abilities import HasStarts
+from evolution.core.arena import BaseArena, Score
+from evolution.core.errors import InputError
+from evolution.core.intervals import mean_of
+from evolution.core.players import Opposition, Player
+from evolution.core.seeds import Seed
+from evolution.play.precision import Measured, score_both
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import challenge_in_every_role, counting_for, score
+
+
+class Evaluator:
+    def __init__(
+        self, arena: BaseArena, *, seat: int | None = None, raw: bool = False, jobs: int | None = None
+    ) -> None:
+        if seat is not None and not isinstance(arena, HasStarts):
+            raise InputError(f"--seat chooses a starting stack, and {arena.name} has none to choose. Leave it out.")
+        self.starts = arena.starts(seat) if isinstance(arena, HasStarts) else [arena]
+        self.runners = [GameRunner(start, jobs, raw=raw) for start in self.starts]
+
+    def measure(self, players: Sequence[Player], opposition: Opposition, games: int, seed: Seed) -> list[Measured]:
+        """For each start, with an equal share of the games."""
+        each, found = math.ceil(games / len(self.runners)), []
+        for number, runner in enumerate(self.runners):
+            if len(players) == 1:
+                found.append(Measured([score(runner, players[0], opposition, games=each, seed=seed / number)]))
+            else:
+                found.append(score_both(runner, players, opposition, games=each, seed=seed / number))
+        return found
+
+    def warm_up(self, players: Sequence[Player], opposition: Opposition, games: int) -> None:
+        """Load the kernel that so many games will use, so that it is left out of their time."""
+        runner = self.runners[0]
+        if runner.arena.corrects_luck:
+            with counting_for(runner, math.ceil(games / len(self.runners))):
+                challenge_in_every_role(runner, players, opposition, games=1, seed=Seed(0))
+        else:
+            self.measure(players, opposition, 1, Seed(0))
+
+
+def joined(by_start: Sequence[Measured]) -> Measured:
+    scores = [_joined_scores(own) for own in zip(*(part.scores for part in by_start), strict=True)]
+    gaps = [part.difference for part in by_start if part.difference]
+    return Measured(scores, mean_of(gaps) if gaps else None)
+
+
+def _joined_scores(parts: Sequence[Score]) -> Score:
+    """Of one player, from equally many games in each of some settings."""
+    return replace(
+        parts[0],
+        payoff=mean_of([part.payoff for part in parts]),
+        games=sum(part.games for part in parts),
+        counts={name: sum(part.counts[name] for part in parts) for name in parts[0].counts},
+        seconds=sum(part.seconds for part in parts),
+    )

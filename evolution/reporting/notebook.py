@@ -1,0 +1,24 @@
+"""How runs and findings show themselves in a notebook."""
+
+from collections.abc import Sequence
+
+from evolution.core.errors import InputError
+from evolution.core.findings import Section
+from evolution.reporting.pages import rendered
+from evolution.reporting.run_pictures import fitness_picture
+from evolution.reporting.run_summary import game_in_words, result_section
+from evolution.runs.folder import Run
+
+
+def sections_html(sections: Sequence[Section]) -> str:
+    """Without the interactive parts, whose scripts a notebook would not run."""
+    return rendered("sections.html", sections=[section.model_copy(update={"viewer": None}) for section in sections])
+
+
+def run_html(run: Run) -> str:
+    try:
+        head = Section(text=[f"{run.path}: {run.generations:,} generations so far. {game_in_words(run.manifest)}"])
+        curves = Section(figures=[fitness_picture(run.history(), run.manifest.display)] if run.generations else [])
+        return sections_html([result_section(run) if run.is_finished else head, curves])
+    except InputError as error:
+        return sections_html([Section(text=[str(error)])])

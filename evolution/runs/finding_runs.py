@@ -1,0 +1,55 @@
+"""Finding the runs in a folder, and grouping runs that differ only in their seed."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from evolution.core.errors import InputError
+from evolution.runs.arms import differing_settings, flattened, shown
+from evolution.runs.comparisons import read_arms
+from evolution.runs.folder import Run
+
+_DEEPEST = 3  # folders below the one named
+
+
+def runs_in(folder: Path) -> list[Run]:
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}. Name one that holds runs.")
+    markers = (path for depth in range(_DEEPEST + 1) for path in folder.glob("*/" * depth + "run.json"))
+    return [Run(path.parent) for path in sorted(markers)]
+
+
+def group_runs(first: Any, more: Sequence[Any]) -> tuple[dict[str, list[Run]], Path]:
+    """Each line's name and runs, and the folder that their pictures belong in."""
+    if isinstance(first, Mapping):
+        return {str(name): list(map(Run, _listed(own))) for name, own in first.items()}, Path("runs")
+    sources = list(map(Run, [*_listed(first), *more]))
+    groups: dict[str, list[Run]] = {}
+    alone = []
+    for source in sources:
+        if (source.path / "terms.json").is_file():
+            arms = read_arms(source.path)
+            groups |= {f"{source.path.name}: {name}" if name in groups else name: runs for name, runs in arms.items()}
+        else:
+            alone.append(source)
+    return groups | _by_settings(alone), sources[0].path if len(sources) == 1 else Path("runs")
+
+
+def _listed(sources: Any) -> list[Any]:
+    return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+
+
+def _by_settings(runs: Sequence[Run]) -> dict[str, list[Run]]:
+    """A lone run goes by its folder's name, and a group by what sets it apart."""
+    settings = [{key: own for key, own in flattened(run.manifest.config).items() if key != "seed"} for run in runs]
+    alike: dict[str, list[int]] = {}
+    for number, own in enumerate(settings):
+        alike.setdefault(json.dumps([own, runs[number].manifest.players], sort_keys=True), []).append(number)
+    differing, groups = differing_settings(settings), {}
+    for numbers in alike.values():
+        first, own = runs[numbers[0]].path, settings[numbers[0]]
+        apart = ", ".join(f"{key}={shown(own[key])}" for key in differing[:2] if key in own) or own["method"]
+        name = first.resolve().name if len(numbers) == 1 else f"{apart} ({len(numbers)} runs)"
+        groups[f"{name}: {first}" if name in groups else name] = [runs[number] for number in numbers]
+    return groups

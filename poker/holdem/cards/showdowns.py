@@ -1,0 +1,235 @@
+"""Several ranges' shares of a pot, with a board and dead cards: exactly where that is quick, and else sampled."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Floats, Ints
+from poker.chance import Word
+from poker.errors import RulesError
+from poker.holdem.cards.deck import BOARD, CARD_NAMES, HOLDINGS
+from poker.holdem.cards.equity import range_equity
+from poker.holdem.cards.equity_tables import suit_swaps
+from poker.holdem.cards.evaluator import read_board, strength, strengths
+from poker.jit import inline, kernel, lowest_bit, scratch
+
+MAX_RANGES = 10
+SAMPLES = 400_000
+_MOST_DEALS = 200_000  # listed at once
+_THREE_HANDS = 12**3  # deals, which are always listed
+_QUICK = 2e9  # comparisons
+_DEALS_WORTH_A_SWEEP = 2000
+_MOST_DRAWS, _FEWEST_SAMPLES = 10**7, 2000
+_STRENGTHS = 7488  # 7,462, rounded up to whole words
+_WORDS = _STRENGTHS // 64
+_CARD_BITS = (1 << HOLDINGS.astype(np.int64)).sum(axis=1)
+_SUIT_ORDERS = np.array(list(permutations(range(4))))
+
+
+class Equities(NamedTuple):
+    shares: Floats  # (ranges,)
+    errors: Floats  # their standard errors, or zeros
+    samples: int  # 0 if the shares are exact
+
+
+class _Spot(NamedTuple):
+    """What the kernels need to go through the boards."""
+
+    board: Ints  # the cards so far
+    deck: Ints
+    symmetries: Ints  # (swaps, 52): the swaps of suits that change nothing here
+    holdings: Ints  # those in any range
+
+
+def pot_shares(
+    ranges: Sequence[Floats], board: Sequence[int], dead: Sequence[int], progress: Callable[[int, int], None]
+) -> Equities:
+    """Each range weighs the 1,326 holdings."""
+    known = _checked_cards(len(ranges), board, dead)
+    weights = np.array(ranges) * (_CARD_BITS & known == 0)
+    for number in np.flatnonzero(~weights.any(axis=1))[:1]:
+        why = "Each of its holdings has a card that is on the board or dead" if ranges[number].any() else "Name one"
+        raise RulesError(f"Range {number + 1} holds no hand. {why}.")
+    if len(ranges) == 2 and not known:
+        share = range_equity(*weights)
+        return Equities(np.array([share, 1 - share]), np.zeros(2), 0)
+    deck = np.array([card for card in range(52) if not known >> card & 1])
+    spot = _Spot(
+        np.array(board, np.int64), deck, _symmetries(weights, board, dead), np.flatnonzero(weights.any(axis=0))
+    )
+    sizes = np.count_nonzero(weights, axis=1).tolist()
+    work = math.prod(sizes) * len(sizes) * math.comb(len(deck), BOARD - len(board)) / len(spot.symmetries)
+    if len(sizes) == 2 and math.prod(sizes) > _DEALS_WORTH_A_SWEEP:
+        return _over_boards(spot, weights, np.zeros((0, 2), np.int64), progress)
+    if math.prod(sizes) <= max(_THREE_HANDS, _DEALS_WORTH_A_SWEEP) or (
+        math.prod(sizes) <= _MOST_DEALS and work <= _QUICK
+    ):
+        return _over_boards(spot, weights, _every_deal(weights), progress)
+    return _sampled(spot, weights)
+
+
+def _checked_cards(ranges: int, board: Sequence[int], dead: Sequence[int]) -> int:
+    cards = [*board, *dead]
+    if not 2 <= ranges <= MAX_RANGES:
+        raise RulesError(f"Give 2 to {MAX_RANGES} ranges, not {ranges}.")
+    if len(board) not in (0, 3, 4, 5):
+        raise RulesError(f"A board has 3, 4 or 5 cards, not {len(board)}. Put other cards that are out under --dead.")
+    if twice := [card for card in cards if cards.count(card) > 1]:
+        raise RulesError(f"{CARD_NAMES[twice[0]]} is named twice among the board and the dead cards. Remove one.")
+    if 2 * ranges + BOARD + len(dead) > 52:
+        raise RulesError(f"With {len(dead)} dead cards, too few are left to deal. Name fewer.")
+    return sum(1 << card for card in cards)
+
+
+def _cannot_be_dealt() -> RulesError:
+    return RulesError("These ranges cannot all be dealt, or hardly ever: they need the same card twice. Change one.")
+
+
+def _symmetries(weights: Floats, board: Sequence[int], dead: Sequence[int]) -> Ints:
+    cards = np.arange(52) // 4 * 4 + _SUIT_ORDERS[:, np.arange(52) % 4]
+    keeps = [
+        all(set(own[list(group)]) == set(group) for group in (board, dead)) and (weights[:, swap] == weights).all()
+        for own, swap in zip(cards, suit_swaps(), strict=True)
+    ]
+    return np.asarray(cards[keeps])
+
+
+def _every_deal(weights: Floats) -> Ints:
+    """(deals, ranges) of holdings."""
+    deals, used = np.zeros((1, 0), np.int64), np.zeros(1, np.int64)
+    for own in map(np.flatnonzero, weights):
+        rows, added = np.nonzero(used[:, None] & _CARD_BITS[own] == 0)
+        deals, used = np.column_stack([deals[rows], own[added]]), used[rows] | _CARD_BITS[own[added]]
+    if not len(deals):
+        raise _cannot_be_dealt()
+    return deals
+
+
+def _over_boards(spot: _Spot, weights: Floats, deals: Ints, progress: Callable[[int, int], None]) -> Equities:
+    """With no `deals` listed, there are two ranges, and all their deals count."""
+    totals, missing, size = np.zeros(len(weights)), BOARD - len(spot.board), len(spot.deck)
+    boards = math.comb(size, missing)
+    for first in range(size - missing + 1 if missing else 1):
+        _add_boards(spot, first, weights, deals, totals)
+        progress(boards - math.comb(size - first - 1, missing) * bool(missing), boards)
+    if not totals.sum() > 1e-12:
+        raise _cannot_be_dealt()
+    return Equities(totals / totals.sum(), np.zeros(len(totals)), 0)
+
+
+@kernel
+def _add_boards(spot: _Spot, first: int, weights: Floats, deals: Ints, totals: Floats) -> None:
+    """Every board whose lowest new card is this one of the deck. One board stands for all that differ only in suits."""
+    cards, places, held = scratch(BOARD, np.int64), scratch(BOARD, np.int64), scratch(1326, np.int64)
+    given = len(spot.board)
+    for place in range(BOARD):
+        places[place] = first + place - given
+    while True:
+        for place in range(BOARD):
+            cards[place] = spot.board[place] if place < given else spot.deck[places[place]]
+        copies = _copies(cards, spot.symmetries)
+        if copies:
+            board, bits = read_board(cards, 1), _bits(cards, spot.symmetries[0])
+            for own in spot.holdings:
+                held[own] = 0 if _CARD_BITS[own] & bits else strength(board, HOLDINGS[own, 0], HOLDINGS[own, 1])
+            if len(deals):
+                _add_deals(deals, held, weights, copies, totals)
+            else:
+                _add_two_ranges(spot.holdings, held, weights, copies, totals)
+        place = BOARD - 1
+        while place > given and places[place] == len(spot.deck) - BOARD + place:
+            place -= 1
+        if place <= given:
+            return
+        places[place] += 1
+        for later in range(place + 1, BOARD):
+            places[later] = places[later - 1] + 1
+
+
+@inline
+def _bits(cards: Ints, swap: Ints) -> int:
+    bits = 0
+    for card in cards:
+        bits |= 1 << swap[card]
+    return bits
+
+
+@inline
+def _copies(cards: Ints, symmetries: Ints) -> int:
+    """How many boards this one stands for: none, unless it is the least of them."""
+    own, unchanged = _bits(cards, symmetries[0]), 0
+    for number in range(len(symmetries)):
+        other = _bits(cards, symmetries[number])
+        if other < own:
+            return 0
+        unchanged += other == own
+    return len(symmetries) // unchanged
+
+
+@inline
+def _add_deals(deals: Ints, held: Ints, weights: Floats, copies: int, totals: Floats) -> None:
+    for deal in range(len(deals)):
+        best, winners, weight = 0, 0, float(copies)
+        for player in range(len(totals)):
+            own = held[Word(deals[deal, player])]
+            weight *= weights[player, Word(deals[deal, player])] * (own > 0)
+            winners, best = 1 if own > best else winners + (own == best), max(best, own)
+        for player in range(len(totals)):
+            totals[player] += weight / winners * (held[Word(deals[deal, player])] == best)
+
+
+@inline
+def _add_two_ranges(holdings: Ints, held: Ints, weights: Floats, copies: int, totals: Floats) -> None:
+    """One sweep from the weakest holding up, keeping the second range's weight so far, in all and on each card."""
+    used, last, earlier = scratch(_WORDS, np.int64), scratch(_STRENGTHS, np.int16), scratch(1326, np.int16)
+    on_card, so_far, won, met = scratch(52, np.float64), 0.0, 0.0, 0.0
+    used[:], on_card[:] = 0, 0.0
+    for own in holdings:  # a chain of the holdings of each strength
+        if held[own]:
+            earlier[own] = last[held[own]] if used[held[own] >> 6] >> (held[own] & 63) & 1 else -1
+            last[held[own]] = own
+            used[held[own] >> 6] |= 1 << (held[own] & 63)
+    for part in range(_WORDS):
+        while used[part]:
+            for step in range(3):  # half of a tie is counted before the equals join, and half after
+                own = last[64 * part + lowest_bit(used[part])]
+                while own >= 0:
+                    one, other, weight = HOLDINGS[own, 0], HOLDINGS[own, 1], weights[1, own]
+                    if step == 1:
+                        so_far, on_card[one], on_card[other] = (
+                            so_far + weight,
+                            on_card[one] + weight,
+                            on_card[other] + weight,
+                        )
+                    else:
+                        won += weights[0, own] * (so_far - on_card[one] - on_card[other] + (step == 2) * weight) / 2
+                    own = earlier[own]
+            used[part] &= used[part] - 1
+    for own in holdings:
+        if held[own]:
+            met += weights[0, own] * (so_far - on_card[HOLDINGS[own, 0]] - on_card[HOLDINGS[own, 1]] + weights[1, own])
+    totals[0] += copies * won
+    totals[1] += copies * (met - won)
+
+
+def _sampled(spot: _Spot, weights: Floats) -> Equities:
+    generator, parts, drawn = np.random.default_rng(0), list[Floats](), 0
+    while sum(map(len, parts)) < SAMPLES and drawn < _MOST_DRAWS:
+        deals, used = np.zeros((100_000, 0), np.int64), np.zeros(100_000, np.int64)
+        drawn += len(used)
+        for own in weights:  # a clash voids the whole deal, or the first range would be favoured
+            added = generator.choice(len(own), len(used), p=own / own.sum())
+            fits = used & _CARD_BITS[added] == 0
+            deals, used = np.column_stack([deals, added])[fits], (used | _CARD_BITS[added])[fits]
+        order = (generator.random((len(used), len(spot.deck))) + (used[:, None] >> spot.deck & 1)).argsort(axis=1)
+        boards = np.hstack([np.tile(spot.board, (len(used), 1)), spot.deck[order[:, : BOARD - len(spot.board)]]])
+        held = np.column_stack([strengths(np.hstack([boards, HOLDINGS[own]])) for own in deals.T])
+        wins = held == held.max(axis=1, keepdims=True)
+        parts.append(wins / wins.sum(axis=1, keepdims=True))
+    shares = np.vstack(parts)
+    if len(shares) < _FEWEST_SAMPLES:
+        raise _cannot_be_dealt()
+    return Equities(shares.mean(axis=0), shares.std(axis=0) / math.sqrt(len(shares)), len(shares))

@@ -1,0 +1,253 @@
+"""What a valued chart sees of the table: its spot, its depth, and prices under its own valuation.
+
+The gain of pushing is a weighted sum of these features, times the curves of the hand. Depth is shared between the two
+nearest of eight knots, so ranges change smoothly with the stack.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Floats, Ints
+from poker.chance import Word
+from poker.holdem.engine.chart_situations import ALL_IN, NO_BET, SEVERAL, SPOTS
+from poker.holdem.engine.structure import MAX_SEATS
+from poker.holdem.engine.table import Betting, Table, after_folding, antes, dead_ante, live_stack, posted
+from poker.holdem.engine.valuation import CELLS, TABLES, Prizes, value_tables, winners_chances
+from poker.jit import highest_bit, inline, scratch, signed
+from poker.vectors import filled, lane_of, larger, load, of_four, store
+
+KNOTS = 8  # at 1, 2, 4 ... 128 big blinds
+AT_KNOTS = 3 * KNOTS  # the rows that depth chooses among: a constant, the price and the steal, at each knot
+_PER_KNOT = 0.5 ** np.arange(KNOTS)
+BY_DEPTH = 6  # how many of those count in one situation
+NARROW, WIDE, WIDEST = AT_KNOTS + 4, AT_KNOTS + 32, AT_KNOTS + 56  # the rows of each view
+MOST_FEATURES = WIDEST - AT_KNOTS + BY_DEPTH
+
+VIEW_SPOTS = [
+    spot for spot in SPOTS if spot.facing in (NO_BET, ALL_IN) or (spot.facing == SEVERAL and spot.pusher == 0)
+]
+_SPOT_NUMBERS = np.zeros((MAX_SEATS + 1, 16, 16, 4), np.uint16)
+_SPOT_NUMBERS[tuple(np.transpose(VIEW_SPOTS))] = range(len(VIEW_SPOTS))
+
+# The showdowns that are valued, as a winner and two losers. 0 is the player, 1 to 3 are its rivals, and -1 is nobody.
+(
+    _FOLD,
+    _STEAL,
+    _A_BEATS_B,
+    _B_BEATS_A,
+    _BEATS_BOTH,
+    _A_BEATS_BOTH,
+    _B_BEATS_BOTH,
+    _DUELS,
+) = range(8)
+_SHOWDOWNS = np.array(
+    [
+        (1, -1, -1),
+        (0, -1, -1),
+        (1, 2, -1),
+        (2, 1, -1),
+        (0, 1, 2),
+        (1, 0, 2),
+        (2, 0, 1),
+        *((winner, rival - winner, -1) for rival in (1, 2, 3) for winner in (0, rival)),
+    ]
+)
+_PADDED = np.vstack([_SHOWDOWNS, np.full((TABLES - len(_SHOWDOWNS), 3), -1)])
+_WINS, _LOSES = (np.array([(_PADDED[:, own] == role).any(axis=1) for role in range(4)], float) for own in ([0], [1, 2]))
+
+
+class Sight(NamedTuple):
+    spot: int
+    knot: int  # the lower of the two
+    scale: float  # what is at stake, in prizes: gains are measured in this
+
+
+class Rivals(NamedTuple):
+    """Turns. With no bet: the big blind, the small blind, and the largest other stack behind. Else the all-ins come first."""
+
+    a: int
+    b: int  # or -1
+    c: int
+    largest: int  # stack, among all who are still in
+    chips: float  # on the table
+
+
+@inline
+def rivals_of(table: Table, betting: Betting, turn: int) -> Rivals:
+    big_blind, largest, chips = table.players - 1, 0, 0
+    first = second = behind = -1
+    for other in range(table.players):
+        stack = table.stacks[other]
+        chips += stack
+        largest = max(largest, stack * (int(other > turn) | betting.staying >> other & 1))
+        if betting.pushed >> other & 1:
+            if first < 0 or stack > table.stacks[Word(first)]:
+                first, second = other, first
+            elif second < 0 or stack > table.stacks[Word(second)]:
+                second = other
+        elif turn < other < big_blind - 1 and (behind < 0 or stack > table.stacks[Word(behind)]):
+            behind = other
+    big, small = big_blind if turn < big_blind else -1, big_blind - 1 if turn < big_blind - 1 else -1
+    if first < 0:
+        return Rivals(big_blind, small, behind, largest, float(chips))
+    if second < 0:
+        return Rivals(first, big, small if behind < 0 else behind, largest, float(chips))
+    return Rivals(first, second, big, largest, float(chips))
+
+
+@inline
+def look(
+    valuation: Floats,
+    prizes: Prizes,
+    rows: int,
+    table: Table,
+    betting: Betting,
+    turn: int,
+    rivals: Rivals,
+    features: Floats,
+) -> Sight:
+    """Fill in the features: `BY_DEPTH` for the rows from `3 * knot` on, and then one for each row after the knots'."""
+    own, unit = float(table.stacks[Word(turn)]), table.blinds.big + antes(table) * 2 / 3
+    if rows == NARROW:
+        price, steal, scale = _winners_prices(valuation, table, betting, turn, rivals)
+    else:
+        price, steal, scale = _table_prices(valuation, prizes, table, betting, turn, rivals, features[BY_DEPTH + 4 :])
+        _describe_stacks(table, turn, rivals, unit, rows == WIDEST, features[BY_DEPTH + 22 :])
+    # Facing a bet, what matters most is how deep the bettor was, since that tells its range.
+    facing = table.stacks[Word(rivals.a)]
+    effective = min(own, rivals.largest)
+    knot, upper = _between_knots(min(own, facing) / unit if betting.all_ins else effective / unit)
+    for side in range(2):
+        weight = upper if side else 1 - upper
+        features[3 * side], features[3 * side + 1], features[3 * side + 2] = weight, weight * price, weight * steal
+    second = table.stacks[Word(rivals.b)] if rivals.b >= 0 else 0
+    parts, others = (
+        of_four(facing, second, 4 * unit, 8 * unit),
+        of_four(own, own, facing if betting.all_ins else own, rivals.chips / table.players),
+    )
+    store(features, BY_DEPTH, parts / (parts + others) - of_four(0.5, 0.5 * (rivals.b >= 0), 0.0, 0.0))
+    kind = NO_BET if betting.all_ins == 0 else ALL_IN if betting.all_ins == 1 else SEVERAL
+    pusher = rivals.a if kind == ALL_IN else 0
+    return Sight(signed(_SPOT_NUMBERS[Word(table.players), Word(turn), Word(pusher), Word(kind)]), knot, scale)
+
+
+@inline
+def _between_knots(depth: float) -> tuple[int, float]:
+    depth = min(max(depth, 1.0), 2.0 ** (KNOTS - 1) - 1e-9)
+    knot = highest_bit(int(depth))
+    return knot, depth * _PER_KNOT[Word(knot)] - 1
+
+
+@inline
+def _winners_prices(
+    valuation: Floats, table: Table, betting: Betting, turn: int, rivals: Rivals
+) -> tuple[float, float, float]:
+    """The equity that a showdown needs, less a half; what the pot alone is worth; and the swing, which is their unit."""
+    blinds, own = table.blinds, live_stack(table, turn)
+    folded, pot = after_folding(table, turn), blinds.small + blinds.big + antes(table)
+    matched = min(own, table.stacks[Word(rivals.a)] if betting.all_ins else rivals.largest)
+    won = max(matched - posted(table, rivals.a), 0)
+    if betting.all_ins > 1:
+        won += max(min(own, table.stacks[Word(rivals.b)]) - posted(table, rivals.b), 0)
+    pot, lost = min(pot, (own + 1) * table.players + blinds.big_ante), min(own - matched, folded)
+    stacks = of_four(folded, lost, folded + pot, folded + pot + won)
+    worths = winners_chances(valuation, table.players, stacks, blinds.big, rivals.chips)
+    scale = max(lane_of(worths, 3) - lane_of(worths, 1), 1e-9)
+    changes = (worths - lane_of(worths, 0)) / scale
+    return -lane_of(changes, 1) - 0.5, lane_of(changes, 2), scale
+
+
+@inline
+def _table_prices(
+    valuation: Floats, prizes: Prizes, table: Table, betting: Betting, turn: int, rivals: Rivals, features: Floats
+) -> tuple[float, float, float]:
+    """As `_winners_prices`, from whole tables. The 18 features say what each rival risks, and what a fight of others brings."""
+    tables, values, roles = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(5, np.int64)
+    roles[0], roles[1], roles[2], roles[3], roles[4] = turn, rivals.a, rivals.b, rivals.c, -1
+    _play_out(table, roles, tables)
+    value_tables(valuation, prizes, table.players, turn, table.blinds.big, rivals.chips, tables, values)
+    own = values[turn * TABLES :]
+    others_fight = (own[_A_BEATS_B] + own[_B_BEATS_A]) / 2
+    folded, won, lost, scale = own[_FOLD], own[_DUELS], own[_DUELS + 1], 1e-4 * prizes.shares[0]
+    if betting.all_ins > 1:
+        folded, won, lost = others_fight, own[_BEATS_BOTH], (own[_A_BEATS_BOTH] + own[_B_BEATS_BOTH]) / 2
+    for rival in range(3):
+        if (
+            roles[1 + rival] >= 0
+            and betting.all_ins == 0
+            and own[_DUELS + 2 * rival] - own[_DUELS + 2 * rival + 1] > won - lost
+        ):
+            won, lost = own[_DUELS + 2 * rival], own[_DUELS + 2 * rival + 1]
+    scale += abs(won - lost) + abs(others_fight - own[_FOLD]) / 2
+    steal, unopposed = (own[_STEAL] - folded) / scale, 1.0
+    for rival in range(3):
+        theirs, beats = values[max(roles[1 + rival], 0) * TABLES :], _DUELS + 2 * rival
+        price = (theirs[_STEAL] - theirs[beats]) / (abs(theirs[beats + 1] - theirs[beats]) + 1e-9)
+        keenness = _keenness(price) * (roles[1 + rival] >= 0)
+        swing, risk = (own[beats] - own[beats + 1]) / scale, (folded - own[beats + 1]) / scale
+        features[4 * rival], features[4 * rival + 1] = keenness * swing, keenness * (risk + steal)
+        features[4 * rival + 2], features[4 * rival + 3] = (
+            keenness * keenness * swing,
+            (risk - swing / 2) * (roles[1 + rival] >= 0),
+        )
+        unopposed *= 1 - keenness
+    fight, keenest = (others_fight - own[_FOLD]) / scale, max(features[2], features[6])
+    features[12], features[13], features[14] = steal * unopposed, fight, fight * keenest
+    features[15] = (own[_A_BEATS_B] - own[_B_BEATS_A]) / scale
+    features[16] = (own[_BEATS_BOTH] - own[_DUELS]) / scale
+    features[17] = (own[_B_BEATS_BOTH] - own[_A_BEATS_BOTH]) / scale
+    for feature in range(18):
+        features[feature] = min(max(features[feature], -2.0), 2.0)
+    return (folded - (won + lost) / 2) / scale, min(max(steal, -2.0), 2.0), scale
+
+
+@inline
+def _keenness(price: float) -> float:
+    """About the share of hands that call when they need this equity."""
+    beyond = max(price - 0.28, 0.0) / 0.15
+    return 1 / (1 + beyond * beyond * beyond)
+
+
+@inline
+def _play_out(table: Table, roles: Ints, tables: Floats) -> None:
+    """Each of `_SHOWDOWNS`. Everyone else folds, and a role that nobody has leaves the pot to the first rival."""
+    reach, unclaimed, pot = filled(0.0, TABLES), filled(1.0, TABLES), filled(dead_ante(table), TABLES)
+    for role in range(4):
+        if roles[role] >= 0:
+            reach += load(_WINS, role * TABLES, TABLES) * live_stack(table, roles[role])
+            unclaimed = unclaimed - load(_WINS, role * TABLES, TABLES)
+    reach += unclaimed * live_stack(table, roles[1])
+    for turn in range(table.players):
+        stack, staked = live_stack(table, turn), filled(posted(table, turn), TABLES)
+        for role in range(4):
+            if roles[role] == turn:
+                staked = larger(staked, load(_LOSES, role * TABLES, TABLES) * (1.0 - unclaimed) * stack)
+        lost = staked - larger(staked - reach, 0.0)
+        store(tables, turn * TABLES, stack - lost)
+        pot += lost
+    for role in range(4):
+        if roles[role] >= 0:
+            wins, row = load(_WINS, role * TABLES, TABLES) + unclaimed * int(role == 1), roles[role] * TABLES
+            store(tables, row, load(tables, row, TABLES) + pot * wins)
+
+
+@inline
+def _describe_stacks(table: Table, turn: int, rivals: Rivals, unit: float, is_widest: bool, features: Floats) -> None:
+    """Ten features of how short the player, two rivals and the shortest other stack are. The widest view has 24 more."""
+    short, stacks = scratch(4, np.float64), scratch(4, np.float64)
+    stacks[0], stacks[1], stacks[3] = table.stacks[Word(turn)], table.stacks[Word(rivals.a)], rivals.chips
+    for other in range(table.players):
+        if other != turn and other != rivals.a:
+            stacks[3] = min(stacks[3], table.stacks[other])
+    stacks[2] = table.stacks[Word(rivals.b)] if rivals.b >= 0 else stacks[3]
+    count = 0
+    for one in range(4):
+        short[one] = 2 * unit / (2 * unit + stacks[one])
+        for other in range(one + 1):
+            features[count] = short[one] * (short[other] if other < one else 1)
+            count += 1
+    for one in range(3 if is_widest else 0):
+        knot, upper = _between_knots(2 * stacks[one] / unit)
+        for other in range(KNOTS):
+            features[count + KNOTS * one + other] = (1 - upper) * (other == knot) + upper * (other == knot + 1)

@@ -1,0 +1,70 @@
+"""Asking a valued chart."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poker.arrays import Floats, Ints
+from poker.chance import Word
+from poker.holdem.cards.deck import HANDS
+from poker.holdem.cards.orders import CURVES
+from poker.holdem.engine.table import Betting, Table
+from poker.holdem.engine.table_view import AT_KNOTS, BY_DEPTH, MOST_FEATURES, Rivals, look, rivals_of
+from poker.holdem.engine.valuation import Prizes
+from poker.jit import inline, scratch
+from poker.vectors import Vector, filled, load, sum_of_lanes
+
+CURVE_COUNT = 8
+HAND_CURVES = np.ascontiguousarray(CURVES.reshape(HANDS, CURVE_COUNT))
+
+
+class ValuedField(NamedTuple):
+    """Every valued chart of a field."""
+
+    prizes: Prizes
+    valuations: Floats  # (members, levels, VALUATION)
+    rows: Ints  # (members,): the width of each one's view
+    starts: Ints  # (members,): its first weight
+    weights: Floats  # for each member: (spots, rows, curves)
+
+
+@inline
+def gain_along_curves(
+    charts: ValuedField, member: int, rows: int, table: Table, betting: Betting, turn: int, rivals: Rivals
+) -> Vector:
+    """How much of each curve the gain of pushing has here."""
+    features, valuation = scratch(MOST_FEATURES, np.float64), charts.valuations[Word(member), Word(table.blinds.level)]
+    sight = look(valuation, charts.prizes, rows, table, betting, turn, rivals, features)
+    first = charts.starts[Word(member)] + sight.spot * rows * CURVE_COUNT
+    by_depth = by_stacks = filled(0.0, CURVE_COUNT)  # two sums, so that neither waits for the other
+    for feature in range(BY_DEPTH):
+        by_depth += (
+            load(charts.weights, first + row_of(sight.knot, feature) * CURVE_COUNT, CURVE_COUNT) * features[feature]
+        )
+    for row in range(AT_KNOTS, rows):
+        by_stacks += (
+            load(charts.weights, first + row * CURVE_COUNT, CURVE_COUNT) * features[Word(row - AT_KNOTS + BY_DEPTH)]
+        )
+    return by_depth + by_stacks
+
+
+@inline
+def row_of(knot: int, feature: int) -> int:
+    return feature + (3 * knot if feature < BY_DEPTH else AT_KNOTS - BY_DEPTH)
+
+
+@inline
+def is_gain(curves: Vector, hand: int) -> bool:
+    return sum_of_lanes(curves * load(HAND_CURVES, hand * CURVE_COUNT, CURVE_COUNT)) > 0
+
+
+@inline
+def ask_valued(
+    charts: ValuedField | None, member: int, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats
+) -> None:
+    """With no such charts in the field, this compiles to nothing."""
+    if charts is not None:
+        rows, rivals = charts.rows[Word(member)], rivals_of(table, betting, turn)
+        curves = gain_along_curves(charts, member, rows, table, betting, turn, rivals)
+        for number in range(len(hands)):
+            chances[number] = is_gain(curves, hands[number])

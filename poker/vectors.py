@@ -1,0 +1,126 @@
+"""Short vectors of doubles for kernels. numba unrolls a short loop and then leaves it as scalar code."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+Vector = Any
+"""It takes `+`, `-`, `*` and `/` with another or with a number. `>` gives 1.0 or 0.0 in each lane."""
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, lanes: int) -> None:
+        self.lanes = lanes
+        super().__init__(f"Vector{lanes}")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: _VectorType) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.DoubleType(), vector.lanes))
+
+
+def _as_vector(context: Any, builder: Any, value: Any, kind: Any, vector: _VectorType) -> Any:
+    if kind == vector:
+        return value
+    empty = context.get_value_type(vector)(None)
+    first = builder.insert_element(empty, context.cast(builder, value, kind, types.float64), cgutils.int32_t(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(cgutils.int32_t, vector.lanes)(None))
+
+
+def _define(symbols: tuple[Any, ...], emit: Callable[[Any, Any, Any], Any]) -> None:
+    def result(left: Any, right: Any) -> Any:
+        return next((own for own in (left, right) if isinstance(own, _VectorType)), None)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pairs = zip(arguments, signature.args, strict=True)
+        return emit(builder, *(_as_vector(context, builder, *pair, signature.return_type) for pair in pairs))
+
+    for symbol in symbols:
+        type_callable(symbol)(lambda _: result)
+        for operands in ((_VectorType, types.Any), (types.Number, _VectorType)):
+            lower_builtin(symbol, *operands)(lower)
+
+
+def larger(left: Vector, right: Vector) -> Vector:
+    raise TypeError("only kernels can call larger")
+
+
+_define((operator.add, operator.iadd), ir.IRBuilder.fadd)
+_define((operator.sub,), ir.IRBuilder.fsub)
+_define((operator.mul, operator.imul), ir.IRBuilder.fmul)
+_define((operator.truediv,), ir.IRBuilder.fdiv)
+_define((operator.gt,), lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(">", a, b), a.type))
+_define((larger,), lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+
+
+def _pointer(context: Any, builder: Any, kind: Any, array: Any, start: Any, lanes: int) -> Any:
+    first = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
+    return builder.bitcast(first, ir.VectorType(context.get_data_type(kind.dtype), lanes).as_pointer())
+
+
+def _load(_: Any, array: Any, start: Any, lanes: Any) -> Any:
+    if not isinstance(lanes, types.IntegerLiteral):
+        return None
+    vector = _VectorType(lanes.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        loaded = builder.load(_pointer(context, builder, array, *arguments[:2], vector.lanes), align=4)
+        return loaded if array.dtype == types.float64 else builder.fpext(loaded, context.get_value_type(vector))
+
+    return vector(array, types.int64, lanes), emit
+
+
+def _store(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _pointer(context, builder, array, *arguments[:2], vector.lanes), align=8)
+
+    return types.void(array, types.int64, vector), emit
+
+
+def _filled(_: Any, value: Any, lanes: Any) -> Any:
+    if not isinstance(lanes, types.IntegerLiteral):
+        return None
+    vector = _VectorType(lanes.literal_value)
+    return vector(value, lanes), lambda context, builder, _, given: _as_vector(
+        context, builder, given[0], value, vector
+    )
+
+
+def _total(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, half = arguments[0], vector.lanes // 2
+        while half:
+            mask = ir.VectorType(cgutils.int32_t, half)
+            low, high = (builder.shuffle_vector(sums, sums, mask([*range(first, first + half)])) for first in (0, half))
+            sums, half = builder.fadd(low, high), half // 2
+        return builder.extract_element(sums, cgutils.int32_t(0))
+
+    return types.float64(vector), emit
+
+
+def _of_four(_: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)(None)
+        for lane, value in enumerate(arguments):
+            vector = builder.insert_element(vector, value, cgutils.int32_t(lane))
+        return vector
+
+    return _VectorType(4)(*[types.float64] * 4), emit
+
+
+def _lane(_: Any, vector: Any, lane: Any) -> Any:
+    return types.float64(vector, types.int64), lambda context, builder, _, given: builder.extract_element(*given)
+
+
+load: Callable[[Any, int, int], Vector] = intrinsic(prefer_literal=True)(_load)
+"""`load(array, start, lanes)`, from a contiguous array of floats of any shape."""
+store: Callable[[Any, int, Vector], None] = intrinsic(_store)
+filled: Callable[[float, int], Vector] = intrinsic(prefer_literal=True)(_filled)
+of_four: Callable[[float, float, float, float], Vector] = intrinsic(_of_four)
+lane_of: Callable[[Vector, int], float] = intrinsic(_lane)
+sum_of_lanes: Callable[[Vector], float] = intrinsic(_total)
