@@ -1,6 +1,6 @@
 """What a game may offer beyond playing. Each ability is a small protocol: a game has it if it has the methods."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from evolution.core.arena import BaseArena, Score
@@ -163,3 +163,17 @@ class HasJudges(Protocol):
 class ExportsCharts(Protocol):
     def export_chart(self, player: Player) -> str:
         """The export in the format `chart`: a page to print."""
+
+
+@runtime_checkable
+class RatesQuickly(Protocol):
+    """An exact game of two roles, in which much of the work against one opponent is the same for every genome."""
+
+    def rater(self, role: int, opponent: Mixture) -> Callable[[Array], Array]:
+        """A function from this role's (genomes, genes) to their payoffs against a mixture of the other role's."""
+
+
+@runtime_checkable
+class ReadsPolicies(Protocol):
+    def read_policy(self, policy: Mapping[str, Any], place: str) -> Array:
+        """Joined genes, from each information state's probabilities."""

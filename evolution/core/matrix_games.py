@@ -4,6 +4,8 @@ import numpy as np
 
 from evolution.core.arrays import Array
 
+_INERTIA = 1.0  # the regret that earlier weights start with, in spreads of the payoffs
+
 
 def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
     """The value to the row player, and optimal weights for the rows and for the columns."""
@@ -28,3 +30,21 @@ def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
 def _tidy(weights: Array) -> Array:
     kept = np.where(weights > 1e-12, weights, 0)
     return np.asarray(kept / kept.sum())
+
+
+def refine(payoffs: Array, rows: Array, columns: Array, steps: int) -> tuple[float, Array, Array]:
+    """As `solve_matrix`, but nearly: some steps of predictive regret matching, from earlier weights. For large games."""
+    sides, weights = (payoffs, np.ascontiguousarray(-payoffs.T)), [rows, columns]
+    regrets = [own * _INERTIA * (np.ptp(payoffs) or 1) for own in weights]
+    sums = [np.zeros(len(own)) for own in weights]
+    for step in range(1, steps + 1):
+        for side in range(2):
+            earned = sides[side] @ weights[1 - side]
+            earned -= earned @ weights[side]
+            regrets[side] = np.maximum(regrets[side] + earned, 0)
+            wanted = np.maximum(regrets[side] + earned, 0)
+            total = wanted.sum()
+            weights[side] = wanted / total if total else weights[side]
+            sums[side] += step**3 * weights[side]
+    rows, columns = (_tidy(own * (own > 1e-5 * own.sum())) for own in sums)
+    return float(rows @ payoffs @ columns), rows, columns

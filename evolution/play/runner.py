@@ -1,7 +1,7 @@
 """Spreading a batch over joblib's workers, with a result that does not depend on them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -13,6 +13,7 @@ from evolution.core.arena import BaseArena, Batch, Counting, Outcome, Wanted
 from evolution.core.arrays import Array
 from evolution.core.players import Script
 from evolution.core.progress import note_work
+from evolution.core.seeds import Seed
 from evolution.play.checks import checked_play
 from evolution.play.cluster import check_version, own_version
 from evolution.play.seats import play_in_every_seat, rotations
@@ -56,6 +57,11 @@ class GameRunner:
         """The games that a table needs: as many for each way of seating it, and one for each where one is exact."""
         turns = len(self._rotations)
         return turns * (1 if self.arena.is_exact else max(math.ceil(wanted / turns), 1))
+
+    def rate(self, rater: Callable[[Array], Array], genomes: Array, _: Seed) -> Array:
+        """One exact game for each genome, without a batch."""
+        self.games_played += len(genomes)
+        return rater(genomes)
 
     def play(self, batch: Batch) -> Outcome:
         if len(self._rotations) == 1 or batch.wanted in (Wanted.USES, Wanted.OWN_CREDIT):  # totals for seat 0

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from evolution.core.abilities import ChecksExports, CountsVisits, ExportsExtras, Mergeable
+from evolution.core.abilities import ChecksExports, CountsVisits, ExportsExtras, Mergeable, ReadsPolicies
 from evolution.core.arena import BaseArena
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten, validated
@@ -78,6 +78,8 @@ def from_document(document: dict[str, Any], *, name: str, place: str) -> tuple[B
     if export.script is not None:
         return arena, read_script(arena, export.script, place)
     champion = None if export.genes is None else checked_genes(arena, export.genes, place)
+    if champion is None and isinstance(arena, ReadsPolicies) and isinstance(document.get("policy"), dict):
+        champion = arena.read_policy(document["policy"], place)
     visits = None if export.visits is None else np.array(export.visits)
     situations = arena.situations if isinstance(arena, CountsVisits) else 0
     if visits is not None and len(visits) != situations:

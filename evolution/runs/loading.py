@@ -11,7 +11,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from evolution.core.abilities import HasAliases, Mergeable, ReadsClasses
+from evolution.core.abilities import HasAliases, Mergeable, ReadsClasses, ReadsPolicies
 from evolution.core.arena import BaseArena
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, nearest_word, plain, shorten, suggestion
@@ -80,6 +80,8 @@ def label(source: PlayerSource) -> str:
         return source.name
     if isinstance(source, Mixture):
         return "the mixture"
+    if hasattr(source, "to_dict"):
+        return "the policy"
     if isinstance(source, Mapping) or _is_json(source):
         return "the export"
     if isinstance(source, str | os.PathLike):
@@ -135,6 +137,10 @@ def load_player(
         return Opposition(name, tuple(built_in_players(arena, name)))
     if stored := stored_player(source):
         return _received(arena, *stored)
+    if bare := _bare_policy(stored_document(source)):
+        if not isinstance(arena, ReadsPolicies):
+            raise InputError(f"{text} is a bare policy, and {arena.name} has none. Name its game with --game.")
+        return Opposition.of(Player.of_genes(text, arena.read_policy(bare, text), arena.genome_kind))
     if isinstance(source, Player | Mixture):
         return Opposition.of(_checked(arena, source))
     if not text.strip():
@@ -177,7 +183,7 @@ def stored_player(source: PlayerSource) -> Stored | None:
         home = make_arena(source.kind.game, source.kind.settings, genome=source.kind.genome)
         return home, _checked(home, source)
     found = stored_document(source)
-    if found is None:
+    if found is None or _bare_policy(found):
         return None
     home, player = from_document(found[0], name=label(source), place=found[1])
     if not _is_run(label(source)):
@@ -187,6 +193,8 @@ def stored_player(source: PlayerSource) -> Stored | None:
 
 def stored_document(source: PlayerSource) -> tuple[dict[str, Any], str] | None:
     """A run's or an export's player as JSON, and how a message names its place."""
+    if hasattr(source, "to_dict"):
+        return source.to_dict(), "The policy"
     if isinstance(source, Mapping):
         return plain(source), "The export"
     if _is_json(source):
@@ -207,6 +215,13 @@ def stored_document(source: PlayerSource) -> tuple[dict[str, Any], str] | None:
     if suffix in (".txt", ".phhs", ".ranges"):
         raise InputError(f"{path} cannot be a player. Use an export ending in .json or .csv, or a rule file in .toml.")
     return sheet_document(read_rows(path), text) if suffix in SHEET_SUFFIXES else read_json(path), text
+
+
+def _bare_policy(found: tuple[dict[str, Any], str] | None) -> dict[str, Any] | None:
+    """Probabilities by information state, with nothing that says which game they are for."""
+    policy = {} if found is None or "format" in found[0] else found[0].get("policy", found[0])
+    is_policy = isinstance(policy, dict) and all(isinstance(own, dict | list) for own in policy.values())
+    return policy if is_policy and policy else None
 
 
 def _is_run(text: str) -> bool:

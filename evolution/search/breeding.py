@@ -12,8 +12,20 @@ from evolution.core.errors import shorten
 from evolution.core.seeds import Seed
 from evolution.core.settings import Count, Rate, Settings
 from evolution.core.spaces import Space
-from evolution.search.operators import Genes, Individual, Operator, drawing_from, individuals, truncation
+from evolution.search.operators import (
+    Genes,
+    Individual,
+    Operator,
+    drawing_from,
+    flip,
+    individuals,
+    step,
+    truncation,
+    uniform_crossover,
+)
 from evolution.search.parts import best_first
+
+_LONG_GENOME = 64  # genes, from which lists are too slow
 
 
 class Breeding(Settings):
@@ -23,7 +35,7 @@ class Breeding(Settings):
     crossover_operator: str = "one-point"
     mutation: Rate = 0.2
     mutation_operator: str = "redraw"
-    gene_rate: Rate = 0.2  # step: the chance that each gene of a mutating child moves
+    gene_rate: Rate = 0.2  # step and flip: the chance that each gene of a mutating child moves
     step_size: Rate = 0.1  # step: the standard deviation of a move, as a share of the gene's span
     selection: str = "truncation"
     selection_size: Count = Field(default=3, le=100)  # tournament: the genomes in each
@@ -40,7 +52,33 @@ class Breeder:
 
     def offspring(self, parents: Array, count: int, seed: Seed) -> Array:
         """(count, genes): the children of random pairs of parents. Learned genes are handed down whole."""
-        parents, learned = np.hsplit(parents, [self.space.size])
+        parents, learned = parents[:, : self.space.size], parents[:, self.space.size :]
+        breed = self._in_arrays if self._takes_arrays else self._in_lists
+        genomes = self.space.nearest(breed(parents, count, seed))
+        return np.hstack([genomes, learned[np.arange(count) % len(learned)]]) if learned.size else genomes
+
+    @property
+    def _takes_arrays(self) -> bool:
+        is_stock = self.crossover.function.func is uniform_crossover and self.mutation.function.func in (flip, step)
+        return is_stock and self.space.size >= _LONG_GENOME
+
+    def _in_arrays(self, parents: Array, count: int, seed: Seed) -> Array:
+        """What the stock operators do, to all the children at once."""
+        generator, settings, space = seed.generator(), self.settings, self.space
+        first, second = generator.integers(len(parents), size=(2, count))
+        second = np.where(generator.random(count) < settings.crossover, second, first)
+        coins = np.unpackbits(generator.integers(256, size=(count, space.size // 8 + 1), dtype=np.uint8), axis=1)
+        children = np.where(coins[:, : space.size].view(bool), parents[first], parents[second])
+        cells = generator.choice(children.size, generator.binomial(children.size, settings.gene_rate), replace=False)
+        cells = cells[(generator.random(count) < settings.mutation)[cells // space.size]]
+        genes = children.reshape(-1)
+        if self.mutation.function.func is flip:
+            genes[cells] = np.where(2 * genes[cells] > space.low + space.high, space.low, space.high)
+        else:
+            genes[cells] += generator.normal(0, settings.step_size * (space.high - space.low), len(cells))
+        return children
+
+    def _in_lists(self, parents: Array, count: int, seed: Seed) -> Array:
         pool = (parents.astype(int) if self.space.whole else parents).tolist()  # DEAP's swaps go wrong on NumPy views
         children: list[Genes] = []
         with drawing_from(seed, globals_too=self.crossover.may_use_globals or self.mutation.may_use_globals) as rng:
@@ -57,7 +95,7 @@ class Breeder:
         genomes = np.array(children[:count], float)
         if not np.isfinite(genomes).all():
             raise self.mutation.fault(f"or the crossover {self.crossover.name} made a gene NaN or infinite", "Mend it.")
-        return np.hstack([self.space.nearest(genomes), learned[np.arange(count) % len(learned)]])
+        return genomes
 
     def _children(self, operator: Operator, returned: Any, given: list[Genes]) -> list[Genes]:
         """An operator changes its arguments, or returns new genes. A mutation's may come in a tuple, as DEAP's do."""

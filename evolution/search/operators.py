@@ -149,6 +149,13 @@ def step(child: Genes, space: Space, settings: Any) -> None:
     _with_own_random(tools.mutGaussian)(child, mu=0, sigma=sigma, indpb=settings.gene_rate)
 
 
+def flip(child: Genes, space: Space, settings: Any, rng: random.Random) -> None:
+    """Some genes, each to the farther end of its span. It suits games whose best responses are pure."""
+    for gene in range(space.size):
+        if rng.random() < settings.gene_rate:
+            child[gene] = space.low if 2 * child[gene] > space.low + space.high else space.high
+
+
 def truncation(population: list[Individual], count: int) -> Any:
     return tools.selBest(population, count)
 

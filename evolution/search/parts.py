@@ -313,8 +313,13 @@ class Responding(Matchmaking[State]):
         """How many populations each search scores."""
 
     @property
+    def searches(self) -> int:
+        """How many there are in a generation, for each role."""
+        return 1
+
+    @property
     def games_a_generation(self) -> int:
-        return self.rounds * super().games_a_generation
+        return self.searches * self.rounds * super().games_a_generation
 
     @abstractmethod
     def start_with(self, genomes: Sequence[Array]) -> State:

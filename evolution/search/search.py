@@ -157,10 +157,12 @@ class Search:
         assert isinstance(rule, Responding)
         if number == 1:
             remembered = rule.settle(remembered, number, seed / "first")
-        scored = [
-            self._response(rule, remembered, role, seed / "response" / role) for role in range(len(self.optimisers))
-        ]
-        remembered = rule.settle(rule.remember(remembered, scored, number), number, seed / "matrix")
+        for search in range(rule.searches):
+            own = seed / search if search else seed
+            scored = [
+                self._response(rule, remembered, role, own / "response" / role) for role in range(len(self.optimisers))
+            ]
+            remembered = rule.settle(rule.remember(remembered, scored, number), number, own / "matrix")
         mixture = rule.mixture(remembered)
         order = best_first(mixture.weights)
         parents = Mixture(mixture.genomes[order], mixture.weights[order])

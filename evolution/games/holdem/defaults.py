@@ -26,12 +26,12 @@ PAPER = {
 
 def gene_defaults(method: str | None) -> dict[str, Any]:
     if method is None:
-        return {"method": "sampling", "awareness": {"every": 2, "tournaments": 250, "against": ["mixed", "settled"]}}
+        return {"method": "league", "awareness": {"every": 5, "tournaments": 250, "against": ["mixed", "settled"]}}
     by_method: dict[str, dict[str, Any]] = {
         "sampling": {"generations": 80},
         "fixed": {"generations": 60, "tournaments": 1000, "correct_luck": True},
         "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **_SMALL_STEPS},
-        "league": {"budget": 20_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},
+        "league": {"budget": 16_000_000, "population": 100, "tournaments": 4000, **_SMALL_STEPS},
         "nash-memory": {},
         "pareto": {"generations": 60, "population": 60, "tournaments": 1500, "correct_luck": True, **_SMALL_STEPS},
     }

@@ -5,14 +5,16 @@ After Ficici and Pollack (2003). The run's optimiser breeds the responses; no ex
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from pydantic import Field
 
+from evolution.core.abilities import RatesQuickly
 from evolution.core.arena import Batch
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
-from evolution.core.matrix_games import solve_matrix
+from evolution.core.matrix_games import refine, solve_matrix
 from evolution.core.players import Mixture, Opposition, Player, distinct, join_mixtures
 from evolution.core.seeds import Seed
 from evolution.core.settings import Count, Settings
@@ -25,6 +27,10 @@ _PROGRESS = 1e-9  # of the payoffs' spread: any less may be the solver's roundin
 class NashMemorySettings(Settings):
     response_generations: Count = Field(default=25, le=10_000)
     responses: Count = Field(default=1, le=100)  # the most that each role adds to the archive in a generation
+    searches: Count = Field(default=1, le=1000)  # for responses, in each generation
+    solver_steps: Count | None = Field(
+        default=None, le=100_000
+    )  # refine the last equilibrium, and do not solve exactly
     memory: Count = Field(default=200, le=2000)  # beyond this many, the longest unused are forgotten
 
 
@@ -65,6 +71,10 @@ class NashMemory(Responding[Archives]):
     def rounds(self) -> int:
         return self.settings.response_generations + 1
 
+    @property
+    def searches(self) -> int:
+        return int(self.settings.searches)
+
     def start_with(self, genomes: Sequence[Array]) -> Archives:
         archive, roles = tuple(genome[None] for genome in genomes), len(genomes)
         return Archives(archive, (np.zeros(1),) * roles, (np.ones(1),) * roles, np.full((1, 1), np.nan), 0.0, 0)
@@ -73,7 +83,7 @@ class NashMemory(Responding[Archives]):
         return join_mixtures([state.played(role) for role in range(len(state.archive))])
 
     def idle_generations(self, state: Archives) -> int:
-        return state.idle
+        return state.idle // self.searches
 
     def first_genomes(self, state: Archives, role: int, seed: Seed) -> Array:
         # From random genomes alone, the search stalls once good responses have become rare.
@@ -82,6 +92,8 @@ class NashMemory(Responding[Archives]):
         return np.vstack([known, space.sample(size - len(known), (seed / "new").generator())])
 
     def fitness_against(self, state: Archives, role: int) -> Callable[[Array, Seed], Array]:
+        if isinstance(self.arena, RatesQuickly):
+            return partial(self.runner.rate, self.arena.rater(role, state.played(1 - role)))
         memory, games = Opposition.of(Player("memory", self.mixture(state))), self.sizes.tournaments
 
         def fitness(genomes: Array, seed: Seed) -> Array:
@@ -112,6 +124,7 @@ class NashMemory(Responding[Archives]):
             state,
             archive=_with(state.archive, role, np.vstack([state.archive[role][kept], newcomers])),
             used=_with(state.used, role, np.append(used[kept], [generation] * len(newcomers))),
+            weights=_with(state.weights, role, np.pad(state.weights[role][kept], (0, len(newcomers)))),
             matrix=matrix,
             idle=0,
         )
@@ -121,7 +134,11 @@ class NashMemory(Responding[Archives]):
         matrix = self._filled_matrix(state, seed)
         if len(state.archive) == 1:
             matrix = self.arena.par + (matrix - matrix.T) / 2  # both cells of a pair measure one thing
-        value, *by_seat = solve_matrix(matrix)
+        if self.settings.solver_steps:
+            rows, columns = (state.weights[role] for role in self.arena.seats)
+            value, *by_seat = refine(matrix, rows, columns, self.settings.solver_steps)
+        else:
+            value, *by_seat = solve_matrix(matrix)
         weights, used = state.weights, state.used
         for role, own in zip(self.arena.seats, by_seat, strict=True):
             weights = _with(weights, role, own)

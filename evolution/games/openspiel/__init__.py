@@ -1,0 +1,1 @@
+"""OpenSpiel's two-player, zero-sum, turn-based games."""

@@ -1,0 +1,154 @@
+"""An OpenSpiel game, as evolution sees it. Every payoff is exact."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import Field
+
+from evolution.core.arena import BaseArena, Batch, Outcome
+from evolution.core.arrays import Array
+from evolution.core.errors import InputError, shorten
+from evolution.core.findings import Section
+from evolution.core.players import Mixture, Player, mean_forms
+from evolution.core.settings import Settings
+from evolution.core.spaces import Role, Space
+from evolution.runs.exports import checked_genes
+
+if TYPE_CHECKING:
+    from evolution.games.openspiel.sequence_form import SequenceForm
+
+_CELLS_A_TASK = 2**22
+
+
+class SpielSettings(Settings):
+    name: str = Field(default="leduc_poker", max_length=2000)  # whatever `pyspiel.load_game` takes
+
+
+class OpenSpielArena(BaseArena):
+    name = "openspiel"
+    settings_model = SpielSettings
+    seats = (0, 1)
+    game_name = "pairing"
+    is_exact = True
+    games_to_compare = 200_000
+    settings: SpielSettings
+
+    @property
+    def form(self) -> "SequenceForm":
+        """Walked on first use, so that listing the games needs neither the extra nor the time."""
+        from evolution.games.openspiel.walking import sequence_form
+
+        return sequence_form(self.settings.name)
+
+    @property
+    def roles(self) -> Sequence[Role]:  # type: ignore[override]
+        return [
+            Role(name, Space(size=own.size)) for name, own in zip(("first", "second"), self.form.choices, strict=True)
+        ]
+
+    @property
+    def games_per_task(self) -> int:  # type: ignore[override]
+        return max(_CELLS_A_TASK // self.size, 1)
+
+    def play(self, batch: Batch) -> Outcome:
+        first, second = self.form.choices
+        plans = mean_forms(batch.entrants, batch.tables[:, 0], lambda own: first.plans(own).T)
+        earnings = mean_forms(
+            batch.entrants, batch.tables[:, 1], lambda own: (self.form.payoffs[0] @ second.plans(own)).T
+        )
+        return Outcome.of_exact_duels(np.einsum("ij,ij->i", plans, earnings), batch.games)
+
+    def rater(self, role: int, opponent: Mixture) -> Callable[[Array], Array]:
+        earnings, choices = self.form.earnings(role, opponent), self.form.choices[role]
+        return lambda genomes: earnings @ choices.plans(genomes)
+
+    def _by_role(self, mixture: Mixture) -> list[Mixture]:
+        return [Mixture(own, mixture.weights) for own in self.split(mixture.genomes)]
+
+    def merge(self, mixture: Mixture) -> Array:
+        return np.concatenate(
+            [own.merged(part) for own, part in zip(self.form.choices, self._by_role(mixture), strict=True)]
+        )
+
+    def exploitability(self, player: Player) -> float:
+        assert isinstance(player.strategy, Mixture)
+        form, parts = self.form, self._by_role(player.strategy)
+        return max(
+            sum(form.choices[role].best_response(form.earnings(role, parts[1 - role])) for role in range(2)) / 2, 0
+        )
+
+    def built_in(self) -> Mapping[str, str]:
+        return {"uniform": "Takes each legal action equally often."}
+
+    def built_in_players(self, name: str) -> Sequence[Player]:
+        genes = [own.genes(lambda _, actions: np.ones(len(actions))) for own in self.form.choices]
+        return [Player.of_genes(name, np.concatenate(genes), self.genome_kind)]
+
+    def export_extras(self, player: Player) -> dict[str, Any]:
+        assert isinstance(player.strategy, Mixture)
+        parts = zip(self.form.choices, self.split(self.merge(player.strategy)), strict=True)
+        policy = {name: chances for own, genes in parts for name, chances in own.policy(genes).items()}
+        return {
+            "policy": {name: {str(action): own for action, own in chances.items()} for name, chances in policy.items()}
+        }
+
+    def read_policy(self, policy: Mapping[str, Any], place: str) -> Array:
+        known = {name for own in self.form.choices for name in own.states}
+        if strays := [name for name in policy if name not in known] + [name for name in known if name not in policy]:
+            raise InputError(
+                f"{place} is no policy for {self}: they differ in the information state {shorten(str(strays[0]))!r}. "
+                "Give every state, and name the policy's own game under [game]."
+            )
+        return np.concatenate([own.genes(partial(_chances, policy, place)) for own in self.form.choices])
+
+    def check_export(self, document: Mapping[str, Any], place: str) -> None:
+        if not (isinstance(document.get("policy"), dict) and document.get("genes")):
+            return
+        stored = self.export_extras(Player.of_genes("", checked_genes(self, document["genes"], place)))["policy"]
+        if not np.allclose(*(self.read_policy(own, place) for own in (stored, document["policy"])), atol=1e-4):
+            raise InputError(
+                f"{place} was edited: its policy and its genes disagree. To play the policy, delete genes and mixture."
+            )
+
+    def portrait(self, player: Player) -> Section:
+        states = " and ".join(f"{len(own.states):,}" for own in self.form.choices)
+        return Section(text=[f"A behaviour strategy for {states} information states. Its export has the policy."])
+
+    def defaults(self, method: str | None) -> dict[str, Any]:
+        if method is None:
+            return {"method": "nash-memory", "awareness": {"every": 10, "against": ["uniform"]}}
+        genes = max(role.space.size for role in self.roles)
+        breeding = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "flip"}
+        by_method: dict[str, dict[str, Any]] = {
+            "nash-memory": {
+                "generations": 50,
+                "patience": 3,
+                "searches": 10,
+                "response_generations": min(5 + genes // 16, 60),
+                "responses": 1,
+                "memory": min(50 + genes // 2, 400),
+                "solver_steps": 200,
+            },
+            "hall-of-fame": {"answer": "hall", "hall_rate": 1.0},
+            "league": {"answer": "mixture"},
+        }
+        return breeding | {"population": 48, "gene_rate": min(6 / genes, 0.2)} | by_method.get(method, {})
+
+    def __str__(self) -> str:
+        return self.settings.name
+
+
+def _chances(policy: Mapping[str, Any], place: str, name: str, actions: tuple[int, ...]) -> Array:
+    """From {action: probability}, or from the pairs that OpenSpiel gives."""
+    with suppress(TypeError, ValueError):
+        given = {int(action): float(chance) for action, chance in dict(policy[name]).items()}
+        chances = np.array([given.pop(action, 0.0) for action in actions])
+        if chances.min() >= 0 and abs(chances.sum() - 1) < 1e-3 and not any(given.values()):
+            return np.asarray(chances / chances.sum())
+    raise InputError(
+        f"{place}: at {shorten(name)!r} it has {shorten(repr(policy[name]))}. "
+        f"Give probabilities that add up to 1 for the actions {', '.join(map(str, actions))}."
+    )

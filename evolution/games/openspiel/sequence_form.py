@@ -1,0 +1,81 @@
+"""A game in sequence form, and behaviour strategies as genes.
+
+An information state of n actions has n - 1 genes: each is the chance of one action, given that no earlier one is
+taken. So each gene forks a branch in two. Branch 0 is the root, and gene g makes the branches 2g + 1 and 2g + 2.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from evolution.core.arrays import Array
+from evolution.core.players import Mixture
+
+
+class InformationState(NamedTuple):
+    first_gene: int
+    actions: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """One player's."""
+
+    states: dict[str, InformationState]
+    forked: Array  # (genes,): the branch that each gene forks
+    layers: list[Array]  # genes, each layer forking only branches that earlier ones made
+
+    @property
+    def size(self) -> int:
+        return len(self.forked)
+
+    def plans(self, genomes: Array) -> Array:
+        """(branches, genomes): each one's own chance of playing to each branch."""
+        genes, plans = np.ascontiguousarray(genomes.T), np.empty((2 * self.size + 1, len(genomes)))
+        plans[0] = 1
+        for layer in self.layers:
+            reached = plans[self.forked[layer]]
+            plans[2 * layer + 1] = taken = reached * genes[layer]
+            plans[2 * layer + 2] = reached - taken
+        return plans
+
+    def merged(self, mixture: Mixture) -> Array:
+        """The genes that play exactly as a mixture does. Where it never comes, its members' mean."""
+        plan = self.plans(mixture.genomes) @ mixture.weights
+        reached = plan[self.forked]
+        return np.where(reached > 0, plan[1::2] / np.where(reached > 0, reached, 1), mixture.centre).clip(0, 1)
+
+    def best_response(self, earnings: Array) -> float:
+        """The most that can be won, given what each branch earns by itself."""
+        values = earnings.copy()
+        for layer in reversed(self.layers):
+            np.add.at(values, self.forked[layer], np.maximum(values[2 * layer + 1], values[2 * layer + 2]))
+        return float(values[0])
+
+    def policy(self, genes: Array) -> dict[str, dict[int, float]]:
+        found = {}
+        for name, (first, actions) in self.states.items():
+            own = np.append(genes[first : first + len(actions) - 1], 1)
+            found[name] = dict(zip(actions, (own * np.cumprod([1, *(1 - own[:-1])])).tolist(), strict=True))
+        return found
+
+    def genes(self, chances_at: Callable[[str, tuple[int, ...]], Array]) -> Array:
+        genes = np.zeros(self.size)
+        for name, (first, actions) in self.states.items():
+            chances = chances_at(name, actions)
+            left = np.cumsum(chances[::-1])[::-1]
+            genes[first : first + len(actions) - 1] = (chances / np.where(left > 0, left, 1))[:-1]
+        return genes
+
+
+@dataclass(frozen=True, eq=False)
+class SequenceForm:
+    choices: tuple[Choices, ...]  # by player
+    payoffs: tuple[csr_array, ...]  # for each player: (its branches, the other's), with chance counted in
+
+    def earnings(self, player: int, opponent: Mixture) -> Array:
+        """(branches,)"""
+        return np.asarray(self.payoffs[player] @ (self.choices[1 - player].plans(opponent.genomes) @ opponent.weights))
