@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,3 +58,26 @@ def own_registry(monkeypatch):
 @pytest.fixture(scope="session")
 def samples():
     return Path(__file__).parent / "samples"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs Chromium on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    """A browser's page, on which no script may fail and nothing may be fetched."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith(("data:", "file:")) or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []

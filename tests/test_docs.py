@@ -28,9 +28,11 @@ def little_play(monkeypatch):
     monkeypatch.setattr(loop, "_done", lambda plan, reached: 1 if reached.generation >= 2 else done(plan, reached))
     monkeypatch.setattr("evolution.play.runner.GameRunner.games", lambda self, wanted: 1)
     monkeypatch.setattr("evolution.analysis.exploiter._SEARCH", (Stage(0.5, 2, {"population": 4}),))
-    monkeypatch.setattr(
-        "evolution.analysis.exploiter._LEARNING", (Stage(0.5, 2, {"population": 2, "improve_rate": 0.5}),)
-    )
+    for stages in ("_LEARNING", "_VALUING"):
+        monkeypatch.setattr(
+            f"evolution.analysis.exploiter.{stages}", (Stage(0.5, 2, {"population": 2, "improve_rate": 0.5}),)
+        )
+    monkeypatch.setattr("evolution.games.holdem.judges._MOST_SPOTS", 3)
     with parallel_config(backend="threading"):  # so that a comparison's runs are cut down too
         yield
 

@@ -55,8 +55,13 @@ def test_every_released_command_and_flag_is_still_accepted(surface):
         command = get_command(make_app())
         for word in name.split():
             command = command.commands[word]
-        assert released <= {flag for parameter in command.params for flag in parameter.opts}, name
-        assert all(released & set(parameter.opts) for parameter in command.params if parameter.required), name
+        options = [own for own in command.params if own.param_type_name == "option"]
+        arguments = [own for own in command.params if own not in options]
+        placed = {word for word in released if not word.startswith("-")}  # a user types their values, not their names
+        assert released - placed <= {flag for option in options for flag in option.opts}, name
+        assert all(released & set(option.opts) for option in options if option.required), name
+        assert sum(own.required for own in arguments) <= len(placed), name
+        assert len(placed) <= len(arguments) or any(own.nargs == -1 for own in arguments), name
 
 
 def test_there_is_a_released_run_of_every_game_and_method():

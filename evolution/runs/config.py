@@ -135,9 +135,10 @@ def _method_name(
 ) -> str:
     name: str | None = stated.get("method") or plan.matchmaking or preset.get("method")
     if name is None:
-        return (
-            "fixed" if plan.against or preset.get("against") else str(arena.defaults(None).get("method", plan.method))
-        )
+        defaults = arena.defaults(None)
+        implied = [method for key, method in defaults.get("implied_methods", {}).items() if key in stated]
+        usual = implied[0] if implied else defaults.get("method", plan.method)
+        return "fixed" if plan.against or preset.get("against") else str(usual)
     if "against" in flags and not flags.keys() & {"method", "matchmaking"} and not uses_opponents(name):
         return "fixed"  # the flag overrides a method that could not use it
     return name

@@ -26,7 +26,11 @@ PAPER = {
 
 def gene_defaults(method: str | None) -> dict[str, Any]:
     if method is None:
-        return {"method": "league", "awareness": {"every": 5, "tournaments": 250, "against": ["mixed", "settled"]}}
+        return {
+            "method": "league",
+            "implied_methods": {"sampling_rate": "sampling"},  # files for release 0.1 had no need to name it
+            "awareness": {"every": 5, "tournaments": 250, "against": ["mixed", "settled"]},
+        }
     by_method: dict[str, dict[str, Any]] = {
         "sampling": {"generations": 80},
         "fixed": {"generations": 60, "tournaments": 1000, "correct_luck": True},

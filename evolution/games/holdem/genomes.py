@@ -54,7 +54,7 @@ class Genome(ABC):
 
     @abstractmethod
     def viewer_data(self, player: Player) -> dict[str, Any]:
-        """What `viewer.js` needs to answer as the engine does."""
+        """What the viewer's scripts need to answer as the engine does."""
 
     def receive(self, player: Player, home: Structure) -> Player:
         """A player that was evolved for another structure, made fit to play this one."""

@@ -13,12 +13,12 @@ from evolution.core.spaces import Role, Space
 from evolution.games.holdem.by_position import range_figures, short_ranges_text
 from evolution.games.holdem.genomes import Genome, Training
 from evolution.games.holdem.valuation_picture import valuation_section
-from poker.holdem.cards.orders import CURVES
 from poker.holdem.engine import forms
-from poker.holdem.engine.chart_situations import seat_name
+from poker.holdem.engine.chart_situations import SEVERAL
 from poker.holdem.engine.spot import Spot
 from poker.holdem.engine.structure import Structure
 from poker.holdem.engine.table_view import KNOTS, WIDEST
+from poker.holdem.engine.valued_lookup import HAND_CURVES
 from poker.holdem.strategies.valued_chart import BRED, SPAN, WEIGHT_SCALE, ValuedCharts, View, valuations_of
 from poker.holdem.strategies.valued_credit import features_at
 from poker.holdem.strategies.valued_fitting import valued_likeness
@@ -77,10 +77,11 @@ class ValuedChartGenome(Genome):
         if player.visits is None:
             return None
         (number,), (knot,), _ = features_at(self.view, np.zeros(BRED), self.structure, [spot])
-        name = f"{self.view.spots[number]}, about {2**knot} BB".replace(
-            ", first from " + seat_name(len(spot.stacks), 0), ""
+        own = self.view.spots[number]
+        name = f"{own.players} players, {own.seat}, {'several all-ins' if own.facing == SEVERAL else own.action}"
+        return Training(
+            f"{name}, about {2**knot} BB", int(player.visits[number * KNOTS + knot]), bool(player.visits.any())
         )
-        return Training(name, int(player.visits[number * KNOTS + knot]), bool(player.visits.any()))
 
     def portrait(self, player: Player) -> Section:
         assert player.genes is not None
@@ -98,7 +99,8 @@ class ValuedChartGenome(Genome):
             "kind": "valued",
             "rows": self.view.rows,
             "spots": self.view.spots,
-            "curves": CURVES.tolist(),
+            "curves": HAND_CURVES.tolist(),
+            "prizes": self.structure.prize_shares.tolist(),
             "valuations": valuations_of(player.genes[None, :BRED], self.structure)[0].tolist(),
             "weights": player.genes[BRED:].astype(int).tolist(),
         }

@@ -94,10 +94,14 @@ def tournament(
             enrol(_arena(context), file, guests or [], hands, seed, tab), title=file.stem, seed=seed
         )
         sheet = cross_table_sheet(finding)
-    ranking, cross_table, bracket = finding.page.sections
+    winners, ranking, cross_table, bracket = finding.page.sections
     small = len(finding.figures["robots"]) <= _MOST_COLUMNS
     publish(finding, folder, "tournament", more={"cross-table.csv": sheet}, inputs=inputs)
-    answer(as_json, finding.figures, [ranking, cross_table, bracket] if small else [ranking, *bracket.text])
+    answer(
+        as_json,
+        finding.figures,
+        [winners, ranking, cross_table, bracket] if small else [winners, ranking, *bracket.text],
+    )
 
 
 @commands.command()

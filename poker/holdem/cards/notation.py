@@ -74,7 +74,7 @@ def _any_kicker(high: int, suits: str, is_open: bool) -> list[Hand]:
 def _hands(entry: str, body: str) -> list[int]:
     if body == "RANDOM":
         return list(range(HANDS))
-    if body.endswith("%"):
+    if re.fullmatch(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)%", body):
         return _best(float(body[:-1]))
     if wild := _ANY_KICKER.fullmatch(body):
         run = _any_kicker(RANKS.index(wild[1]), wild[2], bool(wild[3]))

@@ -55,8 +55,10 @@ def test_the_verdict_on_arenas_built_to_do_each(edge, verdict, seed):
 
 
 def test_among_equals_selection_is_all_luck_and_the_best_of_36_shows_13_percent():
+    runner = GameRunner(make_arena("holdem"))
+    runner.raw = True
     luck = selection_luck(
-        GameRunner(make_arena("holdem")),
+        runner,
         np.array([SETTLED] * 36, float),
         among(np.array([SETTLED], float)),
         games=400,

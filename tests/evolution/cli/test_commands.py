@@ -38,7 +38,12 @@ def test_every_way_to_name_a_player_plays_alike(evopoker):
 
 def test_a_run_brings_its_own_structure(evopoker, tmp_path):
     assert evopoker("evolve --out run --config", write_tiny(tmp_path / "c.toml", {"seats": 3})).code == 0
-    assert {path.name for path in Path("run/plots").iterdir()} == {"fitness.png", "genes.png", "ranges.png"}
+    assert {path.name for path in Path("run/plots").iterdir()} == {
+        "fitness.png",
+        "population.png",
+        "genes.png",
+        "ranges.png",
+    }
     assert "3 seats" in evopoker("evaluate settled --against run --tournaments 10").out
     assert "# early seat, no bet" in evopoker("export run --format ranges").out
     manifest = json.loads(Path("run/run.json").read_text())
@@ -63,7 +68,7 @@ def test_a_table_where_nobody_pushes_says_so(evopoker):
         ("[evolution]\nmethod = 'league'\npopulation = 1", ["population is 1"]),
         ("[evolution]\nfrom = ''", ["empty"]),
         ("[game]\nseats = '6'", ["no quotes"]),
-        ("[evolution]\npopulation = 10", ["too small to sample", "23"]),
+        ("[evolution]\npopulation = 10\nsampling_rate = 0.2", ["too small to sample", "23"]),
         ("[evolution]\npopulation = 1000000", ["population", "5000"]),
         ("[evolution]\nmutation = 1.5", ["mutation is 1.5"]),
         ("[evolution]\nmutation = nan", ["mutation is nan"]),
@@ -94,7 +99,7 @@ def test_bad_settings_are_refused_before_anything_is_written(evopoker, text, wor
         ("p.toml", "[[rule]]\npush = 'AA'\nprior_bet = false\nall_ins_at_least = 1", ["never fits"]),
         ("gone.json", None, ["no file"]),
         ("p.json", '{"format": 1, "game": "hol', ["p.json", "cut off"]),
-        ("p.toml", "[[rule]]\npush = 'AA'\n[[rule]]\npush = 'AX+'", ["p.toml", "rule #2", "AX+"]),
+        ("p.toml", "[[rule]]\npush = 'AA'\n[[rule]]\npush = 'AZ+'", ["p.toml", "rule #2", "AZ+"]),
         ("p.toml", "[[rule]]\npush = 'AA'\nm_at_mots = 3", ["rule #1", "'m_at_most'"]),
         ("p.toml", "[[rule]]\npush = 'AA'\nm_at_most = 3\nm_over = 5", ["nothing has"]),
     ],
@@ -164,7 +169,7 @@ def test_a_long_run_says_so_before_it_starts(tmp_path):
         pytest.warns(UserWarning, match=r"This run, with [\d,]+ tournaments, will take about \d+ (hours|days)"),
         pytest.raises(StopError),
     ):
-        evolve(population=5000, out=tmp_path, progress=stop_at(0))
+        evolve(method="sampling", population=5000, out=tmp_path, progress=stop_at(0))
 
 
 def test_a_hint_can_be_pasted(evopoker):

@@ -52,7 +52,7 @@ def dask(tmp_path_factory):
 
 
 def test_the_export_is_the_local_one_when_workers_die_and_join(dask, tmp_path):
-    config = tiny({"payouts": [0.57, 0.31, 0.12]}, tournaments=600, generations=4)
+    config = tiny({"payouts": [0.57, 0.31, 0.12]}, method="sampling", tournaments=600, generations=4)
     local, workers = evolve(config=config, out=tmp_path / "local", plots=None), [dask.add_worker(), dask.add_worker()]
 
     def upset(progress):
@@ -130,7 +130,7 @@ def test_one_thread_plays_on_the_worker_and_its_error_comes_back(dask, tmp_path)
 
 def test_a_scheduler_that_dies_gives_a_message_and_a_run_that_resumes(dask, tmp_path):
     dask.add_worker()
-    write_tiny(tmp_path / "c.toml", tournaments=600, generations=10_000)
+    write_tiny(tmp_path / "c.toml", method="sampling", tournaments=600, generations=10_000)
     command = [
         sys.executable,
         "-m",

@@ -143,7 +143,7 @@ def test_every_hook_is_still_called(tmp_path):
     assert evaluate("judged", against=run).figures["mean"] == 7
 
     assert json.loads(export("two"))["genome"] == "pair"
-    assert len(exploit("low", genome="pair", budget=500).figures["invader"]["genes"]) == 2
+    assert exploit("low", genome="pair", budget=500).figures["built_in_invader"] == "judged"
     report(run, budget=500)
     assert "Explored" in (run.path / "report.html").read_text()
     assert CALLED.issuperset({*PASSED_ON, "wanted credit", "wanted own credit", "wanted uses"})

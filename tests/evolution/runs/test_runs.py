@@ -133,8 +133,8 @@ def test_the_resolved_configuration_repeats_the_run(tmp_path, finished):
 def test_plots_need_the_folder_alone(tmp_path, finished, monkeypatch):
     monkeypatch.setattr("evolution.core.registry._entry_points", list)
     paths = plot(shutil.copytree(finished.path, tmp_path / "moved"), image_format="svg")
-    assert [path.name for path in paths] == ["fitness.svg", "genes.svg", "ranges.svg"]
-    assert "late seat, prior bet" in paths[1].read_text()
+    assert [path.name for path in paths] == ["fitness.svg", "population.svg", "genes.svg", "ranges.svg"]
+    assert "late seat, prior bet" in paths[2].read_text()
 
 
 def test_a_run_leaves_the_callers_random_state_alone(tmp_path):

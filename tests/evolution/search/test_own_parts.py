@@ -47,7 +47,7 @@ def test_a_users_part_evolves_resumes_compares_plots_and_exports(tmp_path, monke
     with pytest.raises(InputError, match=rf"'({name}|pairs)'.*evolution.register.*entry point 'evopoker"):
         resume(whole, generations=4)
     assert (export(whole), export(whole, format="csv")) == exported
-    assert len(plot(whole)) == 3 and len(Run(whole).history()["games"]) == 3
+    assert len(plot(whole)) == 4 and len(Run(whole).history()["games"]) == 3
 
 
 def test_a_named_combination_is_a_method_and_its_optimiser_keeps_its_own_defaults(tmp_path):
@@ -108,7 +108,7 @@ def test_a_function_sees_the_table(evopoker):
     assert (
         evopoker("ranges watcher --level 2 --stacks 700,300,90,50 --after push,fold --json").json["hands"]["KK"] == 0.5
     )
-    assert seen[0] == ("AA", 1, 2, 15, 30, 0, 4, 2, 1, 1, 700, 90, 3, 2, [700, 300, 90, 50])
+    assert seen[0] == ("AA", 1, 2, 15, 30, 0, 4, 2, 1, 1, 700, 90, 3, 2, [700, 300, 90, 50], 0)
 
 
 @pytest.mark.parametrize(

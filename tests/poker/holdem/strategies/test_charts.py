@@ -39,7 +39,7 @@ def cards_of(text):
     ],
 )
 def test_situations(stacks, after, name):
-    assert Layout.of(BUBBLE).names()[chart_situation(BUBBLE, Spot(1, stacks, after))] == name
+    assert Layout.of(BUBBLE).name(chart_situation(BUBBLE, Spot(1, stacks, after))) == name
 
 
 @pytest.mark.parametrize("payouts", [[100], [65, 35]])

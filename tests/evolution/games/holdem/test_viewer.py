@@ -1,0 +1,88 @@
+"""The report's viewer, in a browser, against the engine."""
+
+import numpy as np
+import pytest
+
+from evolution.core.findings import Page
+from evolution.core.players import Mixture, Player
+from evolution.games.holdem.arena import HoldemArena
+from evolution.reporting.pages import write_page
+from poker.holdem.engine.spot import Spot, push_chances_at
+from poker.holdem.engine.structure import Structure
+
+ANTES = {"levels": [[10, 20, 0], [25, 50, 5], [100, 200, 25], [300, 600, 50]], "seats": 6}
+BIG_BLIND_ANTE = {"levels": [[50, 100, 100], [200, 400, 400]], "ante": "big-blind", "seats": 9}
+GRID = "[...document.querySelectorAll('#grid button')].map(cell => +cell.dataset.push)"
+ASK = f"""query => {{
+    history.replaceState(null, "", query);
+    dispatchEvent(new Event("popstate"));
+    return document.getElementById("range").hidden ? null : {GRID};
+}}"""
+
+
+def opened(page, folder, genome, table, visits=None):
+    """The viewer of a random player, whose every gene therefore matters."""
+    arena = HoldemArena(Structure(**table)).with_genome(genome)
+    genes = arena.roles[0].space.sample(1, np.random.default_rng(1))
+    player = Player("random", Mixture.even(genes), genes[0], visits)
+    page.goto(write_page(Page(title="Viewer", sections=arena.explorer(player)), folder / "viewer.html").as_uri())
+    return arena.engine_player(player.strategy), arena.settings
+
+
+@pytest.mark.parametrize(
+    ("genome", "table"),
+    [
+        ("genes", {}),
+        ("banded-chart", ANTES | {"payouts": [2, 1]}),
+        ("valued-chart", BIG_BLIND_ANTE),
+        ("valued-chart", BIG_BLIND_ANTE | {"payouts": [5, 3, 2]}),
+        pytest.param("genes", BIG_BLIND_ANTE, marks=pytest.mark.slow),
+        pytest.param("banded-chart", BIG_BLIND_ANTE, marks=pytest.mark.slow),
+        pytest.param("valued-chart", ANTES, marks=pytest.mark.slow),
+        pytest.param("wide-chart", ANTES | {"payouts": [1, 1]}, marks=pytest.mark.slow),
+    ],
+)
+def test_it_answers_as_the_engine_does_on_random_spots(page, tmp_path, genome, table):
+    player, structure = opened(page, tmp_path, genome, table)
+    chance, spots = np.random.default_rng(2), []
+    for _ in range(120):
+        players, step = chance.integers(2, structure.seats + 1), chance.choice([1, 100])  # round stacks tie
+        stacks = np.ceil(np.exp(chance.uniform(3, 9, players)) / step).astype(int) * step
+        after = chance.random(chance.integers(players)) < 0.35
+        spots.append(Spot(int(chance.integers(len(structure.levels))) + 1, stacks.tolist(), after.tolist()))
+    chances, asked = push_chances_at(player, structure, spots)
+    assert 60 < asked.sum() < len(spots)
+    for spot, expected, has_choice in zip(spots, chances, asked, strict=True):
+        after = ",".join("push" if pushed else "fold" for pushed in spot.after)
+        shown = page.evaluate(ASK, f"?level={spot.level}&stacks={','.join(map(str, spot.stacks))}&after={after}")
+        assert shown == (expected.tolist() if has_choice else None), spot
+
+
+def test_typed_chips_give_the_engines_range_and_back_restores_the_spot(page, tmp_path):
+    player, structure = opened(page, tmp_path, "valued-chart", ANTES)
+    page.select_option("#level", index=2)
+    page.select_option("#players", "3")
+    for turn, chips in enumerate(["2,400", "8bb", "1.5k"]):
+        page.fill(f"#chips{turn}", chips)
+        page.press(f"#chips{turn}", "Tab")
+    page.select_option("#seat", "SB")
+    page.select_option("#action0", "all-in")
+    spots = [Spot(3, [2400, 1600, 1500], [pushed]) for pushed in (True, False)]
+    calls, pushes = push_chances_at(player, structure, spots)[0].tolist()
+    assert page.evaluate(GRID) == calls != pushes
+    assert page.inner_text("#answer").startswith("SB facing BTN: call with")
+
+    page.go_back()
+    assert (page.input_value("#action0"), page.inner_text("#verb"), page.evaluate(GRID)) == ("folds", "push", pushes)
+    page.click("#handAA")
+    page.reload()
+    assert page.inner_text("#advice") == ("AA: push." if pushes[0] else "AA: fold.")
+
+
+def test_it_warns_beside_the_grid_and_refuses_unclear_chips(page, tmp_path):
+    opened(page, tmp_path, "valued-chart", {"seats": 2}, visits=np.repeat([10**6, 0], 8))
+    for query, warnings in {"level=5": [], "level=1": ["deep"], "level=5&after=push": ["rare"]}.items():
+        page.evaluate(ASK, f"?{query}")
+        assert [name for name in ("deep", "rare") if page.is_visible(f"#{name}")] == warnings
+    assert page.evaluate(ASK, "?stacks=4.500,900") is None
+    assert "SB's chips cannot be read" in page.inner_text("#answer")
