@@ -10,7 +10,7 @@ from importlib.metadata import distribution
 import pytest
 from tiny import ROOT
 
-GAMES = {"holdem": "holdem", "kuhn": "kuhn", "newman": "newman", "sum_poker": "sum"}
+GAMES = {"holdem": "holdem", "kuhn": "kuhn", "newman": "newman", "openspiel": "openspiel", "sum_poker": "sum"}
 PROGRAM = """
 import importlib, json, pkgutil, sys
 import evolution, poker
@@ -49,4 +49,4 @@ def test_the_rest_works_without_one_games_folders_and_entry_points(tmp_path, fol
     source, games, commands, papers = json.loads(printed)
     assert source.startswith(str(tmp_path))
     assert set(games) >= set(GAMES.values()) - {GAMES[folder]} and GAMES[folder] not in games + commands
-    assert len(papers) == (3 if folder == "kuhn" else 4)
+    assert len(papers) == {"kuhn": 3, "openspiel": 5}.get(folder, 4)

@@ -33,6 +33,8 @@ EVERY_METHOD = [
     ("kuhn", tiny({"variant": "vnm"}, method="fixed", against=["field"])),
     ("newman", tiny(method="hall-of-fame")),
     ("newman", tiny(method="league")),
+    ("openspiel", tiny({"name": "kuhn_poker"}, searches=2, **_SHORT)),
+    ("openspiel", tiny(method="league", population=8)),
     ("sum", tiny(_SUM, method="nash-memory", **_SHORT)),
     ("sum", tiny(_SUM, method="fixed", against=["twelve"], population=10)),
 ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from evolution.core.arrays import Array
 
-_INERTIA = 1.0  # the regret that earlier weights start with, in spreads of the payoffs
+_INERTIA = 0.1  # the regret that earlier weights start with, in spreads of the payoffs
 
 
 def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:

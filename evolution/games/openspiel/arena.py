@@ -124,10 +124,13 @@ class OpenSpielArena(BaseArena):
         breeding = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "flip"}
         by_method: dict[str, dict[str, Any]] = {
             "nash-memory": {
-                "generations": 50,
+                "generations": 54,
+                "population": 96,
+                "parent_rate": 0.35,
+                "first_responses": "pure",
                 "patience": 3,
                 "searches": 10,
-                "response_generations": min(5 + genes // 16, 60),
+                "response_generations": min(5 + genes // 40, 40),
                 "responses": 1,
                 "memory": min(50 + genes // 2, 400),
                 "solver_steps": 200,

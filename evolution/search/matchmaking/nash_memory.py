@@ -6,11 +6,12 @@ After Ficici and Pollack (2003). The run's optimiser breeds the responses; no ex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from evolution.core.abilities import RatesQuickly
+from evolution.core.abilities import Mergeable, RatesQuickly
 from evolution.core.arena import Batch
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
@@ -28,9 +29,8 @@ class NashMemorySettings(Settings):
     response_generations: Count = Field(default=25, le=10_000)
     responses: Count = Field(default=1, le=100)  # the most that each role adds to the archive in a generation
     searches: Count = Field(default=1, le=1000)  # for responses, in each generation
-    solver_steps: Count | None = Field(
-        default=None, le=100_000
-    )  # refine the last equilibrium, and do not solve exactly
+    solver_steps: Count | None = Field(default=None, le=100_000)  # refine the equilibrium, and do not solve exactly
+    first_responses: Literal["archive", "pure"] = "archive"  # what a search starts from
     memory: Count = Field(default=200, le=2000)  # beyond this many, the longest unused are forgotten
 
 
@@ -86,10 +86,20 @@ class NashMemory(Responding[Archives]):
         return state.idle // self.searches
 
     def first_genomes(self, state: Archives, role: int, seed: Seed) -> Array:
-        # From random genomes alone, the search stalls once good responses have become rare.
         size, space = self.sizes.population, self.arena.roles[role].space
+        if self.settings.first_responses == "pure":
+            # Pure strategies that the equilibrium might play: crossing them finds the choices that it gets wrong.
+            genes = self._merged(state)[role]
+            return np.where(space.sample(size, seed.generator()) < genes, space.high, space.low)
+        # From random genomes alone, the search stalls once good responses have become rare.
         known = (seed / "known").generator().permutation(state.played(role).genomes)[: size * 3 // 4]
         return np.vstack([known, space.sample(size - len(known), (seed / "new").generator())])
+
+    def _merged(self, state: Archives) -> list[Array]:
+        """By role."""
+        if isinstance(self.arena, Mergeable):
+            return self.arena.split(self.arena.merge(self.mixture(state)))
+        return [state.played(role).centre for role in range(len(state.archive))]
 
     def fitness_against(self, state: Archives, role: int) -> Callable[[Array, Seed], Array]:
         if isinstance(self.arena, RatesQuickly):

@@ -104,15 +104,24 @@ def look(
     table: Table,
     betting: Betting,
     turn: int,
-    rivals: Rivals,
+    by_choice: Rivals,
     features: Floats,
 ) -> Sight:
     """Fill in the features: `BY_DEPTH` for the rows from `3 * knot` on, and then one for each row after the knots'."""
     own, unit = float(table.stacks[Word(turn)]), table.blinds.big + antes(table) * 2 / 3
+    forced = _forced_in(table, betting, turn) if rows != NARROW and betting.all_ins == 1 else -1
+    all_ins = betting.all_ins + int(forced >= 0)
+    rivals = Rivals(
+        by_choice.a,
+        by_choice.b if forced < 0 else forced,
+        by_choice.c if forced < 0 else -1,
+        by_choice.largest,
+        by_choice.chips,
+    )
     if rows == NARROW:
         price, steal, scale = _winners_prices(valuation, table, betting, turn, rivals)
     else:
-        price, steal, scale = _table_prices(valuation, prizes, table, betting, turn, rivals, features[BY_DEPTH + 4 :])
+        price, steal, scale = _table_prices(valuation, prizes, table, all_ins, turn, rivals, features[BY_DEPTH + 4 :])
         _describe_stacks(table, turn, rivals, unit, rows == WIDEST, features[BY_DEPTH + 22 :])
     # Facing a bet, what matters most is how deep the bettor was, since that tells its range.
     facing = table.stacks[Word(rivals.a)]
@@ -127,9 +136,24 @@ def look(
         of_four(own, own, facing if betting.all_ins else own, rivals.chips / table.players),
     )
     store(features, BY_DEPTH, parts / (parts + others) - of_four(0.5, 0.5 * (rivals.b >= 0), 0.0, 0.0))
-    kind = NO_BET if betting.all_ins == 0 else ALL_IN if betting.all_ins == 1 else SEVERAL
+    kind = NO_BET if all_ins == 0 else ALL_IN if all_ins == 1 else SEVERAL
+    seat = max(turn, 2) if kind == SEVERAL else turn  # only a blind can make it several any earlier
     pusher = rivals.a if kind == ALL_IN else 0
-    return Sight(signed(_SPOT_NUMBERS[Word(table.players), Word(turn), Word(pusher), Word(kind)]), knot, scale)
+    return Sight(signed(_SPOT_NUMBERS[Word(table.players), Word(seat), Word(pusher), Word(kind)]), knot, scale)
+
+
+@inline
+def _forced_in(table: Table, betting: Betting, turn: int) -> int:
+    """The last other player whom its blind or ante takes to the showdown whatever this one does, or -1."""
+    forced = -1
+    for other in range(table.players):
+        if other < turn:
+            is_forced = (betting.staying & ~betting.pushed) >> other & 1 == 1
+        else:
+            highest = max(betting.highest, live_stack(table, turn))
+            is_forced = other > turn and posted(table, other) >= min(live_stack(table, other), highest)
+        forced = other if is_forced else forced
+    return forced
 
 
 @inline
@@ -160,25 +184,22 @@ def _winners_prices(
 
 @inline
 def _table_prices(
-    valuation: Floats, prizes: Prizes, table: Table, betting: Betting, turn: int, rivals: Rivals, features: Floats
+    valuation: Floats, prizes: Prizes, table: Table, all_ins: int, turn: int, rivals: Rivals, features: Floats
 ) -> tuple[float, float, float]:
     """As `_winners_prices`, from whole tables. The 18 features say what each rival risks, and what a fight of others brings."""
     tables, values, roles = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(5, np.int64)
     roles[0], roles[1], roles[2], roles[3], roles[4] = turn, rivals.a, rivals.b, rivals.c, -1
     _play_out(table, roles, tables)
-    value_tables(valuation, prizes, table.players, turn, table.blinds.big, rivals.chips, tables, values)
+    value_tables(valuation, prizes, table, turn, rivals.chips, tables, values)
     own = values[turn * TABLES :]
     others_fight = (own[_A_BEATS_B] + own[_B_BEATS_A]) / 2
     folded, won, lost, scale = own[_FOLD], own[_DUELS], own[_DUELS + 1], 1e-4 * prizes.shares[0]
-    if betting.all_ins > 1:
+    if all_ins > 1:
         folded, won, lost = others_fight, own[_BEATS_BOTH], (own[_A_BEATS_BOTH] + own[_B_BEATS_BOTH]) / 2
     for rival in range(3):
-        if (
-            roles[1 + rival] >= 0
-            and betting.all_ins == 0
-            and own[_DUELS + 2 * rival] - own[_DUELS + 2 * rival + 1] > won - lost
-        ):
-            won, lost = own[_DUELS + 2 * rival], own[_DUELS + 2 * rival + 1]
+        if_won, if_lost = own[_DUELS + 2 * rival], own[_DUELS + 2 * rival + 1]
+        if roles[1 + rival] >= 0 and all_ins == 0 and if_won - if_lost > won - lost:
+            won, lost = if_won, if_lost
     scale += abs(won - lost) + abs(others_fight - own[_FOLD]) / 2
     steal, unopposed = (own[_STEAL] - folded) / scale, 1.0
     for rival in range(3):

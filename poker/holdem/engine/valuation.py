@@ -12,6 +12,7 @@ import numpy as np
 from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.table import Table
 from poker.jit import inline, lowest_bit, scratch
 from poker.vectors import Vector, filled, larger, load, store
 
@@ -19,6 +20,7 @@ TABLES = 16
 CELLS = MAX_SEATS * TABLES
 _SETS = (1 << MAX_SEATS) * TABLES
 _CRUMB = 1e-9  # of the big blind: what a busted player keeps, so that it takes the last place
+_NEXT_CRUMB = 1e-4
 LEAST_WORTH = 0.05  # of a chip
 
 # What a valuation's row holds. Costs are in big blinds.
@@ -63,10 +65,11 @@ def winners_chances(valuation: Floats, players: int, stacks: Vector, big: float,
 
 @inline
 def value_tables(
-    valuation: Floats, prizes: Prizes, players: int, own: int, big: float, chips: float, tables: Floats, values: Floats
+    valuation: Floats, prizes: Prizes, table: Table, own: int, chips: float, tables: Floats, values: Floats
 ) -> None:
     """Every player's share of the prizes, laid out as `tables` is. `tables` holds the stacks after a hand, and is changed."""
-    _adjust(valuation, players, big, chips, tables)
+    players = table.players
+    _adjust(valuation, table, chips, tables)
     store(tables, own * TABLES, load(tables, own * TABLES, TABLES) * valuation[EDGES_BY_PLAYERS + players])
     reach, sets = scratch(_SETS, np.float64), prizes.sets[players, : prizes.set_counts[players]]
     for turn in range(players):
@@ -89,8 +92,9 @@ def value_tables(
 
 
 @inline
-def _adjust(valuation: Floats, players: int, big: float, chips: float, tables: Floats) -> None:
+def _adjust(valuation: Floats, table: Table, chips: float, tables: Floats) -> None:
     """The first who is still alive posts the next big blind, and the last the next small blind. Heads-up, chips are chips."""
+    players, big = table.players, table.blinds.big
     alive = ahead = filled(0.0, TABLES)
     for turn in range(players):
         alive += load(tables, turn * TABLES, TABLES) > 0.0
@@ -100,5 +104,8 @@ def _adjust(valuation: Floats, players: int, big: float, chips: float, tables: F
         cost = (1.0 - is_later) * valuation[NEXT_BIG_BLIND] + is_last * valuation[NEXT_SMALL_BLIND]
         cost += (is_later - is_third_on) * valuation[BIG_BLIND_AFTER_NEXT]
         change = (_counted_as(valuation, stacks, cost, big, chips) - stacks) * (alive > 2.5)
-        store(tables, turn * TABLES, stacks + change + _CRUMB * big)
+        crumb = _CRUMB * big
+        for other in range(players):  # of those who bust together, the larger stack places higher
+            crumb *= _NEXT_CRUMB if table.stacks[other] > table.stacks[turn] else 1.0
+        store(tables, turn * TABLES, stacks + change + crumb)
         ahead += stacks > 0.0

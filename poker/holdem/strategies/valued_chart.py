@@ -28,11 +28,11 @@ VALUATION_GENES = (
     ValuationGene("edge", 3.0),  # the logarithm of how many times the player's own chips count
     ValuationGene("more edge at a full table", 3.0),
     ValuationGene("more edge when stacks are deep", 1.5),
-    ValuationGene("worth of still being in, in big blinds", 1.0),
-    ValuationGene("extra worth of a big stack's chips", 1.0),
-    ValuationGene("cost of the next big blind", 1.5),
-    ValuationGene("cost of the next small blind", 1.5),
-    ValuationGene("cost of the big blind after next", 1.5),
+    ValuationGene("worth of still being in, in big blinds", 4.0),
+    ValuationGene("extra worth of a big stack's chips", 2.0),
+    ValuationGene("cost of the next big blind", 4.0),
+    ValuationGene("cost of the next small blind", 3.0),
+    ValuationGene("cost of the big blind after next", 3.0),
 )
 BRED = len(VALUATION_GENES)
 _USUAL_DEPTH = 10  # big blinds

@@ -90,7 +90,7 @@ def _gain_of_pushing(
             values, own * TABLES, winners_chances(valuation, table.players, load(tables, 0, 4), table.blinds.big, chips)
         )
     else:
-        value_tables(valuation, prizes, table.players, own, table.blinds.big, chips, tables, values)
+        value_tables(valuation, prizes, table, own, chips, tables, values)
     gain = 0.0
     for lane in range(4):
         gain += chances[lane] * values[own * TABLES + lane] * (1 if lane >> 1 else -1)

@@ -38,8 +38,8 @@ class Table {
     return this.posted(turn) < Math.min(this.live(turn), this.highest);
   }
 
-  spotAmong(spots, pusher, facing) {
-    const wanted = String([this.players, this.turn, pusher, facing]);
+  spotAmong(spots, pusher, facing, turn = this.turn) {
+    const wanted = String([this.players, turn, pusher, facing]);
     return spots.findIndex((spot) => String(spot) === wanted);
   }
 }

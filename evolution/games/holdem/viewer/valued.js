@@ -4,9 +4,10 @@ const [CHAIR, BIG_STACK, NEXT_BIG_BLIND, NEXT_SMALL_BLIND, BIG_BLIND_AFTER_NEXT,
 
 function askValuedChart(player, table) {
   const { own, stacks, players, pushers } = table, valuation = player.valuations[table.blinds.level];
-  const unit = table.blinds.big + (table.antes * 2) / 3, rivals = rivalsOf(table), facing = stacks[rivals[0]];
-  const isNarrow = player.rows === NARROW;
-  const prices = isNarrow ? winnersPrices(valuation, table, rivals) : tablePrices(valuation, player.prizes, table, rivals);
+  const isNarrow = player.rows === NARROW, forced = !isNarrow && pushers.length === 1 ? forcedIn(table) : -1;
+  const [rivals, allIns] = forced < 0 ? [rivalsOf(table), pushers.length] : [[pushers[0], forced, -1], 2];
+  const unit = table.blinds.big + (table.antes * 2) / 3, facing = stacks[rivals[0]];
+  const prices = isNarrow ? winnersPrices(valuation, table, rivals) : tablePrices(valuation, player.prizes, table, rivals, allIns);
   const [knot, upper] = betweenKnots(Math.min(own, pushers.length ? facing : table.largest) / unit);
   const share = (part, other) => part / (part + other);
   const features = Array(3 * KNOTS).fill(0);
@@ -18,8 +19,8 @@ function askValuedChart(player, table) {
     share(8 * unit, sum(stacks) / players),
     ...(isNarrow ? [] : [...prices.features, ...stackFeatures(table, rivals, unit)]),
   );
-  const kind = [NO_BET, ALL_IN][pushers.length] ?? SEVERAL;
-  const spot = table.spotAmong(player.spots, kind === ALL_IN ? rivals[0] : 0, kind);
+  const kind = [NO_BET, ALL_IN][allIns] ?? SEVERAL;
+  const spot = table.spotAmong(player.spots, kind === ALL_IN ? rivals[0] : 0, kind, kind === SEVERAL ? Math.max(table.turn, 2) : table.turn);
   const weight = (row, curve) => player.weights[(spot * player.rows + row) * CURVES + curve];
   const along = Array.from({ length: CURVES }, (_, curve) => sum(features.slice(0, player.rows).map((feature, row) => feature * weight(row, curve))));
   const chances = player.curves.map((curves) => Number(sum(curves.map((height, curve) => height * along[curve])) > 0));
@@ -34,6 +35,12 @@ function rivalsOf({ stacks, players, turn, pushers }) {
   const [big, small] = [players - 1, players - 2].map((blind) => (turn < blind ? blind : -1));
   if (first === undefined) return [players - 1, small, behind];
   return second === undefined ? [first, big, behind < 0 ? small : behind] : [first, second, big];
+}
+
+function forcedIn(table) {
+  const { turn, staying, pushers } = table, highest = Math.max(table.highest, table.live(turn));
+  return table.stacks.findLastIndex((_, other) =>
+    other < turn ? staying.includes(other) && !pushers.includes(other) : other > turn && table.posted(other) >= Math.min(table.live(other), highest));
 }
 
 function betweenKnots(depth) {
@@ -61,8 +68,8 @@ function winnersPrices(valuation, table, rivals) {
   return { price: (ifFolded - ifLost) / scale - 0.5, steal: (ifStolen - ifFolded) / scale };
 }
 
-function tablePrices(valuation, prizes, table, rivals) {
-  const me = table.turn, [a, b] = rivals, allIns = table.pushers.length;
+function tablePrices(valuation, prizes, table, rivals, allIns) {
+  const me = table.turn, [a, b] = rivals;
   const values = (winner, ...losers) => valuesOf(valuation, prizes, table, playedOut(table, a, winner, losers));
   const mine = (...showdown) => values(...showdown)[me];
   const duels = rivals.map((rival) => ({ rival, won: values(me, rival), lost: values(rival, me) }));
@@ -107,7 +114,8 @@ function valuesOf(valuation, prizes, table, stacks) {
   const counted = stacks.map((stack, turn) => {
     const ahead = stacks.slice(0, turn).filter((other) => other > 0).length;
     const cost = ([valuation[NEXT_BIG_BLIND], valuation[BIG_BLIND_AFTER_NEXT]][ahead] ?? 0) + (ahead >= alive - 1 ? valuation[NEXT_SMALL_BLIND] : 0);
-    return (alive > 2 ? countedAs(valuation, table, stack, cost) : stack) + 1e-9 * table.blinds.big;
+    const crumb = 1e-9 * table.blinds.big * 1e-4 ** table.stacks.filter((other) => other > table.stacks[turn]).length;
+    return (alive > 2 ? countedAs(valuation, table, stack, cost) : stack) + crumb;
   });
   counted[table.turn] *= valuation[EDGES_BY_PLAYERS + table.players];
   const values = counted.map(() => 0), reach = Array(2 ** counted.length).fill(0);

@@ -1,0 +1,124 @@
+"""OpenSpiel's games, against OpenSpiel's own algorithms."""
+
+import json
+import sys
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python import policy as policies
+from open_spiel.python.algorithms import expected_game_score, exploitability
+
+from evolution import ArenaContract, InputError, evaluate, evolve, exploit, export
+from evolution.core.players import Mixture, Player
+from evolution.core.registry import make_arena
+
+GAMES = ["kuhn_poker", "leduc_poker", "liars_dice(dice_sides=3)"]
+
+
+def settings(name, **evolution):
+    return {"game": {"name": name}, "evolution": evolution}
+
+
+def tabular(name, exported):
+    policy = policies.TabularPolicy(pyspiel.load_game(name))
+    for state, chances in exported.items():
+        row = policy.policy_for_key(state)
+        row[:] = 0
+        row[[int(action) for action in chances]] = list(chances.values())
+    return policy
+
+
+def random_mixture(arena, seed):
+    generator = np.random.default_rng(seed)
+    genomes = generator.random((3, arena.size))
+    genomes[0] = genomes[0].round()  # a pure member never comes to most states
+    return Player("mixture", Mixture(genomes, np.array([0.5, 0.3, 0.2])))
+
+
+class TestLiarsDice(ArenaContract):
+    arena = make_arena("openspiel", {"name": GAMES[2]})
+
+
+def test_leduc_has_its_published_size_and_uniform_exploitability():
+    for choices in make_arena("openspiel").form.choices:
+        assert len(choices.states) == 468
+        assert 1 + sum(len(state.actions) for state in choices.states.values()) == 1093
+    assert exploit("uniform", game="openspiel").figures["exploitability"] == pytest.approx(2.373611, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_merged_mixture_has_openspiels_exploitability_and_payoff(name):
+    arena = make_arena("openspiel", {"name": name})
+    one, other = random_mixture(arena, 1), random_mixture(arena, 2)
+    first, second = (tabular(name, arena.export_extras(own)["policy"]) for own in (one, other))
+    assert arena.exploitability(one) == pytest.approx(exploitability.exploitability(first.game, first), abs=1e-9)
+    start = first.game.new_initial_state()
+    in_each_seat = [
+        expected_game_score.policy_value(start, order)[seat]
+        for seat, order in enumerate([[first, second], [second, first]])
+    ]
+    found = evaluate(one, against=other, game="openspiel", config=settings(name))
+    assert found.figures["mean"] == pytest.approx(np.mean(in_each_seat), abs=1e-9)
+
+
+def test_a_solvers_policy_is_a_player_from_python_and_from_a_file(tmp_path):
+    game = pyspiel.load_game("leduc_poker")
+    solver = pyspiel.CFRPlusSolver(game)
+    for _ in range(20):
+        solver.evaluate_and_update_policy()
+    table = solver.tabular_average_policy().policy_table()
+    policy = tabular("leduc_poker", {state: dict(pairs) for state, pairs in table.items()})
+    (tmp_path / "cfr.json").write_text(json.dumps({"policy": {state: dict(pairs) for state, pairs in table.items()}}))
+    for source in (policy, tmp_path / "cfr.json"):
+        found = exploit(source, game="openspiel").figures["exploitability"]
+        assert found == pytest.approx(pyspiel.exploitability(game, solver.average_policy()), abs=1e-9)
+    with pytest.raises(InputError, match="no policy for kuhn_poker"):
+        exploit(policy, game="openspiel", config=settings("kuhn_poker"))
+
+
+def test_the_defaults_solve_a_small_game_and_its_export_loads_into_openspiel(tmp_path):
+    run = evolve("openspiel", config=settings("kuhn_poker"), out=tmp_path / "run", plots=None)
+    document = json.loads(export(run))
+    policy = tabular("kuhn_poker", document["policy"])
+    assert exploitability.exploitability(policy.game, policy) < 0.02
+
+    document["policy"]["0"] = {"0": 0.0, "1": 1.0}
+    (tmp_path / "edited.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match="was edited"):
+        exploit(tmp_path / "edited.json")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [("leduc_poker", 0.05), (GAMES[2], 0.02), ("leduc_poker(suit_isomorphism=True)", 0.02)],
+)
+def test_the_defaults_reach_their_target(name, target, tmp_path):
+    run = evolve("openspiel", config=settings(name), out=tmp_path, plots=None)
+    policy = tabular(name, json.loads(export(run))["policy"])
+    assert exploitability.exploitability(policy.game, policy) < target
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("leduc_pokr", "leduc_poker"),
+        ("leduc_poker(players=3)", "3 players"),
+        ("leduc_poker(colour=2)", "cannot load"),
+        ("tiny_hanabi", "not zero-sum"),
+        ("matrix_rps", "not turn-based"),
+        ("chess", "past the limits"),
+        ("liars_dice_ir(dice_sides=4)", "perfect recall"),
+    ],
+)
+def test_another_kind_of_game_is_refused_before_anything_is_written(name, words, tmp_path):
+    with pytest.raises(InputError, match=words):
+        evolve("openspiel", config=settings(name), out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_missing_extra_is_named(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    with pytest.raises(InputError, match=r"pip install .*openspiel"):
+        evolve("openspiel", config=settings("kuhn_poker(players=2)"), out=tmp_path)
