@@ -69,7 +69,7 @@ def _load(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     vector = _VectorType(lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        loaded = builder.load(_pointer(context, builder, array, *arguments[:2], vector.lanes), align=4)
+        loaded = builder.load(_pointer(context, builder, array, arguments[0], arguments[1], vector.lanes), align=4)
         return loaded if array.dtype == types.float64 else builder.fpext(loaded, context.get_value_type(vector))
 
     return vector(array, types.int64, lanes), emit
@@ -77,7 +77,9 @@ def _load(_: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 def _store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _pointer(context, builder, array, *arguments[:2], vector.lanes), align=8)
+        builder.store(
+            arguments[2], _pointer(context, builder, array, arguments[0], arguments[1], vector.lanes), align=8
+        )
 
     return types.void(array, types.int64, vector), emit
 

@@ -22,7 +22,7 @@ PlayHand = Callable[[list[int], list[int], int, int], list[int]]
 def play_tournament(play_hand: PlayHand, groups: list[int]) -> int:
     """Play the paper's structure to its end, and return the number of hands."""
     stacks, hands = [Structure().chips] * len(groups), 0
-    for small, big, _, length in Structure().schedule().levels.tolist():
+    for small, big, *_, length in Structure().schedule().levels.tolist():
         for _ in range(length):
             living = [pair for pair in zip(play_hand(stacks, groups, small, big), groups, strict=True) if pair[0]]
             hands += 1

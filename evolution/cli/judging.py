@@ -8,7 +8,8 @@ from typer import Argument, Option, Typer
 import evolution
 from evolution.cli import options
 from evolution.cli.failures import FAULT
-from evolution.cli.output import answer, publish, tell
+from evolution.cli.output import answer, tell
+from evolution.cli.publishing import publish
 
 commands = Typer()
 

@@ -3,8 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from evolution.core.text import printable
@@ -63,18 +62,6 @@ def _show_table(table: "TextTable") -> None:
     for row in table.rows:
         shown.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(shown)
-
-
-def publish(
-    finding: "Finding", folder: Path, name: str, *, more: Mapping[str, str] = {}, inputs: Sequence[object] = ()
-) -> None:
-    """Write a finding's page, data and pictures, and say where."""
-    from evolution.cli.progress import metered
-    from evolution.reporting import pages
-
-    with metered(what="Writing the page"):
-        page = pages.publish(finding, folder, name, more=more, inputs=inputs)
-    note(f"Wrote {page}, with its data and pictures beside it.")
 
 
 def _show_grid(grid: "Grid") -> None:

@@ -140,7 +140,8 @@ def join_mixtures(by_role: Sequence[Mixture]) -> Mixture:
     """One mixture of joined genomes, in which each role keeps its own weights."""
     if len(by_role) == 1:
         return by_role[0]
-    edges = [np.round(mixture.weights.cumsum() / mixture.weights.sum(), 14) for mixture in by_role]
+    running = [mixture.weights.cumsum() for mixture in by_role]
+    edges = [np.round(own / own[-1], 14) for own in running]  # a plain sum can differ from the last running one
     ends = np.unique(np.concatenate([[0.0], *edges]))
     parts = [mixture.genomes[np.searchsorted(own, ends[1:])] for mixture, own in zip(by_role, edges, strict=True)]
     return Mixture(np.hstack(parts), np.diff(ends))

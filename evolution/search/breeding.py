@@ -68,7 +68,7 @@ class Breeder:
         first, second = generator.integers(len(parents), size=(2, count))
         second = np.where(generator.random(count) < settings.crossover, second, first)
         coins = np.unpackbits(generator.integers(256, size=(count, space.size // 8 + 1), dtype=np.uint8), axis=1)
-        children = np.where(coins[:, : space.size].view(bool), parents[first], parents[second])
+        children: Array = np.where(coins[:, : space.size].view(bool), parents[first], parents[second])
         cells = generator.choice(children.size, generator.binomial(children.size, settings.gene_rate), replace=False)
         cells = cells[(generator.random(count) < settings.mutation)[cells // space.size]]
         genes = children.reshape(-1)

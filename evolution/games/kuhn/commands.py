@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Option, Typer
 
 from evolution.cli import options
-from evolution.cli.output import answer, note, publish, say, tell
+from evolution.cli.output import answer, note, say, tell
+from evolution.cli.publishing import publish
 
 if TYPE_CHECKING:
     from evolution.core.arrays import Array

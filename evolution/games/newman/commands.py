@@ -5,7 +5,8 @@ from pathlib import Path
 from typer import Typer
 
 from evolution.cli import options
-from evolution.cli.output import answer, publish
+from evolution.cli.output import answer
+from evolution.cli.publishing import publish
 
 commands = Typer(name="newman", help="Newman's no-limit game.", no_args_is_help=True)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from evolution.games.openspiel.sequence_form import SequenceForm
 
 _CELLS_A_TASK = 2**22
+_SOLVED_EXACTLY = 100  # genes: beyond this, the linear programme would take most of the time
 
 
 class SpielSettings(Settings):
@@ -108,7 +109,7 @@ class OpenSpielArena(BaseArena):
         if not (isinstance(document.get("policy"), dict) and document.get("genes")):
             return
         stored = self.export_extras(Player.of_genes("", checked_genes(self, document["genes"], place)))["policy"]
-        if not np.allclose(*(self.read_policy(own, place) for own in (stored, document["policy"])), atol=1e-4):
+        if not np.allclose(self.read_policy(stored, place), self.read_policy(document["policy"], place), atol=1e-4):
             raise InputError(
                 f"{place} was edited: its policy and its genes disagree. To play the policy, delete genes and mixture."
             )
@@ -133,7 +134,7 @@ class OpenSpielArena(BaseArena):
                 "response_generations": min(5 + genes // 40, 40),
                 "responses": 1,
                 "memory": min(50 + genes // 2, 400),
-                "solver_steps": 200,
+                "solver_steps": 200 if genes > _SOLVED_EXACTLY else None,
             },
             "hall-of-fame": {"answer": "hall", "hall_rate": 1.0},
             "league": {"answer": "mixture"},

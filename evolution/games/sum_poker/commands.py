@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from evolution.cli import options
-from evolution.cli.output import publish, say, tell
+from evolution.cli.output import say, tell
+from evolution.cli.publishing import publish
 
 commands = Typer(name="sum", help="Sum Poker: round robins, and hands to read.", no_args_is_help=True)
 

@@ -1,0 +1,22 @@
+"""Writing a command's page, with a progress line."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evolution.cli.output import note
+
+if TYPE_CHECKING:
+    from evolution.core.findings import Finding
+
+
+def publish(
+    finding: "Finding", folder: Path, name: str, *, more: Mapping[str, str] = {}, inputs: Sequence[object] = ()
+) -> None:
+    """Write a finding's page, data and pictures, and say where."""
+    from evolution.cli.progress import metered
+    from evolution.reporting import pages
+
+    with metered(what="Writing the page"):
+        page = pages.publish(finding, folder, name, more=more, inputs=inputs)
+    note(f"Wrote {page}, with its data and pictures beside it.")
