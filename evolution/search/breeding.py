@@ -127,6 +127,8 @@ class Breeder:
 
 def variants(genome: Array, space: Space, *, count: int, seed: Seed) -> Array:
     """A seeded population: one exact copy, and the rest with one gene redrawn."""
+    if space.learned:  # a redrawn gene that makes up for what is not yet learned would take over the population
+        return np.tile(genome, (count, 1))
     population = Breeder(space, Breeding(crossover=0, mutation=1)).offspring(genome[None], count, seed)
     population[0] = genome
     return population

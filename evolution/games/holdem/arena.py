@@ -94,12 +94,21 @@ class HoldemArena(BaseArena):
         uses = GeneUses(np.zeros(GENES, np.int64)) if counts_uses else None
         return self._play(batch, uses, {"uses": uses.counts} if uses else {})
 
-    def _play(self, batch: Batch, notes: tuple[Any, ...] | None, totals: dict[str, Array]) -> Outcome:
+    def _play(
+        self, batch: Batch, notes: tuple[Any, ...] | None, totals: dict[str, Array], practice: int = 0
+    ) -> Outcome:
         """The engine fills in the `notes`, of which the `totals` are views."""
         players = [self.engine_player(entrant) for entrant in batch.entrants]
         corrected = {Counting.RAW: 0, Counting.FIRST_SEAT: 1, Counting.EVERY_SEAT: self.settings.seats}[batch.counting]
         tally = play_tournaments(
-            self.settings, players, batch.tables, batch.seeds, tournaments=batch.games, corrected=corrected, notes=notes
+            self.settings,
+            players,
+            batch.tables,
+            batch.seeds,
+            tournaments=batch.games,
+            corrected=corrected,
+            notes=notes,
+            practice=practice,
         )
         counts = {"wins": tally.wins, "hands": tally.hands, "stalls": tally.stalls}
         return Outcome(payoffs=tally.prizes, squares=tally.squares, counts=counts, totals=totals)
@@ -252,7 +261,9 @@ class ValuedChartArena(HoldemArena):
         credit = ValuedCredit.blank(
             self.own_genome.view, min(self.settings.seats, _SEATS_CREDITED) if batch.wanted == Wanted.CREDIT else 1
         )
-        return self._play(batch, credit, {"credit": credit.sums, "visits": credit.visits.reshape(-1)})
+        # With several prizes, lopsided stacks are rare in play but change the ranges most.
+        practice = batch.games * len(batch.tables) // 2 if self.settings.paid_places > 1 else 0
+        return self._play(batch, credit, {"credit": credit.sums, "visits": credit.visits.reshape(-1)}, practice)
 
     def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
         target = self.own_genome.genes_of(np.zeros(BRED), fitted(self.own_genome.view, credit))[BRED:]

@@ -5,6 +5,7 @@ from typing import Any
 from poker.holdem.engine.structure import Structure
 
 _SMALL_STEPS = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
+_MOST_HANDS = 150  # however slow the blinds, all-ins have ended a tournament by about then
 
 PAPER = {
     "evolution": {
@@ -65,25 +66,37 @@ def chart_defaults(method: str | None, seats: int) -> dict[str, Any]:
 
 
 def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str, Any]:
-    """A generation's games suit the cost of a tournament, which grows with the seats and the prizes."""
+    """A run takes about as long for any structure, so costlier tournaments are fewer."""
     if method is None:
-        return {"method": "league", "awareness": {"every": 5, "tournaments": 1000, "against": ["mixed", "settled"]}}
-    games = 100_000
-    by_method: dict[str, dict[str, Any]] = {
-        "league": {"tournaments": games * structure.seats // 16, "step_size": 0.02, "answer": "centre"},
-        "fixed": {"answer": "centre"},
-    }
+        return {"method": "league", "awareness": {"every": 10, "tournaments": 1000, "against": ["mixed", "settled"]}}
+    is_self_play, population = method != "fixed", 16
+    budget = min(_decisions_to_train(structure) // _decisions(structure), 4_500_000 if is_self_play else 2_400_000)
+    generations = min(max(budget // 40_000, 40), 120)
+    seats_counted = structure.seats if method == "league" else 1
     return {
         **_SMALL_STEPS,
-        "budget": 40 * games,
-        "population": 16,
+        "budget": budget,
+        "population": population,
         "parent_rate": 0.25,
-        "tournaments": games // 16,
+        "tournaments": max(budget // generations * seats_counted // population, 1),
         "gene_rate": 0.5,
-        "step_size": 0.04,
+        "step_size": 0.02 if is_self_play else 0.04,
         "improve_rate": 1.0,
         "correct_luck": True,
-        "memory": 8,
-        "playoff": games,
-        **by_method.get(method, {}),
-    }
+        "memory": generations // 3 if structure.seats <= 4 else 10,  # a larger table's chart is slow to save
+        "playoff": budget // generations,
+    } | ({"answer": "centre"} if method in ("league", "fixed") else {})
+
+
+def _decisions_to_train(structure: Structure) -> int:
+    """With several prizes, a decision values whole tables, which costs nine times as much."""
+    return 1_800_000_000 if structure.paid_places == 1 else 200_000_000
+
+
+def _decisions(structure: Structure) -> int:
+    """In one tournament, roughly: it lasts until the blinds and antes have come to all the chips."""
+    posted = hands = 0
+    while posted < structure.all_chips and hands < _MOST_HANDS:
+        level = min(hands // structure.hands_per_level, len(structure.levels) - 1)
+        posted, hands = posted + structure.blinds(level).orbit(structure.seats), hands + 1
+    return hands * structure.seats

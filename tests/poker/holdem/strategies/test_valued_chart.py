@@ -1,0 +1,97 @@
+import numba
+import numpy as np
+import pytest
+
+from poker.holdem.cards.deck import CARD_NAMES, HAND_OF_CARDS, PRIOR
+from poker.holdem.engine.play import play
+from poker.holdem.engine.spot import Spot, push_chances
+from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.trace import NOT_ASKED, PUSH, trace_tournament
+from poker.holdem.engine.valuation import CELLS, TABLES, Prizes, value_tables
+from poker.holdem.solving.heads_up import HeadsUp
+from poker.holdem.solving.icm import icm_values
+from poker.holdem.strategies.genes import chromosome
+from poker.holdem.strategies.valued_chart import BRED, WEIGHT_SCALE, ValuedCharts, View, valuations_of
+from poker.holdem.strategies.valued_credit import ValuedCredit
+from poker.holdem.strategies.valued_fitting import first_guess, fitted
+
+LEVELS = [[25, 50, 5], [100, 200, 20], [300, 600, 60]]
+BUBBLE = Structure(seats=4, payouts=[50, 30, 20], levels=LEVELS)
+
+
+def chart(structure, weights=None, valuation=(0,) * BRED):
+    view = View.of(structure)
+    weights = first_guess(view) if weights is None else weights
+    return ValuedCharts(view, view.joined(np.array(valuation, float), weights * WEIGHT_SCALE)[None], np.ones(1))
+
+
+def worths(before, after, valuation=(0,) * BRED):
+    tables, values = np.zeros(CELLS), np.zeros(CELLS)
+    tables[: len(after) * TABLES] = np.repeat(after, TABLES)
+    row = valuations_of(np.array([valuation], float), BUBBLE)[0, 1]
+    _value(row, Prizes.of(BUBBLE), Spot(2, before).table(BUBBLE), float(sum(before)), tables, values)
+    return values[::TABLES][: len(after)]
+
+
+@numba.njit
+def _value(valuation, prizes, table, chips, tables, values):
+    value_tables(valuation, prizes, table, 0, chips, tables, values)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_with_every_gene_at_zero_the_valuation_is_icm(seed):
+    stacks = np.random.default_rng(seed).integers(1, 3000, 4)
+    assert worths(stacks, stacks) == pytest.approx(icm_values(stacks, BUBBLE.prize_shares), abs=1e-7)
+
+
+def test_of_two_who_bust_together_the_larger_stack_places_higher():
+    assert worths([500, 2000, 600, 900], [0, 3100, 0, 900])[[0, 2]] == pytest.approx([0, 0.2], abs=1e-4)
+
+
+def test_an_edge_raises_the_players_worth_and_the_next_big_blind_lowers_it():
+    even = [1000] * 4
+    assert worths(even, even, [5000, 0, 0, 0, 0, 0, 0, 0])[0] > 0.27
+    posting = worths(even, even, [0, 0, 0, 0, 0, 8000, 0, 0])
+    assert posting[0] < 0.24 and posting[1:] == pytest.approx([(1 - posting[0]) / 3] * 3)
+
+
+@pytest.mark.parametrize("payouts", [[100], [50, 30, 20]])
+def test_a_table_of_charts_plays_what_each_chart_says(payouts):
+    structure, generator = Structure(seats=4, payouts=payouts, levels=LEVELS), np.random.default_rng(0)
+    charts = [chart(structure, valuation=generator.normal(0, 4000, BRED)) for _ in range(4)]
+    for hand in (hand for seed in range(10) for hand in trace_tournament(structure, charts, seed)):
+        for turn in (turn for turn, choice in enumerate(hand.choices) if choice != NOT_ASKED):
+            spot = Spot(hand.level, hand.stacks, [choice == PUSH for choice in hand.choices[:turn]])
+            cards = CARD_NAMES.index(hand.holdings[turn][:2]), CARD_NAMES.index(hand.holdings[turn][2:])
+            said = push_chances(charts[hand.seats[turn]], structure, spot)[HAND_OF_CARDS[cards]]
+            assert said == (hand.choices[turn] == PUSH)
+
+
+def test_the_fit_to_credit_is_the_exact_best_reply():
+    structure = Structure(seats=2, chips=1000, levels=[[50, 100]])
+    view, other, game = View.of(structure), chromosome([6] * 16), HeadsUp(9)
+    credit = ValuedCredit.blank(view, 1)
+    play(structure, [chart(structure), other], [[0, 1]], [0], tournaments=200_000, corrected=1, notes=credit)
+    push, call = game.ranges_of(chart(structure, fitted(view, credit.sums)), structure, 1)
+    _, steals, calls = game._terms()
+    theirs = game.ranges_of(other, structure, 1)
+    for ours, gains in ((push, steals + calls @ theirs[1]), (call, -theirs[0] @ calls)):
+        assert np.maximum(gains, 0).sum() - ours @ gains < 0.002
+
+
+def test_practice_adds_evidence_and_changes_no_result():
+    credits = [ValuedCredit.blank(View.of(BUBBLE), 4) for _ in range(2)]
+    plain, practised = (
+        play(BUBBLE, [chart(BUBBLE)], [[0] * 4], [0], tournaments=200, corrected=4, notes=own, practice=practice)
+        for own, practice in zip(credits, (0, 500), strict=True)
+    )
+    assert (plain.prizes == practised.prizes).all() and plain.hands == practised.hands
+    assert credits[1].visits.sum() > credits[0].visits.sum() + 500
+
+
+def test_a_micro_stack_at_another_seat_tightens_a_call():
+    calls = [
+        push_chances(chart(BUBBLE), BUBBLE, Spot(2, [short, 1500, 2500 - short, 1500], [False, True, False])) @ PRIOR
+        for short in (1250, 30)
+    ]
+    assert calls[1] < calls[0] / 2
