@@ -70,7 +70,8 @@ def _show_grid(grid: "Grid") -> None:
     from rich.text import Text
 
     console, side = Console(), math.isqrt(len(grid.names))
-    width, shades = 6 if grid.labels else 5, [_SHADES[(value > 0) + (value > 1 - 1e-9)] for value in grid.values]
+    width = max(4, *map(len, [*grid.names, *grid.labels])) + 1
+    shades = [_SHADES[(value > 0) + (value > 1 - 1e-9)] for value in grid.values]
     names = [
         name if value or console.color_system else "." for name, value in zip(grid.names, grid.values, strict=True)
     ]
