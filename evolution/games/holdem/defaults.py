@@ -69,8 +69,10 @@ def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str,
     """A run takes about as long for any structure, so costlier tournaments are fewer."""
     if method is None:
         return {"method": "league", "awareness": {"every": 10, "tournaments": 1000, "against": ["mixed", "settled"]}}
-    is_self_play, population = method != "fixed", 16
-    budget = min(_decisions_to_train(structure) // _decisions(structure), 4_500_000 if is_self_play else 2_400_000)
+    is_self_play, is_small = method != "fixed", structure.seats <= 4  # a larger table's chart is slow to save
+    population = 48 if is_self_play and is_small else 16
+    affordable = _decisions_to_train(structure) // _decisions(structure)
+    budget = min(affordable, 4_500_000) if is_self_play else min(2 * affordable, 2_400_000)
     generations = min(max(budget // 40_000, 40), 120)
     seats_counted = structure.seats if method == "league" else 1
     return {
@@ -83,14 +85,14 @@ def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str,
         "step_size": 0.02 if is_self_play else 0.04,
         "improve_rate": 1.0,
         "correct_luck": True,
-        "memory": generations // 3 if structure.seats <= 4 else 10,  # a larger table's chart is slow to save
+        "memory": generations // 3 if is_small else 10,
         "playoff": budget // generations,
     } | ({"answer": "centre"} if method in ("league", "fixed") else {})
 
 
 def _decisions_to_train(structure: Structure) -> int:
-    """With several prizes, a decision values whole tables, which costs nine times as much."""
-    return 1_800_000_000 if structure.paid_places == 1 else 200_000_000
+    """With several prizes, a decision values whole tables, which costs six times as much."""
+    return 1_200_000_000 if structure.paid_places == 1 else 200_000_000
 
 
 def _decisions(structure: Structure) -> int:
