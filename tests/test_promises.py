@@ -12,6 +12,7 @@ from typer.main import get_command
 
 import evolution
 from evolution.cli import make_app
+from evolution.holdem import ranges
 
 RUNS = sorted(path.parent for path in [*RELEASED.glob("*/run.json"), *RELEASED.glob("*/*/run.json")])
 SURFACES = sorted(RELEASED.rglob("surface.txt"))
@@ -81,6 +82,13 @@ def test_a_released_run_opens_and_resumes(tmp_path, folder):
     before = run.history()["local_best"].tolist()
     resumed = evolution.resume(run, generations=len(before) + 1, plots=None)
     assert resumed.history()["local_best"][:-1].tolist() == before
+
+
+@pytest.mark.parametrize("record", sorted(RELEASED.glob("*/ranges.json")), ids=lambda path: path.parent.name)
+def test_a_stored_chart_plays_as_it_did_in_its_release(record):
+    for spot in json.loads(record.read_text()):
+        found = ranges(record.parent / spot["player"], spot["stacks"], spot["level"], spot["after"])
+        assert found.figures["share"] == pytest.approx(spot["share"]), spot
 
 
 HOLDEM = {

@@ -13,7 +13,9 @@ def result_section(run: Run) -> Section:
         f"The result's {display.payoff_name} against {score.against} is {score.summary}, where par is {par}."
         for score in result.scores[:1]
     ]
-    text.append(f"{result.generations:,} generations and {result.games:,} {display.game_name}s.")
+    text.append(
+        f"{result.generations:,} generation{'s' * (result.generations != 1)} and {result.games:,} {display.game_name}s."
+    )
     if len(genes := result.player["genes"]) <= _MOST_GENES_SHOWN:
         text.append("Champion: " + ",".join(f"{gene:.4g}" for gene in genes))
     if members := result.player.get("mixture"):

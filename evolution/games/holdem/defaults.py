@@ -71,6 +71,8 @@ def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str,
         return {"method": "league", "awareness": {"every": 10, "tournaments": 1000, "against": ["mixed", "settled"]}}
     is_self_play, is_small = method != "fixed", structure.seats <= 4  # a larger table's chart is slow to save
     population = 48 if is_self_play and is_small else 16
+    # Among copies the best valuation is near ICM, and larger steps only let it wander.
+    step_size = (0.01 if is_small else 0.02) if is_self_play else 0.04
     affordable = _decisions_to_train(structure) // _decisions(structure)
     budget = min(affordable, 4_500_000) if is_self_play else min(2 * affordable, 2_400_000)
     generations = min(max(budget // 40_000, 40), 120)
@@ -82,7 +84,7 @@ def valued_chart_defaults(method: str | None, structure: Structure) -> dict[str,
         "parent_rate": 0.25,
         "tournaments": max(budget // generations * seats_counted // population, 1),
         "gene_rate": 0.5,
-        "step_size": 0.02 if is_self_play else 0.04,
+        "step_size": step_size,
         "improve_rate": 1.0,
         "correct_luck": True,
         "memory": generations // 3 if is_small else 10,

@@ -164,10 +164,9 @@ def _players_ranges(
     home, hand = load_holdem([player], config)[0].settings, tree.hand
     if level is None:
         level = home.level_as_deep(tree.players, float(np.mean(hand.stacks)) / hand.blinds.big)
-    posts = [hand.blinds.small, hand.blinds.big, hand.blinds.ante or hand.blinds.big_ante]
-    changes = {"levels": [posts] * len(home.levels), "ante": "big-blind" if hand.blinds.big_ante else "each"}
-    arena, loaded = load_holdem([player], {"game": home.model_dump() | changes | {"payouts": prizes[: home.seats]}})
-    return loaded.hero.name, ranges_in(tree, arena.engine_player(loaded.hero.strategy), arena.settings, level)
+    arena, loaded = load_holdem([player], {"game": home.model_dump() | {"payouts": prizes[: home.seats]}})
+    asked = arena.settings.at_blinds(hand.blinds, level)
+    return loaded.hero.name, ranges_in(tree, arena.engine_player(loaded.hero.strategy), asked, level)
 
 
 def _decision_figures(solution: Solution, number: int, is_locked: bool) -> dict[str, Any]:

@@ -159,6 +159,13 @@ class Structure(BaseModel):
         depths = [self.all_chips / players / big for _, big, _ in self.levels]
         return 1 + int(np.abs(np.log(np.divide(depths, big_blinds))).argmin())
 
+    def at_blinds(self, blinds: Blinds, level: int) -> "Structure":
+        """For asking a player about other blinds. The chips grow with them, so `level` stays as deep as it was."""
+        chips = self.all_chips / self.seats * blinds.big / self.blinds_at(level).big
+        posts = (blinds.small, blinds.big, blinds.ante or blinds.big_ante)
+        changes = {"levels": (posts,) * len(self.levels), "ante": "big-blind" if blinds.big_ante else "each"}
+        return self.model_copy(update=changes | {"chips": max(round(chips), 1), "stacks": None})
+
     def schedule(self) -> Schedule:
         levels = np.array([(*blinds[1:], self.hands_per_level) for blinds in self.all_blinds], np.int64)
         levels[-1, -1] = HANDS_BEFORE_STALL

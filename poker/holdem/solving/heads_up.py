@@ -12,7 +12,7 @@ from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.equity import DEALS, EQUITIES
 from poker.holdem.engine.forms import Player
 from poker.holdem.engine.spot import Spot, push_chances_at
-from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.structure import Blinds, Structure
 
 MAX_BIG_BLINDS = 10_000
 _BIG_BLIND = 10_000  # chips, when asking a player
@@ -65,8 +65,8 @@ class HeadsUp:
 
     def ranges_of(self, player: Player, structure: Structure, level: int) -> tuple[Floats, Floats]:
         """What a player pushes and calls with in this game. The level matters only to those who look at it."""
-        blinds = (_BIG_BLIND // 2, _BIG_BLIND, round(self.ante * _BIG_BLIND))
-        scaled = structure.model_copy(update={"levels": (blinds,) * len(structure.levels), "ante": "each"})
+        blinds = Blinds(0, _BIG_BLIND // 2, _BIG_BLIND, round(self.ante * _BIG_BLIND), 0)
+        scaled = structure.at_blinds(blinds, level)
         stacks = [max(round(self.stack * _BIG_BLIND), 1)] * 2
         chances, asked = push_chances_at(player, scaled, [Spot(level, stacks), Spot(level, stacks, [True])])
         push, call = np.where(asked[:, None], chances, 1)

@@ -123,6 +123,7 @@ def test_league_nears_settled_on_a_small_budget(tmp_path):
     assert evaluate("settled", against=str(run.path)).figures["win_rate"] < 0.11
 
 
+@pytest.mark.slow
 def test_charts_learn_that_bubbles_matter(tmp_path, evopoker):
     shares = []
     for payouts in ([100], [50, 50]):

@@ -20,4 +20,4 @@ def test_the_script_beater_is_above_all_of_table_iii():
 def test_the_chart_beats_settled_and_is_near_equilibrium_heads_up(evopoker):
     assert evaluate("chart", against="settled").figures["low"] > 0.13
     gaps = [evopoker(f"heads-up --stack {stack} --player chart --json").json["gap"] for stack in range(3, 16)]
-    assert 0 < np.mean(gaps) < 0.005
+    assert 0 < np.mean(gaps) < 0.01

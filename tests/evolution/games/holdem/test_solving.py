@@ -36,6 +36,14 @@ def test_one_decision_is_a_grid_with_gains_and_a_players_loss(evopoker):
     assert lines[2].split()[:2] == ["AA", "AKs"] and lines[3].split()[0].startswith("+") and "and loses" in lines[-1]
 
 
+def test_a_chart_is_judged_alike_whatever_the_chips_are_called():
+    small, large = (
+        holdem.solve([2000 * unit, 3000 * unit], (100 * unit, 200 * unit), player="chart").figures["player_losses"]
+        for unit in (1, 1000)
+    )
+    assert small == pytest.approx(large, rel=0.01) and max(small) < 0.001
+
+
 def test_a_player_who_was_not_asked_is_a_dash():
     found = holdem.solve([20, 3000, 3000], (100, 200), ante=25).figures
     assert [own["after"] for own in found["decisions"]] == [["-"], ["-", "push"]]
