@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from evolution.holdem import ranges, solve
 
+# Its tests are large enough to have their luck subtracted, so it compiles what a whole run does.
 _TINY_RUN = (
-    "[evolution]\ngenerations = 1\ntournaments = 10\nplayoff = 500\n[awareness]\ntournaments = 20\nfinal = 200\n"
+    "[evolution]\ngenerations = 1\ntournaments = 10\nplayoff = 500\n[awareness]\ntournaments = 300\nfinal = 300\n"
 )
 _STACKS = [5200, 3100, 8000, 2400, 4400, 1500, 6100, 3800, 2900]
 

@@ -1,0 +1,85 @@
+"""Record what this version offers and stores, for `tests/test_promises.py`: `python scripts/record_release.py`.
+
+It writes `tests/released/VERSION`, and refuses if that is there. It needs the `openspiel` extra.
+"""
+
+import inspect
+import json
+import os
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from typer.main import get_command
+
+import evolution
+from evolution import holdem
+from evolution.cli import make_app
+
+_SMALL = {"population": 8, "generations": 2, "tournaments": 10, "seed": 1}
+_TESTS = {"tournaments": 20, "final": 200}
+_CHART = {"genome": "chart", "population": 4, "tournaments": 2000}
+RUNS = {
+    "league": ("holdem", {}, {}),
+    "cma-es": ("holdem", {}, {"optimiser": "cma-es"}),
+    "live-table": ("holdem", {"stacks": [9000, 4000, 2000], "levels": ["300/600/600"], "ante": "big-blind"}, {}),
+    "valued-chart": ("holdem", {"seats": 3}, _CHART),
+    "valued-chart-prizes": ("holdem", {"seats": 3, "payouts": [2, 1]}, _CHART),
+    "openspiel": ("openspiel", {"name": "kuhn_poker"}, {"response_generations": 2}),
+}
+COMPARISON = {
+    "arms": {"rare": {"mutation": 0.1}},
+    "game": "kuhn",
+    "config": {"evolution": {"method": "league", "population": 8}},
+    "budget": 500,
+    "out": "comparison",
+}
+
+
+def calls(name: str, function: Any) -> Iterator[str]:
+    for place, argument in enumerate(inspect.signature(function).parameters.values()):
+        if argument.kind not in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
+            at = "" if argument.kind == argument.KEYWORD_ONLY else f" at {place}"
+            yield f"{name}({argument.name}{at}{', required' if argument.default is argument.empty else ''})"
+
+
+def names() -> Iterator[str]:
+    for prefix, module in (("", evolution), ("holdem.", holdem)):
+        for name in module.__all__:
+            yield prefix + name
+            if inspect.isfunction(getattr(module, name)):
+                yield from calls(prefix + name, getattr(module, name))
+
+
+def flags(words: str, command: Any) -> Iterator[str]:
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from flags(f"{words} {name}", inner)
+    yield from (f"{words} {flag}" for parameter in command.params for flag in parameter.opts)
+
+
+def spots(player: str, count: int = 20) -> Iterator[dict[str, Any]]:
+    generator = np.random.default_rng(0)
+    for _ in range(count):
+        stacks, level = generator.integers(700, 5000, 3).tolist(), int(generator.integers(4, 10))
+        after = generator.choice(["", "fold", "push", "push,fold", "push,push"]).item()
+        share = holdem.ranges(player, stacks, level, after).figures["share"]
+        yield {"player": player, "stacks": stacks, "level": level, "after": after, "share": share}
+
+
+def main() -> None:
+    folder = Path(__file__).parents[1] / "tests/released" / version("evopoker")
+    folder.mkdir()
+    os.chdir(folder)  # so that nothing stored names this machine's paths
+    Path("surface.txt").write_text("\n".join(sorted([*names(), *flags("evopoker", get_command(make_app()))])) + "\n")
+    for name, (game, rules, settings) in RUNS.items():
+        config = {"game": rules, "evolution": _SMALL | settings, "awareness": _TESTS}
+        evolution.export(evolution.evolve(game, config=config, out=name, plots=None), out=f"{name}.csv")
+    evolution.compare(**COMPARISON, seeds=2, jobs=1)
+    played = [spot for name in RUNS if "chart" in name for spot in spots(f"{name}/champion.json")]
+    Path("ranges.json").write_text(json.dumps(played, indent=1))
+
+
+if __name__ == "__main__":
+    main()
