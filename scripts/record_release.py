@@ -18,13 +18,14 @@ import evolution
 from evolution import holdem
 from evolution.cli import make_app
 
-_SMALL = {"population": 8, "generations": 2, "tournaments": 10, "seed": 1}
+_SMALL = {"population": 8, "generations": 2, "seed": 1}
+_GENES = {"tournaments": 10}
 _TESTS = {"tournaments": 20, "final": 200}
 _CHART = {"genome": "chart", "population": 4, "tournaments": 2000}
 RUNS = {
-    "league": ("holdem", {}, {}),
-    "cma-es": ("holdem", {}, {"optimiser": "cma-es"}),
-    "live-table": ("holdem", {"stacks": [9000, 4000, 2000], "levels": ["300/600/600"], "ante": "big-blind"}, {}),
+    "league": ("holdem", {}, _GENES),
+    "cma-es": ("holdem", {}, _GENES | {"optimiser": "cma-es"}),
+    "live-table": ("holdem", {"stacks": [9000, 4000, 2000], "levels": ["300/600/600"], "ante": "big-blind"}, _GENES),
     "valued-chart": ("holdem", {"seats": 3}, _CHART),
     "valued-chart-prizes": ("holdem", {"seats": 3, "payouts": [2, 1]}, _CHART),
     "openspiel": ("openspiel", {"name": "kuhn_poker"}, {"response_generations": 2}),
@@ -77,6 +78,8 @@ def main() -> None:
         config = {"game": rules, "evolution": _SMALL | settings, "awareness": _TESTS}
         evolution.export(evolution.evolve(game, config=config, out=name, plots=None), out=f"{name}.csv")
     evolution.compare(**COMPARISON, seeds=2, jobs=1)
+    for drawn in [*Path("comparison").glob("*.png"), Path("comparison/compare.html")]:
+        drawn.unlink()  # they are drawn again from the rest
     played = [spot for name in RUNS if "chart" in name for spot in spots(f"{name}/champion.json")]
     Path("ranges.json").write_text(json.dumps(played, indent=1))
 

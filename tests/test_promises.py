@@ -126,6 +126,15 @@ def test_repeating_a_released_comparison_reopens_it_after_the_defaults_change(tm
     assert added.manifest.config["evolution"]["mutation"] == 1
 
 
+def test_a_released_comparison_of_arms_takes_another_seed(tmp_path):
+    folder = shutil.copytree(RELEASED / "0.2.0/comparison", tmp_path / "comparison")
+    stored = json.loads((folder / "compare.json").read_text())
+    config = {"evolution": {"method": "league", "population": 8}}
+    terms = {"arms": {"rare": {"mutation": 0.1}}, "game": "kuhn", "config": config, "budget": 500}
+    found = evolution.compare(**terms, seeds=3, jobs=1, out=folder).figures
+    assert found["methods"][0]["by_seed"][:2] == stored["methods"][0]["by_seed"] and found.keys() >= stored.keys()
+
+
 def test_a_released_comparison_is_not_taken_for_another(tmp_path):
     folder = shutil.copytree(RELEASED / "fd3c988/holdem-comparison", tmp_path / "old")
     fewer = HOLDEM | {"evolution": {"tournaments": 30}}
