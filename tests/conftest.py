@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from matplotlib.figure import Figure
 
 from evolution.cli import make_app
 from evolution.cli.failures import run_guarded
@@ -53,6 +54,15 @@ def evopoker(tmp_path, monkeypatch):
 def own_registry(monkeypatch):
     """What a test registers is forgotten afterwards."""
     monkeypatch.setattr("evolution.core.registry._registered", {})
+
+
+@pytest.fixture(autouse=True)
+def blank_pictures(request, monkeypatch):
+    """Figures are built but saved blank, since laying them out takes longer than all that most tests do."""
+    if "page" in request.fixturenames or {"pictures", "slow"} & {mark.name for mark in request.node.iter_markers()}:
+        return
+    save = Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda _, *where, **how: save(Figure((0.1, 0.1)), *where, **how))
 
 
 @pytest.fixture(scope="session")

@@ -49,13 +49,15 @@ def test_the_check_of_output_can_fail():
     assert not shows("a 1\nb 2", "b 2\na 1") and not shows("a 12", "a 1")
 
 
+@pytest.mark.filterwarnings("ignore:.*will take about")  # with play cut down, a forecast is far out
+@pytest.mark.parametrize("pictures", ["blank", pytest.param("drawn", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.stem
+    "doc", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.stem
 )
-def test_examples(page, evopoker, little_play, tmp_path, monkeypatch):
+def test_examples(doc, pictures, evopoker, little_play, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     names, faults = {"__name__": "__main__"}, []
-    for language, text in BLOCK.findall(page.read_text("utf-8")):
+    for language, text in BLOCK.findall(doc.read_text("utf-8")):
         if language == "csv":
             Path("class.csv").write_text(text)
         elif named := re.match(r"# (\S+\.\w+)\n", text):
@@ -63,7 +65,7 @@ def test_examples(page, evopoker, little_play, tmp_path, monkeypatch):
         elif language == "python":
             exec(text, names)
         elif language == "pycon":
-            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            example = doctest.DocTestParser().get_doctest(text, names, doc.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
             names |= example.globs
         elif language == "console":
@@ -88,7 +90,14 @@ def test_the_tutorials_game_is_found_through_its_entry_point(tmp_path):
     assert "Champion" in subprocess.check_output(command, cwd=tmp_path, text=True, timeout=120)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(doc):
+    headings = re.findall(r"^#+ (.*)", doc.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("doc", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(doc):
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", doc.read_text("utf-8")):
+        target = doc.parent / name if name else doc
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), (name, anchor)

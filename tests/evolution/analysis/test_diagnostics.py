@@ -91,6 +91,7 @@ def test_genes_that_matter_are_told_from_those_that_do_not():
     assert changes[8][1] is None
 
 
+@pytest.mark.slow
 def test_luck_is_replayed_against_the_runs_own_opponents(tmp_path):
     run = evolve(config=tiny({"seats": 3}, against=["kill-phil"], population=6), out=tmp_path, plots=None)
     assert "each against kill-phil" in str(report(run, budget=200))

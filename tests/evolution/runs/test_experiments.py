@@ -118,6 +118,7 @@ def test_runs_lists_what_it_can_read(swept, evopoker, tmp_path):
     assert [len(own) for own in evopoker("runs --json").json.values()] == [0, 1]
 
 
+@pytest.mark.pictures
 def test_plot_overlays_arms_with_bands_in_the_users_axes(swept, tmp_path):
     folder, found = swept
     axes = plot(folder, ax=Figure().add_subplot(), panel="field", by="games")
@@ -136,6 +137,7 @@ def test_plot_overlays_arms_with_bands_in_the_users_axes(swept, tmp_path):
         plot(folder, RELEASED / "newman")
 
 
+@pytest.mark.pictures
 def test_runs_and_findings_show_themselves_with_names_as_text():
     from evolution import Player
 

@@ -130,6 +130,7 @@ def test_the_resolved_configuration_repeats_the_run(tmp_path, finished):
     assert stored(launch(tmp_path, finished.path / "config.toml")) == stored(finished)
 
 
+@pytest.mark.pictures
 def test_plots_need_the_folder_alone(tmp_path, finished, monkeypatch):
     monkeypatch.setattr("evolution.core.registry._entry_points", list)
     paths = plot(shutil.copytree(finished.path, tmp_path / "moved"), image_format="svg")

@@ -17,6 +17,7 @@ def test_the_script_beater_is_above_all_of_table_iii():
         assert evaluate("script-beater", against=script, tournaments=5000).figures["low"] > printed
 
 
+@pytest.mark.slow
 def test_the_chart_beats_settled_and_is_near_equilibrium_heads_up(evopoker):
     assert evaluate("chart", against="settled").figures["low"] > 0.13
     gaps = [evopoker(f"heads-up --stack {stack} --player chart --json").json["gap"] for stack in range(3, 16)]
