@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from evolution import ArenaContract, evaluate
 from evolution.core.registry import make_arena
