@@ -30,7 +30,7 @@ RUNS = {
     "valued-chart-prizes": ("holdem", {"seats": 3, "payouts": [2, 1]}, _CHART),
     "openspiel": ("openspiel", {"name": "kuhn_poker"}, {"response_generations": 2}),
 }
-COMPARISON = {
+COMPARISON: dict[str, Any] = {
     "arms": {"rare": {"mutation": 0.1}},
     "game": "kuhn",
     "config": {"evolution": {"method": "league", "population": 8}},
