@@ -22,7 +22,7 @@ _SMALL = {"population": 8, "generations": 2, "seed": 1}
 _GENES = {"tournaments": 10}
 _TESTS = {"tournaments": 20, "final": 200}
 _CHART = {"genome": "chart", "population": 4, "tournaments": 2000}
-RUNS = {
+RUNS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "league": ("holdem", {}, _GENES),
     "cma-es": ("holdem", {}, _GENES | {"optimiser": "cma-es"}),
     "live-table": ("holdem", {"stacks": [9000, 4000, 2000], "levels": ["300/600/600"], "ante": "big-blind"}, _GENES),
