@@ -28,9 +28,8 @@ print(json.dumps([evolution.__file__, part_names("game"), list(get_command(make_
 """
 
 
-@pytest.mark.parametrize(
-    "folder", ["kuhn", *(pytest.param(own, marks=pytest.mark.slow) for own in GAMES if own != "kuhn")]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", GAMES)
 def test_the_rest_works_without_one_games_folders_and_entry_points(tmp_path, folder):
     for package in ("evolution", "poker"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns(folder, "__pycache__"))

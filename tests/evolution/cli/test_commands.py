@@ -143,7 +143,7 @@ def test_a_comparison_refuses_what_it_cannot_use(evopoker):
     assert evopoker("compare sampling --against settled").refuses("None of these methods")
 
 
-@pytest.mark.pictures
+@pytest.mark.slow
 def test_a_notebooks_backend_and_a_users_matplotlibrc_change_no_picture(tmp_path):
     run = shutil.copytree(ROOT / "tests/released/kuhn", tmp_path / "run")
     expected = [path.read_bytes() for path in plot(run)]

@@ -67,6 +67,7 @@ def test_the_export_is_the_local_one_when_workers_die_and_join(dask, tmp_path):
     assert all(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
+@pytest.mark.slow
 def test_a_users_parts_play_on_workers_that_never_registered_them(dask, tmp_path, monkeypatch):
     monkeypatch.setattr("evolution.games.holdem.arena.HoldemArena.games_per_task", 50)
     register_all()
@@ -128,6 +129,7 @@ def test_one_thread_plays_on_the_worker_and_its_error_comes_back(dask, tmp_path)
         evaluate("settled", against="homebound", tournaments=5001, config={"game": {"seats": 2}})
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_dies_gives_a_message_and_a_run_that_resumes(dask, tmp_path):
     dask.add_worker()
     write_tiny(tmp_path / "c.toml", method="sampling", tournaments=600, generations=10_000)

@@ -112,6 +112,7 @@ def test_a_killed_local_worker_stops_the_run_and_says_how_to_go_on(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_kernels_compile_where_no_cache_can_be_written(tmp_path):
     code = (
         "import tempfile\n"
@@ -129,6 +130,7 @@ def test_kernels_compile_where_no_cache_can_be_written(tmp_path):
 STRENGTH = "from poker.holdem.cards.evaluator import strengths; print(strengths([[48, 44, 40, 36, 32, 1, 2]])[0])"
 
 
+@pytest.mark.slow
 def test_a_damaged_or_full_compile_cache_only_costs_time(tmp_path):
     def strength(before=""):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}

@@ -34,7 +34,7 @@ def opened(page, folder, genome, table, visits=None):
     [
         ("genes", {}),
         ("banded-chart", ANTES | {"payouts": [2, 1]}),
-        ("valued-chart", BIG_BLIND_ANTE),
+        pytest.param("valued-chart", BIG_BLIND_ANTE, marks=pytest.mark.slow),
         ("valued-chart", BIG_BLIND_ANTE | {"payouts": [5, 3, 2]}),
         pytest.param("genes", BIG_BLIND_ANTE, marks=pytest.mark.slow),
         pytest.param("banded-chart", BIG_BLIND_ANTE, marks=pytest.mark.slow),
