@@ -52,7 +52,12 @@ def test_the_check_of_output_can_fail():
 @pytest.mark.filterwarnings("ignore:.*will take about")  # with play cut down, a forecast is far out
 @pytest.mark.parametrize("pictures", ["blank", pytest.param("drawn", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
-    "doc", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.stem
+    "doc",
+    [
+        pytest.param(page, id=page.stem, marks=[pytest.mark.slow] if page.stem == "papers" else [])
+        for page in PAGES
+        if BLOCK.search(page.read_text("utf-8"))
+    ],
 )
 def test_examples(doc, pictures, evopoker, little_play, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
