@@ -36,8 +36,8 @@ _GAMES_A_TASK = 200
 _ENOUGH_MATCHES = 20  # to measure how much they differ
 _MOST_CORRELATION = 0.15  # between two games of a match. TMB's against Middle, the largest, is about 0.1
 FEW_MATCHES = (
-    f"A player here can keep to one way of playing through a match. With under {_ENOUGH_MATCHES} matches a pairing, "
-    "that cannot be measured, so the interval is widened to allow for it."
+    "A player here can keep to one way of playing through a match. The interval allows for it, and is widened "
+    f"where a pairing has under {_ENOUGH_MATCHES} matches, too few to measure it."
 )
 
 
@@ -165,7 +165,7 @@ class SumArena(BaseArena):
             remarks.append(
                 f"{stalls:,} games reached {self.settings.max_hands:,} hands, so their winner was drawn in proportion to money."
             )
-        if 0 < matches < _ENOUGH_MATCHES:
+        if matches:
             remarks.append(FEW_MATCHES)
         return remarks
 

@@ -23,7 +23,7 @@ def test_the_sum_champion_beats_each_of_the_twelve(evopoker):
         pytest.param("TMB", "M", 100, 300, 1.6, marks=pytest.mark.slow),
         pytest.param("TMB", "M", 500, 200, 1.6, marks=pytest.mark.slow),
         pytest.param("TMB", "M", 2400, 200, 1.25, marks=pytest.mark.slow),
-        pytest.param("TMB", "twelve", 2400, 200, 2, marks=pytest.mark.slow),
+        pytest.param("TMB", "twelve", 2400, 200, 2.5, marks=pytest.mark.slow),  # two matches a pairing: widened
         pytest.param("M", "twelve", 2400, 200, 1.25, marks=pytest.mark.slow),
         pytest.param("PC", "CM", 100, 300, 1.2, marks=pytest.mark.slow),
     ],
@@ -43,5 +43,10 @@ def test_intervals_cover_the_truth_and_are_not_too_wide(player, against, games, 
 
 
 def test_too_little_data_gets_a_note():
-    assert "interval is widened" in str(evaluate("TMB", against="M", tournaments=100))
+    assert "is widened" in str(evaluate("TMB", against="M", tournaments=100))
     assert "With only 5 games" in str(evaluate("T", against="M", tournaments=5))
+
+
+def test_an_interval_widened_for_many_short_pairings_says_so():
+    assert "is widened" in str(evaluate("TMB", against="twelve", tournaments=2400, game="sum"))
+    assert "is widened" not in str(evaluate("M", against="T", tournaments=100, game="sum"))
