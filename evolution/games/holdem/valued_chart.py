@@ -102,6 +102,7 @@ class ValuedChartGenome(Genome):
             "curves": HAND_CURVES.tolist(),
             "prizes": self.structure.prize_shares.tolist(),
             "valuations": valuations_of(player.genes[None, :BRED], self.structure)[0].tolist(),
+            "depths": [self.structure.all_chips / blinds.big for blinds in self.structure.all_blinds],
             "weights": player.genes[BRED:].astype(int).tolist(),
         }
 

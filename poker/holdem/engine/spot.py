@@ -14,7 +14,7 @@ from poker.holdem.engine.chart_lookup import situation
 from poker.holdem.engine.chart_situations import covers_of
 from poker.holdem.engine.decisions import Lineup, act, ask_player, is_asked, open_betting, seat_genes
 from poker.holdem.engine.field import CHROMOSOME, Field, compile_field
-from poker.holdem.engine.forms import Player, RandomGenes, compiled
+from poker.holdem.engine.forms import Player, RandomGenes, ValuedWeights, compiled
 from poker.holdem.engine.gene_lookup import GENES
 from poker.holdem.engine.structure import Structure
 from poker.holdem.engine.table import Betting, Table
@@ -51,13 +51,20 @@ def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot])
     with compiled([player], structure) as (form,):
         field, by_member = compile_field([form], structure), np.zeros((len(form.weights), HANDS))
         for number, spot in enumerate(spots):
-            asked[number] = _ask(
-                field, spot.table(structure), np.array(spot.after, np.uint8), np.arange(HANDS), by_member
-            )
+            table = spot.table(structure)
+            if isinstance(form, ValuedWeights):
+                table = _at_level_as_deep(table, structure)
+            asked[number] = _ask(field, table, np.array(spot.after, np.uint8), np.arange(HANDS), by_member)
             chances[number] = form.weights @ by_member
     if isinstance(form, RandomGenes):
         chances[:] = 1 - GROUP_OF_HAND / (GROUPS + 1)
     return np.minimum(chances, 1), asked
+
+
+def _at_level_as_deep(table: Table, structure: Structure) -> Table:
+    """A valuation reads the depth off the level, but a spot's stacks need not add up to the structure's chips."""
+    level = structure.level_as_deep(table.players, table.stacks.mean() / table.blinds.big)
+    return table._replace(blinds=table.blinds._replace(level=level - 1))
 
 
 def push_chances(player: Player, structure: Structure, spot: Spot) -> Floats:

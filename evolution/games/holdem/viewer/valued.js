@@ -3,7 +3,7 @@ const [KNOTS, CURVES, NARROW] = [8, 8, 28];
 const [CHAIR, BIG_STACK, NEXT_BIG_BLIND, NEXT_SMALL_BLIND, BIG_BLIND_AFTER_NEXT, EDGES_BY_PLAYERS] = [0, 1, 2, 3, 4, 5];
 
 function askValuedChart(player, table) {
-  const { own, stacks, players, pushers } = table, valuation = player.valuations[table.blinds.level];
+  const { own, stacks, players, pushers } = table, valuation = player.valuations[levelAsDeep(player, table)];
   const isNarrow = player.rows === NARROW, forced = !isNarrow && pushers.length === 1 ? forcedIn(table) : -1;
   const [rivals, allIns] = forced < 0 ? [rivalsOf(table), pushers.length] : [[pushers[0], forced, -1], 2];
   const unit = table.blinds.big + (table.antes * 2) / 3, facing = stacks[rivals[0]];
@@ -25,6 +25,12 @@ function askValuedChart(player, table) {
   const along = Array.from({ length: CURVES }, (_, curve) => sum(features.slice(0, player.rows).map((feature, row) => feature * weight(row, curve))));
   const chances = player.curves.map((curves) => Number(sum(curves.map((height, curve) => height * along[curve])) > 0));
   return { chances, situation: spot * KNOTS + knot + Number(upper > 0.5) };
+}
+
+// The typed stacks need not add up to the structure's chips.
+function levelAsDeep({ depths }, { stacks, blinds }) {
+  const distances = depths.map((depth) => Math.abs(Math.log((depth * blinds.big) / sum(stacks))));
+  return distances.indexOf(Math.min(...distances));
 }
 
 // Three turns, with -1 for nobody.

@@ -36,6 +36,12 @@ def test_a_history_loads_in_pokerkit(evopoker, samples):
     assert sorted(histories[-1].finishing_stacks)[-1] == 9000
 
 
+@pytest.mark.parametrize("spot", ["--level 1 --stacks 10bb,10bb", "--level 7 --stacks 10bb,10bb"])
+def test_a_chart_reads_the_depth_from_the_stacks_whatever_they_add_up_to(evopoker, spot):
+    equilibrium = 0.583  # the small blind's published share of pushes, heads-up at 10 big blinds
+    assert evopoker(f"ranges chart {spot} --json").json["share"] == pytest.approx(equilibrium, abs=0.04)
+
+
 def test_a_winner_takes_all_chart_warns_on_a_bubble(evopoker, samples):
     assert (
         "other prizes" in evopoker("ranges chart --level 7 --stacks 5000,4000 --config", samples / "six-max.toml").out
