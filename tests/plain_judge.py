@@ -46,7 +46,7 @@ def judge(stacks, blinds, prizes, ranges, deals, seed=0, bounties=None, progress
         cards = _deal(_DEALS_AT_ONCE, players, rng.integers(2**31))
         held = strengths(cards.reshape(-1, 7)).reshape(-1, players)
         hands = HAND_OF_CARDS[cards[:, :, 5], cards[:, :, 6]]
-        table = np.array(stacks), np.array((*blinds, 0, 0)[:4]), *money
+        table = np.array(stacks), np.array((*blinds, 0, 0, 0)[:5]), *money
         _play(*table, chances, hands, held, rng.random(hands.shape), *known, sums[number % 2], values)
     gains, squares = sums.transpose(1, 0, 2, 3, 4)
     chances, total = np.nan_to_num(chances), rounds * _DEALS_AT_ONCE
@@ -73,7 +73,8 @@ def _deal(count, players, seed):
 @numba.njit
 def _play(stacks, blinds, prizes, heads, paid_out, elsewhere, chances, hands, held, coins, keys, worths, sums, values):
     players = len(stacks)
-    dead = min(stacks[-1], blinds[3])
+    ante_first = blinds[4]
+    dead = min(stacks[-1] if ante_first else stacks[-1] - min(stacks[-1], blinds[1]), blinds[3])
     live, due = stacks.copy(), np.full(players, blinds[2])
     live[-1] -= dead
     due[-2:] += blinds[:2]
@@ -96,7 +97,7 @@ def _play(stacks, blinds, prizes, heads, paid_out, elsewhere, chances, hands, he
             if not has_choice:
                 continue
             _settle(live, dead, stakes, stays, held[deal], heads, paid_out, after, cash)
-            slot = _valued(stacks, after, prizes, elsewhere, keys, worths)
+            slot = _valued(stacks if ante_first else live, after, prizes, elsewhere, keys, worths)
             on_heads = heads.sum() + elsewhere.count * elsewhere.bounty - cash.sum()
             for turn in range(players):
                 worth[turn] = worths[slot, turn] + cash[turn] + after[turn] / all_chips * on_heads

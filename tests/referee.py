@@ -22,6 +22,8 @@ def replay(hand):
     players, (small, big, ante) = len(hand.stacks), hand.blinds
     turns = [1, 0] if players == 2 else [players - 2, players - 1, *range(players - 2)]
     stacks = [hand.stacks[turn] for turn in turns]
+    if hand.is_big_ante and not hand.ante_first:  # PokerKit takes the ante first, so it is told what the blind leaves
+        ante = min(ante, max(hand.stacks[-1] - big, 0))
     state = NoLimitTexasHoldem.create_state(
         AUTOMATIONS,
         not hand.is_big_ante,
@@ -64,7 +66,8 @@ def kinds(hand):
     found = {f"{players} players"}
     found |= {"ante"} if ante else set()
     found |= {"big-blind ante"} if ante and hand.is_big_ante else set()
-    found |= {"short big-blind ante"} if hand.is_big_ante and hand.stacks[-1] <= ante else set()
+    is_short = ante and hand.is_big_ante and hand.stacks[-1] < ante + big
+    found |= {"short, ante first" if hand.ante_first else "short, blind first"} if is_short else set()
     found |= {"equal blinds"} if small == big else set()
     found |= {"short ante"} if min(hand.stacks) < ante else set()
     found |= {"short blind"} if hand.stacks[-1] < due[-1] or hand.stacks[-2] < due[-2] else set()
@@ -93,6 +96,7 @@ def varied_hands(seed):
             hands_per_level=3,
             levels=levels,
             ante=source.choice(["each", "big-blind"]),
+            ante_first=source.random() < 0.4,
         )
         pool = [RandomGenes(), *(chromosome([gene] * 16) for gene in (1, 3, 8))]
         pool += [script(name) for name in SCRIPTS] if source.random() < 0.05 else []

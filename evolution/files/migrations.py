@@ -29,7 +29,16 @@ _NAMES_OF_THE_MEAN = ("prize_share", "win_rate", "mean")
 
 def export(document: Document) -> Document:
     """A player, whether in a file of its own or inside a run's."""
-    return _with_genome_renamed(document, document.get("game"))
+    game = document.get("game")
+    structures = {key: _structure(document[key], game) for key in ("settings", "trained_for") if key in document}
+    return _with_genome_renamed(document, game) | structures
+
+
+def _structure(settings: Any, game: object) -> Any:
+    """Up to release 0.3, Hold'em's big-blind ante always went in first. Later releases store which way it goes."""
+    if game == "holdem" and isinstance(settings, dict) and settings.get("ante") == "big-blind":
+        return settings | {"ante_first": settings.get("ante_first", True)}
+    return settings
 
 
 def _with_genome_renamed(table: Document, game: object) -> Document:
@@ -47,7 +56,8 @@ def manifest(document: Document) -> Document:
             parts = {"matchmaking": evolution["method"], "optimiser": "ga", "answer": "champion"}
             evolution = parts | _PARTS_OF_METHOD.get(evolution["method"], {}) | evolution
         players = {name: list(map(export, table)) for name, table in document["players"].items()}
-        return document | {"config": document["config"] | {"evolution": evolution}, "players": players}
+        tables = {"evolution": evolution, "game": _structure(document["config"]["game"], document["game"])}
+        return document | {"config": document["config"] | tables, "players": players}
     except (KeyError, TypeError, AttributeError):
         return document
 
@@ -60,7 +70,9 @@ def result(document: Document) -> Document:
     try:
         scores = [{"mean": _mean_among(score["figures"])} | score for score in document["scores"]]
         portrait = {"pictures" if key == "figures" else key: part for key, part in document["portrait"].items()}
-        return document | {"player": export(document["player"]), "scores": scores, "portrait": portrait}
+        # A judgement's digest covers the player, so the rest of its migration waits until the player is loaded.
+        player = _with_genome_renamed(document["player"], document["player"].get("game"))
+        return document | {"player": player, "scores": scores, "portrait": portrait}
     except (KeyError, TypeError, AttributeError):
         return document
 

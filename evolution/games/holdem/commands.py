@@ -59,18 +59,26 @@ def solve(
     blinds: Annotated[str | None, Option(metavar="200/400", help="Not needed if every stack is in bb.")] = None,
     ante: Annotated[str | None, Option(metavar="N", help="Each player's. Chips, 0.125bb or 12.5%.")] = None,
     big_blind_ante: Annotated[str | None, Option(metavar="N", help="Posted by the big blind for the table.")] = None,
+    ante_first: Annotated[
+        bool | None,
+        Option("--ante-first/--blind-first", help="Which a short big blind posts first. By default, its blind."),
+    ] = None,
     payouts: Payouts = None,
     others: Annotated[str | None, Option(metavar="A,B,C", help="The stacks at the other tables, or a sheet.")] = None,
+    includes_table: Annotated[
+        bool | None, Option("--includes-table/--excludes-table", help="Whether --others has this table's players too.")
+    ] = None,
     players_left: Annotated[int | None, Option(metavar="N", help="At all the tables, this one included.")] = None,
     average_stack: Annotated[str | None, Option(metavar="N", help="Of all the players who are left.")] = None,
     bounties: Annotated[
-        str | None, Option(metavar="A,B,C", help="On each head, in order of action, in the payouts' unit.")
+        str | None,
+        Option(metavar="A,B,C", help="On each head, in order of action, in the payouts' unit. Or one for all."),
     ] = None,
     progressive: Annotated[
         bool, Option("--progressive", help="Half of a bounty is paid, and half goes on the winner's head.")
     ] = False,
     other_bounty: Annotated[
-        str | None, Option(metavar="N", help="The average at the other tables. By default, as at this one.")
+        str | None, Option(metavar="N", help="The average at the other tables. Needed if this table's differ.")
     ] = None,
     values: Values = None,
     hands_left: HandsLeft = None,
@@ -95,8 +103,10 @@ def solve(
             blinds,
             ante=ante,
             big_blind_ante=big_blind_ante,
+            ante_first=ante_first,
             payouts=payouts,
             others=others,
+            includes_table=includes_table,
             players_left=players_left,
             average_stack=average_stack,
             bounties=bounties,

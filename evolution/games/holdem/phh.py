@@ -8,13 +8,16 @@ from poker.holdem.text.names import FOLD, PUSH
 
 
 def hand_history(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
-    """`names` go by seat. The format lists players from the left of the button."""
+    """`names` go by seat. The format lists players from the left of the button.
+
+    Its antes go in before the blinds, so a short big blind's is written as the amount that it really paid.
+    """
     players, (small, big, ante) = len(hand.seats), hand.blinds
     turns = [1, 0] if players == 2 else [players - 2, players - 1, *range(players - 2)]
     return {
         "variant": "NT",
         "ante_trimming_status": not hand.is_big_ante,
-        "antes": [0, ante] + [0] * (players - 2) if hand.is_big_ante else [ante] * players,
+        "antes": [0, hand.big_ante_paid] + [0] * (players - 2) if hand.is_big_ante else [ante] * players,
         "blinds_or_straddles": [small, big] + [0] * (players - 2),
         "min_bet": big,
         "starting_stacks": [hand.stacks[turn] for turn in turns],
@@ -29,7 +32,7 @@ def hand_history(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
 def _actions(hand: Hand, turns: list[int]) -> list[str]:
     players, (small, big, ante) = len(turns), hand.blinds
     label = {turn: f"p{number}" for number, turn in enumerate(turns, 1)}
-    antes = [0 if hand.is_big_ante else ante] * (players - 1) + [ante]
+    antes = [0] * (players - 1) + [hand.big_ante_paid] if hand.is_big_ante else [ante] * players
     most = [max(stack - paid, 0) for stack, paid in zip(hand.stacks, antes, strict=True)]
     bets = [min(chips, blind) for chips, blind in zip(most, [0] * (players - 2) + [small, big], strict=True)]
     actions, live = [f"d dh {label[turn]} {hand.holdings[turn]}" for turn in turns], set(range(players))

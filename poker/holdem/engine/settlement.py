@@ -7,7 +7,7 @@ from poker.chance import Word
 from poker.holdem.cards.evaluator import Board, read_board, strength
 from poker.holdem.engine.dealing import LANES
 from poker.holdem.engine.structure import MAX_SEATS
-from poker.holdem.engine.table import Action, Table, dead_ante, holding, is_contested, stake
+from poker.holdem.engine.table import Action, Table, dead_ante, holding, is_contested, placing_chips, stake
 from poker.jit import inline, lowest_bit, scratch
 
 
@@ -109,7 +109,7 @@ def _settle_side_pots(table: Table, action: Action, board: Board) -> int:
             contenders &= ~(int(table.staked[turn] <= cap) << turn)
         _split(table, winners, pot)
         paid_up_to, pot = cap, 0
-    table.staked[Word(table.players - 1)] += big_ante  # those who bust are placed by all that they had
+    table.staked[Word(table.players - 1)] += big_ante  # so that it holds all that a busted player began with
 
     busted = 0
     for turn in range(table.players):
@@ -134,13 +134,16 @@ def _split(table: Table, winners: int, pot: int) -> None:
 
 
 @inline
-def prize_for_bust(chips: Ints, busted: int, turn: int, prizes: Floats) -> float:
-    """Those who bust together place by the `chips` that they began with, and equals share. `prizes` start at their best place."""
+def prize_for_bust(table: Table, chips: Ints, busted: int, turn: int, prizes: Floats) -> float:
+    """The prize of one of the players who bust together. `prizes` start at the best place among them.
+
+    They began the hand with `chips`, and are placed by `placing_chips`. Equals share.
+    """
     ahead, equal, others = 0, 1, busted & ~(1 << turn)
     while others:
-        other = lowest_bit(others)
-        ahead += chips[Word(other)] > chips[Word(turn)]
-        equal += chips[Word(other)] == chips[Word(turn)]
+        lead = placing_chips(table, chips, lowest_bit(others)) - placing_chips(table, chips, turn)
+        ahead += lead > 0
+        equal += lead == 0
         others &= others - 1
     shared = 0.0
     for place in range(ahead, ahead + equal):

@@ -34,6 +34,15 @@ class Blinds(NamedTuple):
     big: int
     ante: int  # from each player
     big_ante: int  # from the big blind, for the whole table
+    ante_first: int = 0  # 1 if the big-blind ante follows the convention of `Structure.ante_first`
+
+    @property
+    def amounts(self) -> tuple[int, int, int, int]:
+        return self.small, self.big, self.ante, self.big_ante
+
+    def big_ante_from(self, stack: int) -> int:
+        """What a big blind with this stack pays of a big-blind ante."""
+        return min(stack if self.ante_first else max(stack - self.big, 0), self.big_ante)
 
     def antes(self, players: int) -> int:
         return self.ante * players + self.big_ante
@@ -44,9 +53,9 @@ class Blinds(NamedTuple):
 
     def in_words(self, scale: int = 1) -> str:
         """With `scale` chips shown as one."""
-        small, big, each, for_all = (f"{chips / scale:,.14g}" for chips in self[1:])
+        small, big, each, for_all = (f"{chips / scale:,.14g}" for chips in self.amounts)
         ante = f"a big-blind ante of {for_all}" if self.big_ante else f"an ante of {each}" if self.ante else "no ante"
-        return f"{small}/{big} with {ante}"
+        return f"{small}/{big} with {ante}" + (", posted first" if self.ante_first else "")
 
     def __str__(self) -> str:
         return self.in_words()
@@ -60,7 +69,7 @@ class Schedule(NamedTuple):
     stacks: Ints  # (seats,), clockwise
     pinned_stack: int  # the stack that a table's first player takes, or -1 for any
     levels: Ints  # (levels, 3): small blind, big blind, hands
-    antes: Ints | None  # (levels, 2): from each player, and from the big blind. None compiles a kernel without antes
+    antes: Ints | None  # (levels, 3): `Blinds.ante`, `big_ante` and `ante_first`. None compiles a kernel without antes
     prizes: Floats  # (seats,): the share of the prize pool for each place
 
 
@@ -77,6 +86,9 @@ class Structure(BaseModel):
         default=tuple((small, 2 * small, 0) for small in _PAPER_SMALL_BLINDS), min_length=1, max_length=100
     )
     ante: Literal["each", "big-blind"] = "each"  # who posts a level's ante
+    # A short big blind posts its blind before a big-blind ante, and players who bust together are placed by their stacks
+    # after that ante (the Tournament Directors Association's rules). With `ante_first`, it is the other way in both.
+    ante_first: bool = Field(default=False, strict=True)
     stacks: tuple[Annotated[Chips, Field(ge=1)], ...] | None = Field(default=None, min_length=2, max_length=MAX_SEATS)
     seat: int | None = Field(default=None, strict=True, ge=1)  # the stack of a table's first player, from 1
     minutes_per_level: Any = None  # these two only give `hands_per_level`
@@ -99,6 +111,10 @@ class Structure(BaseModel):
         unused = {"chips" if self.stacks else "stacks"}
         if self.ante == "each" and all(ante < big for _, big, ante in self.levels):
             unused.add("ante")
+        if (
+            self.ante == "each" and not self.ante_first
+        ):  # a stored big-blind ante without this key is an older release's
+            unused.add("ante_first")
         table = {key: value for key, value in dump(self).items() if key not in unused and value is not None}
         if "levels" in table and any(ante > big for _, big, ante in self.levels):
             table["levels"] = [f"{small}/{big} ante {ante}" for small, big, ante in self.levels]
@@ -158,7 +174,9 @@ class Structure(BaseModel):
     def blinds(self, level: int) -> Blinds:
         """Of a level counted from 0."""
         small, big, ante = self.levels[level]
-        return Blinds(level, small, big, ante, 0) if self.ante == "each" else Blinds(level, small, big, 0, ante)
+        if self.ante == "each":
+            return Blinds(level, small, big, ante, 0)
+        return Blinds(level, small, big, 0, ante, int(self.ante_first and ante > 0))
 
     def blinds_at(self, level: int) -> Blinds:
         """Of a level as a user counts it, from 1."""
@@ -179,13 +197,17 @@ class Structure(BaseModel):
         """For asking a player about other blinds. The chips grow with them, so `level` stays as deep as it was."""
         chips = self.all_chips / self.seats * blinds.big / self.blinds_at(level).big
         posts = (blinds.small, blinds.big, blinds.ante or blinds.big_ante)
-        changes = {"levels": (posts,) * len(self.levels), "ante": "big-blind" if blinds.big_ante else "each"}
-        return self.model_copy(update=changes | {"chips": max(round(chips), 1), "stacks": None})
+        changes: dict[str, Any] = {
+            "levels": (posts,) * len(self.levels),
+            "ante": "big-blind" if blinds.big_ante else "each",
+        }
+        changes |= {"ante_first": bool(blinds.ante_first), "chips": max(round(chips), 1), "stacks": None}
+        return self.model_copy(update=changes)
 
     def schedule(self) -> Schedule:
         rows = zip(self.levels, self.hands_by_level, strict=True)
         levels = np.array([(small, big, hands) for (small, big, _), hands in rows], np.int64)
-        antes = np.array([(blinds.ante, blinds.big_ante) for blinds in self.all_blinds], np.int64)
+        antes = np.array([(blinds.ante, blinds.big_ante, blinds.ante_first) for blinds in self.all_blinds], np.int64)
         levels[-1, -1] = HANDS_BEFORE_STALL
         stacks = np.array(self.first_stacks, np.int64)
         return Schedule(self.seats, self.all_chips, stacks, (self.seat or 0) - 1, levels, antes, self.prize_shares)

@@ -67,9 +67,22 @@ def orbit_cost(table: Table) -> int:
 
 
 @inline
+def big_ante_from(blinds: Blinds, stack: int) -> int:
+    """`Blinds.big_ante_from`, for the kernels."""
+    return int(min(stack if blinds.ante_first else max(stack - blinds.big, 0), blinds.big_ante))
+
+
+@inline
 def dead_ante(table: Table) -> int:
     """What the big blind can pay of a big-blind ante. Anyone can win all of it, and it counts towards no bet."""
-    return int(min(table.stacks[Word(table.players - 1)], table.blinds.big_ante))
+    return big_ante_from(table.blinds, table.stacks[Word(table.players - 1)])
+
+
+@inline
+def placing_chips(table: Table, chips: Ints, turn: int) -> int:
+    """What players who bust together are placed by: their `chips`, less a big-blind ante unless that goes first."""
+    is_after_ante = turn == table.players - 1 and not table.blinds.ante_first
+    return int(chips[Word(turn)] - (big_ante_from(table.blinds, chips[Word(turn)]) if is_after_ante else 0))
 
 
 @inline

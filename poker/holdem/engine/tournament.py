@@ -85,8 +85,8 @@ def play_tournament(
 @inline
 def _blinds_at(levels: Ints, antes: Ints | None, level: int) -> Blinds:
     if antes is None:
-        return Blinds(level, levels[level, 0], levels[level, 1], 0, 0)
-    return Blinds(level, levels[level, 0], levels[level, 1], antes[level, 0], antes[level, 1])
+        return Blinds(level, levels[level, 0], levels[level, 1], 0, 0, 0)
+    return Blinds(level, levels[level, 0], levels[level, 1], antes[level, 0], antes[level, 1], antes[level, 2])
 
 
 @inline
@@ -161,7 +161,7 @@ def _remove_busted(table: Table, busted: int, prizes: Floats, results: Floats) -
         waiting = busted
         while waiting:
             turn = lowest_bit(waiting)
-            results[leaving[turn]] += prize_for_bust(table.staked, busted, turn, prizes[left:])
+            results[leaving[turn]] += prize_for_bust(table, table.staked, busted, turn, prizes[left:])
             waiting &= waiting - 1
     return left
 

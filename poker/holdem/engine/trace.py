@@ -9,7 +9,7 @@ from poker.arrays import Ints
 from poker.holdem.cards.deck import CARD_NAMES
 from poker.holdem.engine.dealing import LANES
 from poker.holdem.engine.settlement import settle
-from poker.holdem.engine.structure import MAX_SEATS, Structure
+from poker.holdem.engine.structure import MAX_SEATS, Blinds, Structure
 from poker.holdem.engine.table import Action, Table, holding
 from poker.holdem.engine.tournament import finish_hand
 from poker.holdem.text.names import FOLD, NOT_ASKED, PUSH
@@ -30,6 +30,12 @@ class Hand:
     board: str  # dealt even when nobody saw it
     stacks_after: tuple[int, ...]
     is_big_ante: bool = False  # the big blind posts the ante for the table
+    ante_first: bool = False  # and posts that ante before its blind
+
+    @property
+    def big_ante_paid(self) -> int:
+        small, big, ante = self.blinds
+        return Blinds(0, small, big, 0, ante * self.is_big_ante, self.ante_first).big_ante_from(self.stacks[-1])
 
 
 class HandLog(NamedTuple):
@@ -83,4 +89,5 @@ def _read_hand(structure: Structure, log: HandLog, hand: int) -> Hand:
         board="".join(CARD_NAMES[card] for card in log.boards[hand]),
         stacks_after=after,
         is_big_ante=structure.ante == "big-blind",
+        ante_first=structure.ante_first,
     )

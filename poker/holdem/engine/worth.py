@@ -70,7 +70,7 @@ def _value_by_icm(icm: Icm, table: Table, turn: int, endings: Floats, count: int
             for other in range(table.players):
                 survivors += endings[other * ENDINGS + ending] > 0
                 busted |= int(endings[other * ENDINGS + ending] == 0) << other
-            values[first + ending] = prize_for_bust(table.stacks, busted, turn, icm.prizes[survivors:])
+            values[first + ending] = prize_for_bust(table, table.stacks, busted, turn, icm.prizes[survivors:])
 
 
 @inline

@@ -33,7 +33,7 @@ class WithBounties(Worth):
         if self.is_progressive:
             cash /= 2
         off_heads = self._chip_shares(stacks) * cash.sum(axis=1, keepdims=True)
-        return np.asarray(self.of_stacks(stacks, np.array(tree.hand.stacks)) + cash - off_heads)
+        return np.asarray(self.of_stacks(stacks, tree.hand.placing_chips) + cash - off_heads)
 
     def _chip_shares(self, stacks: Floats | Ints) -> Floats:
         return np.asarray(stacks / (stacks.sum(axis=-1, keepdims=True) + self.other_chips))

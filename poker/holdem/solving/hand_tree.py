@@ -34,11 +34,16 @@ class OneHand:
 
     @cached_property
     def dead(self) -> int:
-        return min(self.stacks[-1], self.blinds.big_ante)
+        return self.blinds.big_ante_from(self.stacks[-1])
 
     @cached_property
     def live(self) -> list[int]:
         return [*self.stacks[:-1], self.stacks[-1] - self.dead]
+
+    @cached_property
+    def placing_chips(self) -> Ints:
+        """What players who bust together in this hand are placed by."""
+        return np.array(self.stacks if self.blinds.ante_first else self.live)
 
     @cached_property
     def posted(self) -> list[int]:

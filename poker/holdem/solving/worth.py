@@ -3,8 +3,6 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-import numpy as np
-
 from poker.arrays import Floats, Ints
 from poker.holdem.solving.hand_tree import HandTree
 from poker.holdem.solving.icm import icm_values
@@ -19,7 +17,7 @@ class Worth(ABC):
 
     def of_showdowns(self, tree: HandTree, endings: Ints, strengths: Floats) -> Floats:
         """(showdowns, players), for the arguments of `HandTree.stacks_after`."""
-        return self.of_stacks(tree.stacks_after(endings, strengths), np.array(tree.hand.stacks))
+        return self.of_stacks(tree.stacks_after(endings, strengths), tree.hand.placing_chips)
 
 
 @dataclass(frozen=True, eq=False)

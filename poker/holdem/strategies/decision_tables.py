@@ -108,7 +108,7 @@ def _blank(levels: int) -> tuple[Ints, Ints]:
 def _brackets_of_genes(structure: Structure) -> Brackets:
     edges, rows = _blank(len(structure.levels))
     level, players, turn = np.indices(edges.shape[:3])
-    _, small, big, ante, big_ante = np.array(structure.all_blinds).T[:, level]
+    small, big, ante, big_ante = np.array([blinds.amounts for blinds in structure.all_blinds]).T[:, level]
     edges[..., 0] = LARGE_M * (small + big + ante * players + big_ante) + 1
     opening = LATE_POSITION * (2 * turn >= players) + LATE_STAGE * (level + 1 >= FIRST_LATE_LEVEL)
     rows[..., 0], rows[..., 1] = HANDS * opening, HANDS * (opening + LARGE_STACK)

@@ -122,7 +122,7 @@ def ask_genes(lineup: Lineup, table: Table, betting: Betting, turn: int, hands: 
 @inline
 def _call_back(addresses: Ints, table: Table, betting: Betting, turn: int, hand: int) -> float:
     numbers = scratch(ASKED_NUMBERS, np.int64)
-    numbers[0], numbers[1], numbers[2], numbers[3], numbers[4] = table.blinds
+    numbers[0], numbers[1], numbers[2], numbers[3], numbers[4] = table.blinds[:5]
     numbers[5], numbers[6], numbers[7], numbers[ASKED_HAND] = table.players, turn, betting.pushed, hand
     numbers[ASKED_RECORD] = addresses[1]
     for other in range(table.players):

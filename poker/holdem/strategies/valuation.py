@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from poker.arrays import Floats
 from poker.chance import Word
-from poker.holdem.engine.table import Table
+from poker.holdem.engine.table import Table, placing_chips
 from poker.holdem.engine.worth import ENDINGS, Icm, value_endings, value_survivors
 from poker.jit import implements, inline
 from poker.vectors import Vector, filled, larger, load, store
@@ -59,8 +59,8 @@ def _adjust(terms: Floats, table: Table, chips: float, endings: Floats) -> None:
         cost = (1.0 - is_later) * terms[NEXT_BIG_BLIND] + is_last * terms[NEXT_SMALL_BLIND]
         cost += (is_later - is_third_on) * terms[BIG_BLIND_AFTER_NEXT]
         change = (_counted_as(terms, stacks, cost, big, chips) - stacks) * (alive > 2.5)
-        if_busted = _BUSTED_STACK * big
+        if_busted, own = _BUSTED_STACK * big, placing_chips(table, table.stacks, turn)
         for other in range(players):  # of those who bust together, the larger stack places higher
-            if_busted *= _PER_LARGER_STACK if table.stacks[other] > table.stacks[turn] else 1.0
+            if_busted *= _PER_LARGER_STACK if placing_chips(table, table.stacks, other) > own else 1.0
         store(endings, turn * ENDINGS, stacks + change + if_busted)
         ahead += stacks > 0.0

@@ -104,7 +104,7 @@ def _deal_tables(
         players = in_order_of_action(tables.stacks[row], tables.first[row], seats, stacks)
         level = level_after(clock, tables.played[row])
         amounts = clock.blinds[level]
-        blinds = Blinds(level, amounts[0], amounts[1], amounts[2], amounts[3])
+        blinds = Blinds(level, amounts[0], amounts[1], amounts[2], amounts[3], amounts[4])
         for line in range(1 << players):
             ranges.visits[line] = ranges.staying[line] = 0
             known[2 * line] = known[2 * line + 1] = -1
@@ -205,7 +205,7 @@ def _settled(table: Table, action: Action, winner: int, loser: int, prizes: Floa
         left += stacks[turn] > 0
     for turn in range(table.players):
         if busted >> turn & 1:
-            found.prizes[new, table.seats[turn]] = prize_for_bust(table.stacks, busted, turn, prizes[left:])
+            found.prizes[new, table.seats[turn]] = prize_for_bust(table, table.stacks, busted, turn, prizes[left:])
     return int(new)
 
 

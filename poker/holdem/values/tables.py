@@ -29,7 +29,7 @@ class Tables(NamedTuple):
 
 
 class Clock(NamedTuple):
-    blinds: Ints  # (levels, 4): the amounts of `Blinds`
+    blinds: Ints  # (levels, 5): the fields of `Blinds` after its level
     ends: Ints  # (levels,): the hands played when each level is over. After the last, the places are drawn
 
     @classmethod

@@ -20,6 +20,20 @@ def test_a_chart_that_is_asked_for_is_the_valued_one_and_has_its_full_name():
     assert make_arena("holdem", {"seats": 2}, genome="chart").genome_kind.genome == "valued-chart"
 
 
+@pytest.mark.parametrize("stored", ["live-table", "live-table/champion.json", "live-table.csv"])
+def test_a_stored_big_blind_ante_still_goes_in_first_and_a_new_one_does_not(stored, tmp_path):
+    old = RELEASED / "0.3.0" / stored
+    settings = json.loads(export(old))["settings"]
+    assert settings.pop("ante_first") is True
+    export(old, config={"game": settings}, out=tmp_path / "new.csv")
+    assert json.loads(export(tmp_path / "new.csv"))["settings"]["ante_first"] is False
+
+
+def test_a_stored_run_resumes_with_its_big_blind_ante_first():
+    manifest = Run(RELEASED / "0.3.0/live-table").manifest
+    assert manifest.config["game"]["ante_first"] and manifest.players["settled"][0]["settings"]["ante_first"]
+
+
 def test_only_holdems_chart_is_renamed():
     assert migrations.export({"game": "mine", "genome": "chart"})["genome"] == "chart"
 

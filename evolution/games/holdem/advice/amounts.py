@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from evolution.core.errors import InputError, plain, validated
+from evolution.core.errors import InputError, plain, report_ignored, validated
 from evolution.files.config_file import ConfigSource, read_config
 from evolution.games.holdem.advice.lobby_sheets import ChipCounts, read_chip_counts, sheet_path
 from poker.errors import RulesError
@@ -46,7 +46,7 @@ class _Posts(NamedTuple):
 
     @classmethod
     def of(cls, blinds: Blinds) -> "_Posts":
-        return cls(*map(Fraction, blinds[1:]))
+        return cls(*map(Fraction, blinds.amounts))
 
 
 def structure_of(config: ConfigSource) -> Structure | None:
@@ -100,6 +100,7 @@ def read_table(
     *,
     ante: float | str | None = None,
     big_blind_ante: float | str | None = None,
+    ante_first: bool | None = None,
     level: int | None = None,
     config: ConfigSource = None,
 ) -> TypedTable:
@@ -118,14 +119,32 @@ def read_table(
             "There are no blinds. Give --blinds 200/400, a --config that has levels, or every stack in big blinds: 10bb."
         )
     if has_ante:
-        each = _typed_ante("--ante", ante, posts.big, has_chips)
+        amount, says_each = without_each(ante)
+        each = _typed_ante("--ante", amount, posts.big, has_chips)
         for_all = _typed_ante("--big-blind-ante", big_blind_ante, posts.big, has_chips)
         if each and for_all:
             raise InputError("A hand has one kind of ante. Give --ante or --big-blind-ante, not both.")
+        if each >= posts.big and not says_each and not (structure and _has_large_antes_from_each(structure)):
+            raise InputError(
+                f"--ante is {amount}, as large as the big blind, so it could be each player's or the big blind's alone. "
+                f'Give --big-blind-ante {amount} if the big blind posts it for the table, or --ante "{amount} each".'
+            )
         posts = posts._replace(ante=each, big_ante=for_all)
+    if ante_first is None:
+        ante_first = structure is not None and structure.ante_first
+    elif not posts.big_ante:
+        report_ignored("Not used, since there is no big-blind ante: ante_first.")
     _check_units(stacks, amounts, posts.big)
     chips, scale = _in_whole_chips([*posts, *(stack.chips(posts.big) for stack in amounts)])
-    return TypedTable(chips[len(posts) :], Blinds(0, *chips[: len(posts)]), scale, has_chips)
+    whole = Blinds(0, *chips[: len(posts)])._replace(ante_first=int(bool(ante_first and posts.big_ante)))
+    return TypedTable(chips[len(posts) :], whole, scale, has_chips)
+
+
+def without_each(ante: float | str | None) -> tuple[float | str | None, bool]:
+    """An ante's amount, and whether it was written as "500 each", which says that every player posts it."""
+    if isinstance(ante, str) and (text := ante.strip().lower()).endswith("each"):
+        return text.removesuffix("each").strip(), True
+    return ante, False
 
 
 def in_order(given: object) -> object:
@@ -158,7 +177,7 @@ def _typed_posts(given: Amounts, structure: Structure | None, level: int | None,
         )
     if typed.names_big_blind_ante or (structure and structure.ante == "big-blind" and typed.ante <= typed.big):
         return posts._replace(big_ante=typed.ante)
-    if not typed.ante or (structure and _has_antes(structure) and typed.ante < typed.big):
+    if not typed.ante or (structure and structure.has_antes and typed.ante < typed.big):
         return posts._replace(ante=typed.ante)
     raise InputError(
         f"--blinds ends in {shown(typed.ante)}, which could be each player's ante, the big blind's alone, or a big blind "
@@ -166,13 +185,13 @@ def _typed_posts(given: Amounts, structure: Structure | None, level: int | None,
     )
 
 
-def _has_antes(structure: Structure) -> bool:
-    return any(ante for _, _, ante in structure.levels)
+def _has_large_antes_from_each(structure: Structure) -> bool:
+    return any(blinds.ante >= blinds.big for blinds in structure.all_blinds)
 
 
 def _with_structures_ante(posts: _Posts, structure: Structure, level: int | None) -> _Posts:
     """The ante of the level that has these blinds, or a big blind if that is what every level has."""
-    if not _has_antes(structure):
+    if not structure.has_antes:
         return posts
     levels = [_Posts.of(blinds) for blinds in structure.all_blinds]
     alike = {other for other in levels if other[:2] == posts[:2]}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evolution.core.arrays import Array
 from evolution.core.errors import InputError, plain
 from evolution.games.holdem.advice.amounts import Amounts, in_order
 from evolution.games.holdem.advice.money import Money
@@ -33,13 +34,15 @@ def with_bounties(
         raise InputError("--bounties needs --payouts in the same unit, since the two are weighed against each other.")
     with naming("--bounties", InputError):
         heads = np.array([_read_bounty(bounty, payouts) for bounty in listed(in_order(bounties))])
+        if len(heads) == 1:
+            heads = heads.repeat(players)
         if len(heads) != players:
             raise RulesError(
                 f"there are {len(heads)} for {players} stacks. Give one for each player at this table, in order of "
-                "action, with 0 for none"
+                "action, with 0 for none, or one amount for everyone"
             )
     pool, elsewhere = sum(money.prizes), np.zeros(0) if others is None else others.stacks
-    average, assumption = _bounty_elsewhere(other_bounty, payouts, float(heads.mean()), len(elsewhere))
+    average, assumption = _bounty_elsewhere(other_bounty, payouts, heads, len(elsewhere))
     on_other_heads = average * len(elsewhere)
     worth = WithBounties(money.worth, heads / pool, bool(progressive), on_other_heads / pool, elsewhere.sum())
     paid = "half of one, and the other half goes on the winner's head" if progressive else "all of one"
@@ -52,14 +55,20 @@ def with_bounties(
     return money._replace(worth=worth, notes=[*money.notes, text, *assumption], figures=money.figures | figures)
 
 
-def _bounty_elsewhere(given: object, payouts: Payouts, here: float, others: int) -> tuple[float, list[str]]:
-    """The average on a head at the other tables, and a sentence if that is assumed."""
+def _bounty_elsewhere(given: object, payouts: Payouts, heads: Array, others: int) -> tuple[float, list[str]]:
+    """The average on a head at the other tables, and a sentence if that is taken from this table's equal `heads`."""
     if given is None:
+        if not others:
+            return 0, []
+        if np.ptp(heads):
+            raise InputError(
+                f"The bounties at this table run from {heads.min():,.10g} to {heads.max():,.10g}, so they do not show what "
+                f"is on the {others:,} heads at the other tables. Give the average there as --other-bounty."
+            )
         text = (
-            f"Assumed: the average bounty at the other tables is {here:,.2f}, as it is here. Give --other-bounty if you "
-            "know better."
+            f"Assumed: every bounty at the other tables is {heads[0]:,.10g} too. --other-bounty gives another average."
         )
-        return here, [text] if others else []
+        return float(heads[0]), [text]
     if not others:
         raise InputError("--other-bounty is for other tables, and there are none. Give --others or --players-left.")
     with naming("--other-bounty", InputError):

@@ -49,8 +49,9 @@ def icm(
         payouts: The prizes that are left, from first place down, in any unit. Also by ranges of places, as
             "1: 500; 2-3: 200" or {1: 500, "2-3": 200}, or the path of a sheet.
         values: A run, as for `solve`. The stacks are then in the next hand's order of action, the big blind last.
-        level: With `values`: the level, from 1.
-        hands_left: With `values`: the hands left at that level, the next one included. By default, half of them.
+        level: With `values`: the level, from 1. It is needed unless the tournament is at its start.
+        hands_left: With `values`: the hands left at that level, the next one included. By default, half of them, or all at
+            the start of the tournament.
         seat: With the `values` of a run trained against a field: who has its edge. By default, the first stack.
         config: A structure, which gives whichever of the stacks and payouts is left out.
         progress: Called with a description and the share done, while values are fitted.
@@ -93,7 +94,7 @@ def _deal_by_play(
     spots: RunSpots, stacks: Amounts | None, payouts: Prizes | None, moment: Moment, progress: OnProgress
 ) -> Finding:
     typed = read_table(stacks, None, level=moment.level, config=spots.config)
-    money, chips = spots.money(typed, payouts, moment, 0, progress), np.array(typed.stacks)
+    money, chips = spots.deal(typed, payouts, moment, progress), np.array(typed.stacks)
     values, by_icm = money.worth.of_stacks(chips) * sum(money.prizes), icm_values(chips, np.array(money.prizes))
     text = [
         f"{prizes_in_words(money.prizes[: len(chips)])}, valued by {money.basis}. The stacks are in the next hand's order "
@@ -101,8 +102,6 @@ def _deal_by_play(
         *money.notes,
         *paid_already(money.prizes, len(chips)),
     ]
-    if moment.level is None and stacks is not None and len(spots.structure.levels) > 1:
-        text.append("Warning: no level was given, so these are the values at the first. Give the deal's --level.")
     names, decimals = [] if stacks is None else read_chips(stacks, "--stacks").names, _money_decimals(values)
     rows = [
         [

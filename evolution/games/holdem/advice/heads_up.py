@@ -5,6 +5,7 @@ from typing import Any
 from evolution.core.errors import InputError
 from evolution.core.findings import Finding, Section
 from evolution.files.config_file import ConfigSource
+from evolution.games.holdem.advice.amounts import without_each
 from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.spots import by_name, depth_warnings, range_section
 from poker.holdem.cards.deck import share_of_holdings
@@ -19,11 +20,18 @@ def heads_up(
     """The stack and the ante are in big blinds, with or without their unit."""
     with naming("--stack", InputError):
         stack = float(read_stack(typed_stack).number)
+    amount, says_each = without_each(typed_ante)
     with naming("--ante", InputError):
-        ante = float(read_ante(typed_ante).chips(big_blind=1))
+        ante = float(read_ante(amount).chips(big_blind=1))
     if ante > 1 and ante >= stack:
         raise InputError(
             f"--ante is {ante:g} big blinds, which is the whole stack. Give it in big blinds or percent: 0.125 or 12.5%."
+        )
+    if ante >= 1 and not says_each:
+        raise InputError(
+            f"--ante is {amount}, as large as the big blind, so it could be each player's or the big blind's alone. If both "
+            f'post it, give --ante "{amount} each". If not, use: evopoker solve --stacks {stack:g}bb,{stack:g}bb '
+            f"--big-blind-ante {ante:g}bb"
         )
     game = HeadsUp(stack, ante)
     arena, loaded = load_holdem([player] if player else [], config)

@@ -1,6 +1,5 @@
 """The players at the other tables of a tournament: known stacks, or just a count and an average."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,35 +10,50 @@ from evolution.core.errors import InputError, plain, report_ignored, shorten
 from evolution.games.holdem.advice.amounts import Amounts, TypedTable, check_lone_unit, read_chips
 from evolution.games.holdem.advice.lobby_sheets import sheet_path
 from evolution.games.holdem.advice.money import Money, paid_already
+from evolution.games.holdem.advice.table_in_lobby import rows_of_table
 from evolution.games.holdem.spots import depth_text
 from poker.errors import RulesError
 from poker.holdem.solving.other_tables import IcmAmongTables
 from poker.holdem.solving.race import MAX_PLAYERS
 from poker.holdem.text.amounts import Amount, check_depth, naming, read_stack
 
-_SPREAD = 2  # the shape of a gamma distribution: 1 is what chance alone would leave, and a large one is equal stacks
+# The shape of the gamma distribution that real fields' stacks follow, with up to so many players left. It was fitted to
+# the 2,500 end-of-day chip counts in github.com/uoftcprg/icmpp. A larger shape means more even stacks.
+_SHAPES = {10: 2.9, 27: 2.8, 100: 2.6, MAX_PLAYERS: 2.0}
 
 
 class OtherTables(NamedTuple):
     stacks: Array  # in the chips of a `TypedTable`
     assumed: int  # so many of the last were not given
     is_counted: bool  # the player said how many are left
+    of_this_table: Sequence[float] = ()  # the stacks that were taken out of a list of everyone
 
 
 def read_other_tables(
-    table: TypedTable, others: Amounts | None, players_left: int | None, average_stack: float | str | None
+    table: TypedTable,
+    others: Amounts | None,
+    players_left: int | None,
+    average_stack: float | str | None,
+    includes_table: bool | None = None,
 ) -> OtherTables | None:
+    """`includes_table` says whether `others` has this table's players too."""
+    if others is None and includes_table is not None:
+        raise InputError("--includes-table and --excludes-table describe --others. Give that too, or leave them out.")
     if others is None and players_left is None and average_stack is None:
         return None
     known = np.zeros(0) if others is None else _known_stacks(table, others)
-    if sheet_path(others):
-        known = _without_this_table(table, known, players_left)
+    if includes_table is None and sheet_path(others):
+        includes_table = _sheet_includes_table(len(known), len(table.stacks), players_left)
+    of_this_table: list[float] = []
+    if includes_table:
+        rows = rows_of_table(known, table.stacks)
+        known, of_this_table = np.delete(known, rows), known[rows].tolist()
     listed = len(table.stacks) + len(known)
     unknown = _players_left(players_left, listed, average_stack is not None) - listed
     if not unknown:
         if average_stack is not None:
             report_ignored("Not used, since every player's stack is given: average_stack.")
-        return OtherTables(known, 0, players_left is not None) if len(known) else None
+        return OtherTables(known, 0, players_left is not None, of_this_table) if len(known) else None
     if average_stack is None:
         raise InputError(
             f"--players-left is {players_left:,}, and only {listed:,} stacks are given. Add --average-stack, as the lobby "
@@ -56,14 +70,16 @@ def read_other_tables(
                 f"stacks are not given, since the given ones hold {listed_chips / table.scale:,.14g}. Give the average "
                 "of all who are left, this table included"
             )
-    return OtherTables(np.concatenate([known, usual_stacks(unknown, chips)]), unknown, is_counted=True)
+    stacks = np.concatenate([known, usual_stacks(unknown, chips, players_left=listed + unknown)])
+    return OtherTables(stacks, unknown, is_counted=True, of_this_table=of_this_table)
 
 
-def usual_stacks(players: int, chips: float) -> Array:
-    """Evenly spaced quantiles, from the shortest up."""
+def usual_stacks(players: int, chips: float, players_left: int) -> Array:
+    """Stacks that share these chips as real fields do: evenly spaced quantiles, from the shortest up."""
     from scipy.special import gammaincinv  # slow to import
 
-    quantiles = gammaincinv(_SPREAD, (np.arange(players) + 0.5) / players)
+    shape = next(shape for most, shape in _SHAPES.items() if players_left <= most)
+    quantiles = gammaincinv(shape, (np.arange(players) + 0.5) / players)
     return np.asarray(quantiles * chips / quantiles.sum())
 
 
@@ -79,6 +95,7 @@ def among_tables(prizes: list[float], table: TypedTable, others: OtherTables) ->
     notes = [
         f"{players:,} players are left, {len(stacks):,} of them at other tables with an average of "
         f"{_stack_in_words(table, others.stacks.mean())}.",
+        *_rows_taken_out(table, others),
         *_assumption(table, others),
         *paid_already(prizes, players),
     ]
@@ -96,7 +113,8 @@ def _players_left(given: object, listed: int, has_average: bool) -> int:
         raise InputError(f"--players-left is {shorten(repr(given))}. Give a whole number.")
     if players < listed:
         raise InputError(
-            f"--players-left is {players:,}, but {listed:,} stacks are given. Count this table's players too."
+            f"--players-left is {players:,}, but {listed:,} stacks are given. Count this table's players too, and take "
+            "anyone who has bust out of --others."
         )
     if players > MAX_PLAYERS:
         raise InputError(
@@ -116,19 +134,18 @@ def _known_stacks(table: TypedTable, given: Amounts) -> Array:
         return _in_chips(table, stacks)
 
 
-def _without_this_table(table: TypedTable, stacks: Array, players_left: int | None) -> Array:
-    """A lobby's sheet has everyone. Equal stacks may also be chance, so the count of players decides."""
-    here, in_sheet = Counter(map(float, table.stacks)), Counter(stacks.tolist())
-    if len(here) == 1 and players_left is None:  # as at the start, when all stacks are equal
-        return stacks
-    if not here <= in_sheet or players_left not in (None, len(stacks)):
-        return stacks
-    if players_left is None:
-        raise InputError(
-            f"--others has every stack of this table too, so it may list the whole field. If it does, add --players-left "
-            f"{len(stacks)}. If those are other players, add --players-left {len(stacks) + len(table.stacks)}."
-        )
-    return np.array(list((in_sheet - here).elements()))
+def _sheet_includes_table(rows: int, seated: int, players_left: int | None) -> bool:
+    """Only the count of players can show it, since the stacks in a sheet may be a few hands old."""
+    if rows < seated or players_left == rows + seated:
+        return False
+    if isinstance(players_left, int) and players_left <= rows:
+        return True
+    counts = f" (or --players-left {rows})", f" (or --players-left {rows + seated})"
+    if_so, if_not = counts if players_left is None else ("", "")
+    raise InputError(
+        f"--others is a sheet of {rows:,} stacks, which may or may not include this table's {seated} players. If it does, "
+        f"add --includes-table{if_so}. If it has only other tables, add --excludes-table{if_not}."
+    )
 
 
 def _in_chips(table: TypedTable, stacks: Sequence[Amount]) -> Array:
@@ -142,6 +159,11 @@ def _stack_in_words(table: TypedTable, chips: float) -> str:
     depth = f"{depth_text(chips / table.blinds.big)} big blinds"
     typed = chips / table.scale
     return f"{typed:,.{0 if typed >= 100 else 2}f} ({depth})" if table.has_chips else depth
+
+
+def _rows_taken_out(table: TypedTable, others: OtherTables) -> list[str]:
+    stacks = "; ".join(f"{stack / table.scale:,.14g}" for stack in others.of_this_table)
+    return [f"These stacks in --others are taken to be this table's: {stacks}."] if stacks else []
 
 
 def _assumption(table: TypedTable, others: OtherTables) -> list[str]:

@@ -71,6 +71,19 @@ class RunSpots:
         notes += self._accuracy_in_words(found, hero)
         return Money(worth, prizes, f"the play of {self.name}", notes, figures | {"fit": figures_of_fit})
 
+    def deal(self, table: TypedTable, payouts: Prizes | None, moment: Moment, progress: OnProgress) -> Money:
+        """For what the stacks are worth before the next hand."""
+        self._check_stacks(table)
+        if moment.level is None and len(self.structure.levels) > 1 and not self._has_first_stacks(table):
+            raise InputError(
+                f"What these stacks are worth in {self.name} depends on the blinds. Give --level, from 1 to "
+                f"{len(self.structure.levels)}."
+            )
+        return self.money(table, payouts, moment, 0, progress)
+
+    def _has_first_stacks(self, table: TypedTable) -> bool:
+        return sorted(table.stacks) == sorted(stack * table.scale for stack in self.structure.first_stacks)
+
     def _refusal(self, cause: str, cure: str) -> InputError:
         return InputError(
             f"{cause}. The values of {self.name} hold only in its own structure ({self.structure}). "
@@ -104,7 +117,8 @@ class RunSpots:
         matches = [
             blinds.level + 1
             for blinds in all_blinds
-            if tuple(amount * table.scale for amount in blinds[1:]) == table.blinds[1:]
+            if tuple(amount * table.scale for amount in blinds.amounts) == table.blinds.amounts
+            and blinds.ante_first == table.blinds.ante_first
         ]
         typed = table.blinds.in_words(table.scale)
         if named is not None and named not in matches:

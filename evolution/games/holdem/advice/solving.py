@@ -48,8 +48,10 @@ def solve(
     *,
     ante: float | str | None = None,
     big_blind_ante: float | str | None = None,
+    ante_first: bool | None = None,
     payouts: Prizes | None = None,
     others: Amounts | None = None,
+    includes_table: bool | None = None,
     players_left: int | None = None,
     average_stack: float | str | None = None,
     bounties: Amounts | None = None,
@@ -71,16 +73,21 @@ def solve(
     Args:
         stacks: Two to ten, before posting, in order of action, the big blind last. Each is chips, "96k" or "7.5bb".
         blinds: "200/400", "0.5/1", or the two numbers. Not needed if every stack is in big blinds.
-        ante: Each player's: chips, "0.125bb" or "12.5%". By default, the structure's at these blinds.
+        ante: Each player's: chips, "0.125bb" or "12.5%". By default, the structure's at these blinds. One as large
+            as the big blind must say so, as "500 each".
         big_blind_ante: Posted by the big blind for the table.
+        ante_first: A short big blind posts that ante before its blind, and players who bust together are placed by
+            their stacks before it. By default, as in the structure, or else not.
         payouts: The prizes that are left, from first place down. Also by ranges of places, as "1: 500; 2-3: 200", or
             the path of a sheet. By default the winner takes all.
         others: The stacks at the other tables, or the path of a sheet that has them.
+        includes_table: Whether `others` has this table's players too, perhaps as they were a few hands ago. A sheet
+            needs this, unless `players_left` shows it.
         players_left: At all the tables, this one included. Stacks that are not given are assumed, from `average_stack`.
         average_stack: Of all the players who are left.
-        bounties: On each head at this table, in order of action, in the payouts' unit.
+        bounties: On each head at this table, in order of action, in the payouts' unit. One amount is everyone's.
         progressive: A knock-out pays half of a bounty, and the other half goes on the winner's head.
-        other_bounty: The average on a head at the other tables. By default, as at this one.
+        other_bounty: The average on a head at the other tables. It is needed if the bounties at this table differ.
         values: A run, which gives the structure. Endings are worth what its play makes of them. The first call fits
             that, in a minute or two, and keeps it in the run's folder.
         hands_left: With `values`: the hands left at this level, this one included. By default, half of them.
@@ -114,7 +121,9 @@ def solve(
     """
     spots, moment = None if values is None else RunSpots(values, config), Moment(level, hands_left, seat)
     config = spots.config if spots else config
-    typed = read_table(stacks, blinds, ante=ante, big_blind_ante=big_blind_ante, level=level, config=config)
+    typed = read_table(
+        stacks, blinds, ante=ante, big_blind_ante=big_blind_ante, ante_first=ante_first, level=level, config=config
+    )
     table = OneHand(tuple(typed.stacks), typed.blinds)
     tree = HandTree(table)
     shown, locked = None if after is None else tree.find(read_actions(after)), _read_locks(tree, lock)
@@ -124,6 +133,7 @@ def solve(
     if spots:
         check_one_plain_table(
             others=others,
+            includes_table=includes_table,
             players_left=players_left,
             average_stack=average_stack,
             bounties=bounties,
@@ -133,7 +143,7 @@ def solve(
         money = spots.money(typed, payouts, moment, 0 if shown is None else int(tree.turns[shown]), progress)
     else:
         check_no_moment(moment)
-        elsewhere = read_other_tables(typed, others, players_left, average_stack)
+        elsewhere = read_other_tables(typed, others, players_left, average_stack, includes_table)
         paid = given_payouts(payouts, config, is_one_table=elsewhere is None)
         prizes = (paid or WINNER_TAKES_ALL).prizes
         money = at_one_table(prizes, tree.players) if elsewhere is None else among_tables(prizes, typed, elsewhere)

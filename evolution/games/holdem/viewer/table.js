@@ -8,7 +8,8 @@ class Table {
   constructor(blinds, stacks, actions) {
     Object.assign(this, { blinds, stacks, players: stacks.length, turn: actions.length, pushers: [], staying: [] });
     this.antes = blinds.ante * this.players + blinds.big_ante;
-    this.deadAnte = Math.min(stacks.at(-1), blinds.big_ante);
+    this.deadAnte = Math.min(Math.max(stacks.at(-1) - (blinds.ante_first ? 0 : blinds.big), 0), blinds.big_ante);
+    this.placingChips = stacks.map((stack, turn) => (blinds.ante_first ? stack : this.live(turn)));
     this.highest = Math.max(this.posted(this.players - 1), this.posted(this.players - 2), blinds.ante);
     this.wasAsked = actions.map((wantsToPush, turn) => this.act(turn, wantsToPush));
     this.stack = stacks[this.turn];

@@ -121,7 +121,7 @@ function valuesOf(terms, prizes, table, stacks) {
   const counted = stacks.map((stack, turn) => {
     const ahead = stacks.slice(0, turn).filter((other) => other > 0).length;
     const cost = ([terms[NEXT_BIG_BLIND], terms[BIG_BLIND_AFTER_NEXT]][ahead] ?? 0) + (ahead >= alive - 1 ? terms[NEXT_SMALL_BLIND] : 0);
-    const ifBusted = 1e-9 * table.blinds.big * 1e-4 ** table.stacks.filter((other) => other > table.stacks[turn]).length;
+    const ifBusted = 1e-9 * table.blinds.big * 1e-4 ** table.placingChips.filter((other) => other > table.placingChips[turn]).length;
     return (alive > 2 ? countedAs(terms, table, stack, cost) : stack) + ifBusted;
   });
   counted[table.turn] *= terms[EDGES_BY_PLAYERS + table.players];

@@ -179,14 +179,19 @@ def test_win_rates_match_an_independent_program(hero, expected, games):
         assert won == pytest.approx(percent, abs=3 * error + 0.05)
 
 
-def test_places_follow_the_order_of_busting_then_the_chips_held():
-    structure = Structure(seats=6, payouts=[40, 25, 15, 10, 6, 4])
+@pytest.mark.parametrize(
+    "antes", [{}, *({"levels": ["100/200/200"], "ante": "big-blind", "ante_first": first} for first in (False, True))]
+)
+def test_places_follow_the_order_of_busting_then_the_chips_held(antes):
+    structure = Structure(seats=6, payouts=[40, 25, 15, 10, 6, 4], **antes)
     prizes, shared = np.array(structure.payouts) / 100, 0
     for seed in range(100):
         players = [chromosome([6] * 16)] * 6
         standing = {}
         for hand in trace_tournament(structure, players, seed):
             for seat, before, after in zip(hand.seats, hand.stacks, hand.stacks_after, strict=True):
+                if antes and not antes["ante_first"] and seat == hand.seats[-1]:
+                    before = max(before - 200, min(before, 200))
                 standing[seat] = (hand.number, after, before)
         order = sorted(standing.values(), reverse=True)
         expected = [prizes[[place == standing[seat] for place in order]].mean() for seat in range(6)]

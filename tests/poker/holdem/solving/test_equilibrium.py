@@ -20,7 +20,7 @@ from poker.holdem.text.names import FOLD, PUSH
 
 
 def solved(stacks, blinds, prizes=(1,), locked={}):  # noqa: B006
-    tree = HandTree(OneHand(tuple(stacks), Blinds(0, *(*blinds, 0, 0)[:4])))
+    tree = HandTree(OneHand(tuple(stacks), Blinds(0, *(*blinds, 0, 0, 0)[:5])))
     return solve_hand(tree, Icm(np.divide(prizes, sum(prizes))), locked)
 
 
@@ -69,7 +69,11 @@ def test_icm_matches_pokerkit_and_places_those_who_bust():
 def test_its_pots_are_the_engines():
     for hand in islice(varied_hands(7), 600):
         small, big, ante = hand.blinds
-        tree = HandTree(OneHand(hand.stacks, Blinds(0, small, big, *((0, ante) if hand.is_big_ante else (ante, 0)))))
+        tree = HandTree(
+            OneHand(
+                hand.stacks, Blinds(0, small, big, *((0, ante, hand.ante_first) if hand.is_big_ante else (ante, 0)))
+            )
+        )
         ending = tree.endings.index(tuple(hand.choices))
         held = [StandardHighHand.from_game(cards, hand.board).entry.index for cards in hand.holdings]
         shown = [strength for strength, choice in zip(held, hand.choices, strict=True) if choice != FOLD]
@@ -107,7 +111,7 @@ def test_every_decision_exists_and_a_rare_one_that_is_asked_about_is_dealt():
 
 def test_a_correction_is_not_left_from_ranges_that_have_moved():
     """The gains are the plain judge's, from 4 million deals."""
-    solution = solved([1489, 18, 933, 68, 73], (50, 100, 0, 100), [4, 3, 2, 1])
+    solution = solved([1489, 18, 933, 68, 73], (50, 100, 0, 100, 1), [4, 3, 2, 1])
     gains = solution.gains[solution.tree.find([PUSH]), [HAND_NAMES.index(hand) for hand in ("AA", "AKo", "72o")]]
     assert gains == pytest.approx([0.0427, -0.0048, -0.0648], abs=0.005)
 
@@ -141,6 +145,8 @@ def verdict_on(solution, blinds, prizes, deals):
     [
         *map(random_spot, range(4)),
         ([300] * 10, (50, 100, 10), [1]),
+        ([900, 130, 450, 160], (50, 100, 0, 100), [5, 3, 2]),
+        ([900, 130, 450, 160], (50, 100, 0, 100, 1), [5, 3, 2]),
         ([50, 7, 104, 89, 1315, 1426, 433, 1066], (50, 100, 25), [1] * 7),
     ],
 )

@@ -104,7 +104,7 @@ def test_an_ante_is_never_rounded_away(evopoker):
 )
 def test_one_spot_in_any_unit(stacks, blinds, ante):
     table = read_table(stacks, blinds, ante=ante)
-    assert [chips / table.blinds.big for chips in (*table.stacks, *table.blinds[1:])] == [10, 7.5, 0.5, 1, 0.125, 0]
+    assert [chips / table.blinds.big for chips in (*table.stacks, *table.blinds.amounts)] == [10, 7.5, 0.5, 1, 0.125, 0]
 
 
 def test_an_endless_fraction_is_rounded_by_little():
@@ -118,7 +118,7 @@ def test_some_stacks_may_be_under_the_ante():
 
 def test_typed_blinds_keep_the_structures_ante(samples):
     def antes(file, blinds, **more):
-        return read_table(None, blinds, config=samples / f"{file}.toml", **more).blinds[3:]
+        return read_table(None, blinds, config=samples / f"{file}.toml", **more).blinds[3:5]
 
     assert antes("live-final-table", "10k/20k") == (0, 20_000)
     assert antes("live-final-table", "12k/24k") == (0, 24_000)

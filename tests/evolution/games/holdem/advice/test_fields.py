@@ -126,12 +126,12 @@ def test_a_structures_prizes_may_outnumber_its_seats_if_there_are_other_tables(e
 
 
 def test_bounties_at_other_tables_are_shared_by_chips(evopoker):
-    ask = f"{SPOT} --json --others 7500,5000 --bounties 50,100,150"
+    ask = f"{SPOT} --json --others 7500,5000 --bounties 100"
     assumed, none = evopoker(ask).json, evopoker(ask + " --other-bounty 0").json
     assert (assumed["other_bounties"], none["other_bounties"]) == (200, 0)
     assert sum(assumed["values"]) - sum(none["values"]) == pytest.approx(0.5 * 200 / 1100, abs=0.003)
     assert "vendors dispute" in "".join(none["notes"]) and "Assumed" not in "".join(none["notes"])
-    assert "Assumed: the average bounty" in assumed["notes"][-1]
+    assert "Assumed: every bounty at the other tables is 100" in assumed["notes"][-1]
 
 
 def test_a_gain_in_a_large_field_has_decimals_enough(evopoker):
@@ -157,6 +157,11 @@ def test_a_gain_in_a_large_field_has_decimals_enough(evopoker):
         ("--payouts 5,3 --bounties 1,-1,1", "negative"),
         ("--payouts 60%,40% --bounties 25,25,25", "unit of the prizes"),
         ("--payouts $60,$40 --bounties €5,€5,€5", "unit of the prizes"),
+        ("--payouts 5,3 --bounties 1500,40,40 --others 900,900", "Give the average there as --other-bounty"),
+        ("--includes-table", "describe --others"),
+        ("--others 900,900 --includes-table", "cannot include this table's 3"),
+        ("--others 900,900,900,900 --includes-table", "this table cannot be found there"),
+        ("--ante 400", '--big-blind-ante 400 if the big blind posts it for the table, or --ante "400 each"'),
         ("--bounties 1,1,1", "needs --payouts"),
         ("--progressive", "needs --bounties"),
         ("--payouts 5,3 --bounties 1,1,1 --other-bounty 1", "there are none"),
