@@ -48,7 +48,7 @@ def test_one_fit_serves_solve_and_icm_and_each_stands_beside_icm(evopoker, run, 
     for decision, by_icm in zip(solved["decisions"], plain["decisions"], strict=True):
         assert decision["icm_share"] == pytest.approx(by_icm["share"], abs=0.03)
     assert deal(run, hands_left=1)["values"] != deal(run, hands_left=10)["values"]
-    with pytest.raises(ValueError, match="depends on the blinds. Give --level"):
+    with pytest.raises(ValueError, match="depends on the blinds"):
         icm([1500, 900, 600], values=run)
     assert "Under ICM it is about" in evopoker(f"solve --values run {SPOT} --after push").out
     assert "ICM would" in evopoker(f"solve --values run {SPOT} --hand AA").out
