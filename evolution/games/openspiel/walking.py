@@ -71,9 +71,10 @@ def _refusal(text: str, fault: _UnsuitableError) -> InputError:
 
 
 def _bad_parameters(text: str, reason: str) -> InputError:
-    return InputError(
-        f"OpenSpiel cannot load or play {shorten(text)!r}: {reason}. Check its parameters, under [game] name."
-    )
+    cure = "Check its parameters, under [game] name."
+    if "filename=" in text:
+        cure = "Check that the file is whole, and in that game's format. A fault may lie a line before the one named."
+    return InputError(f"OpenSpiel cannot load or play {shorten(text)!r}: {reason}. {cure}")
 
 
 def _too_large(size: str) -> _UnsuitableError:
