@@ -16,8 +16,8 @@ from evolution.players.tables import TableSources, weighted_tables
 from evolution.reporting.run_pictures import pictures_to_replace
 from evolution.runs.config import Config
 from evolution.runs.digests import ignoring_changes_by_play
-from evolution.runs.launching import checked_manifest, go_on, reopen, start
-from evolution.runs.loop import Listener, RunLoop
+from evolution.runs.launching import build_loop, checked_manifest, go_on, reopen, start
+from evolution.runs.loop import Listener
 from evolution.runs.resolving import Flags, Request, resolve
 
 
@@ -99,7 +99,7 @@ def evolve(
         tables=weighted_tables(table),
         start_from=start_from,
     )
-    loop = RunLoop(resolve(request), jobs)
+    loop = build_loop(resolve(request), jobs)
     for warning in loop.warnings():
         report_ignored(warning)
     run = Run(_new_folder(loop.config) if out is None else out)

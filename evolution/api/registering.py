@@ -11,7 +11,7 @@ from evolution.analysis import measures
 from evolution.core.errors import InputError, shorten
 from evolution.core.registry import add_part
 from evolution.core.settings import Settings, keys_of
-from evolution.runs.config import Plan
+from evolution.runs.config import YIELDING_KEYS, Plan
 from evolution.search import meta_solvers, operators
 from evolution.search.method import Method
 from evolution.search.parts import Answer, Matchmaking, Optimiser, Part
@@ -97,7 +97,7 @@ def _checked_part(part: Any, kind: str) -> Any:
         raise InputError(
             f"The settings_model of {part.__name__} is {shorten(repr(model))}. Make it a subclass of Settings."
         )
-    if issubclass(part, Part) and (taken := sorted(set(keys_of(model)) & set(keys_of(Plan)))):
+    if issubclass(part, Part) and (taken := sorted(set(keys_of(model)) & set(keys_of(Plan)) - set(YIELDING_KEYS))):
         raise InputError(f"The {kind} {part.__name__} has the setting {taken[0]!r}, which is the run's own. Rename it.")
     return part
 

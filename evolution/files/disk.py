@@ -9,15 +9,26 @@ from pathlib import Path
 from typing import IO, Any
 
 from evolution.core.errors import InputError
+from evolution.core.memory import check_memory
 from evolution.core.text import printable
+from evolution.files.inputs import note_input
 
 MAX_BYTES = {".toml": 2**20, ".json": 2**27}
 UNFINISHED = ".unfinished"
+CONFIG_HEAD = "# Every setting of this run"
+_OUR_BEGINNINGS = (b'{\n  "format": ', CONFIG_HEAD.encode())
+_MEMORY_A_BYTE = 3  # at the least: the bytes, their text, and what is parsed from it
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """At most `limit` bytes. Only memory limits a file that evopoker wrote, so that it can always be read back."""
+    note_input(path)
     try:
         with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > limit and _was_stored_by_us(path, beginning=file.peek()):
+                check_memory(_MEMORY_A_BYTE * size, f"Reading {path}", "Open it on a machine with more.")
+                return file.read()
             content = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -26,6 +37,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
             f"{path} is over {limit // 2**20} MB, the limit for its kind. Check that it is the right file."
         )
     return content
+
+
+def _was_stored_by_us(path: Path, beginning: bytes) -> bool:
+    is_in_a_run = path.name in ("cells.json", "history.csv") and path.with_name("run.json").exists()
+    return is_in_a_run or beginning.startswith(_OUR_BEGINNINGS)
 
 
 def read_text(path: Path, limit: int, cure: str = "Save the file as UTF-8.") -> str:

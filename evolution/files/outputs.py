@@ -14,6 +14,7 @@ from typing import IO
 
 from evolution.core.errors import InputError
 from evolution.files.disk import replacing
+from evolution.files.inputs import guarding_inputs, note_input, note_output
 
 RECORD = ".evopoker-wrote"
 CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
@@ -50,9 +51,11 @@ def _check_place(path: Path, inputs: Iterable[object]) -> None:
     )
     if path.is_dir() or is_part_of_run:
         raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another --out.")
-    files = (source for source in inputs if isinstance(source, str | os.PathLike) and os.path.isfile(source))  # noqa: PTH113
-    if any(map(path.samefile, files)):
-        raise InputError(f"{path} is also an input of this command, and is never overwritten. Choose another --out.")
+    with guarding_inputs():
+        for source in inputs:
+            if isinstance(source, str | os.PathLike):
+                note_input(source)
+        note_output(path)
 
 
 def check_unedited(path: Path) -> None:

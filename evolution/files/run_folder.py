@@ -21,7 +21,16 @@ from evolution.core.findings import Section
 from evolution.core.players import GenomeKind, Mixture
 from evolution.core.style_maps import StyleMap
 from evolution.files import migrations
-from evolution.files.disk import UNFINISHED, check_format, read_json, read_text, replacing, to_json, write_text
+from evolution.files.disk import (
+    CONFIG_HEAD,
+    UNFINISHED,
+    check_format,
+    read_json,
+    read_text,
+    replacing,
+    to_json,
+    write_text,
+)
 from evolution.files.history import history_columns, parse_history, role_columns
 from evolution.files.outputs import CELLS, CHECKPOINTS, RECORD, start_record, write_output
 
@@ -29,7 +38,7 @@ FORMAT = 3
 POPULATION_BYTES = 10**8  # the most that a run keeps of its populations' genomes
 BUDGET_SLACK = 0.05  # a gap in games, as a share, that is too small to mention
 _LOCK, _SOFT_LOCK = ".lock", ".soft-lock"
-_CONFIG_HEAD = "# Every setting of this run, for `evopoker evolve {} --config`. `resume` reads run.json instead.\n"
+_CONFIG_HEAD = CONFIG_HEAD + ", for `evopoker evolve {} --config`. `resume` reads run.json instead.\n"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -83,6 +92,7 @@ class Manifest(BaseModel):
     groups: list[str] = Field(default_factory=list)  # those of the names whose players each fill a table
     display: Display
     digests: dict[str, str] | None = None  # of a user's parts and files, if they were recorded
+    opened: dict[str, str] | None = None  # digests by path, of what a user's parts were seen to open
     changes: list[str] = Field(default_factory=list)  # to those, with which it was allowed to go on
 
 

@@ -135,7 +135,8 @@ def check_champion(arena: Arena, player: Player, place: str) -> None:
         ]
     )
     candidates = [mixture.centre, *([arena.merge(mixture)] if isinstance(arena, Mergeable) else []), *mixture.genomes]
-    if not (np.abs(np.array(candidates) - champion) <= slack).all(axis=1).any():
+    is_near = np.abs(np.array(candidates) - champion) <= slack
+    if not all(genes.all(axis=1).any() for genes in arena.split(is_near)):  # each role may have its own best member
         raise InputError(
             f"{place} was edited: its champion no longer stands for its mixture, and only the mixture would play. To play "
             "the champion, delete the mixture (in a sheet, the rows with weights). To play the mixture, delete the champion's genes."

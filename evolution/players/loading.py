@@ -1,23 +1,26 @@
 """Turning sources into players, and finding the game that they play."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolution.core.abilities import Mergeable, ReadsClasses, ReadsPolicies
 from evolution.core.arena import Arena
-from evolution.core.errors import InputError, nearest_word, shorten, suggestion, validated
+from evolution.core.errors import InputError, nearest_word, shorten, suggestion
 from evolution.core.players import Mixture, Opposition, Player, Script
 from evolution.core.registry import MAIN_GAME, all_parts, make_arena
 from evolution.files.config_file import ConfigFile, ConfigSource, read_config
 from evolution.files.disk import read_toml
+from evolution.files.inputs import note_input
+from evolution.files.kept_files import arena_for_new_work, report_edited_files
 from evolution.players.exports import check_champion, checked_genes, from_document
-from evolution.players.sources import Form, PlayerSource, Source, classify
+from evolution.players.sources import Form, PlayerSource, Source, classify, is_typed_genes
 from evolution.players.user_classes import load_class
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,3})?|\d{1,20}/0*[1-9]\d{0,20}", re.IGNORECASE)
@@ -69,12 +72,16 @@ def load_players(
     allow_code: bool = False,
 ) -> LoadedPlayers:
     sources = list(map(classify, given))
-    stored = list(map(_stored_player, sources))
-    arena, origin = _common_arena(sources, stored, game, read_config(config), genome)
+    stored, file = list(map(_stored_player, sources)), read_config(config)
+    arena, origin = _common_arena(sources, stored, game, file, genome)
     oppositions = [
-        _received(arena, found) if found else load_player(arena, source, allow_code=allow_code)
-        for found, source in zip(stored, sources, strict=True)
+        _loaded(arena, source, found, allow_code=allow_code) for source, found in zip(sources, stored, strict=True)
     ]
+    if file.tables.game is None:
+        report_edited_files(arena, origin)
+    for _, setting in arena.settings:
+        if isinstance(setting, str):
+            note_input(setting)  # a user's game may name a file that it opens itself
     return LoadedPlayers(arena, oppositions, origin)
 
 
@@ -90,16 +97,13 @@ def _common_arena(
     homes = [(found.home, source.name) for found, source in zip(stored, sources, strict=True) if found]
     game = game or next((home.name for home, _ in homes), None) or _likeliest_game(sources)
     home, owner = next(((arena, name) for arena, name in homes if arena.name == game), (None, ""))
+    place = file.place("game")
     if file.tables.game is not None:
-        settings, origin = file.tables.game, str(file.path or "the given settings")
-    elif home is not None:
-        settings, origin = home.settings.model_dump(), owner
-    else:
-        settings, origin = {}, "the game's defaults"
-    arena = make_arena(game, settings, genome=genome, place=file.place("game"))
-    if file.tables.game is not None:
-        validated(arena.settings_model, settings, file.place("game"), is_typed=True)
-    return arena, origin
+        arena = arena_for_new_work(game, file.tables.game, genome=genome, place=place)
+        return arena, str(file.path or "the given settings")
+    if home is not None:
+        return make_arena(game, home.settings.model_dump(), genome=genome, place=place), owner
+    return make_arena(game, genome=genome, place=place), "the game's defaults"
 
 
 def load_player(
@@ -107,11 +111,19 @@ def load_player(
 ) -> Opposition:
     """The player or table that was given, in this arena. `also` are more names to suggest."""
     source = classify(given)
-    may_be_built_in = isinstance(source.given, str) and source.form is not Form.RUN
-    if may_be_built_in and (name := _built_in_name(arena, source.name)):
+    return _loaded(arena, source, _stored_player(source), also=also, allow_code=allow_code)
+
+
+def _loaded(
+    arena: Arena, source: Source, stored: _Stored | None, *, also: Iterable[str] = (), allow_code: bool
+) -> Opposition:
+    if source.typed and (name := built_in_name(arena, source.typed)):
+        if source.is_on_disk:
+            raise ambiguous_name(arena, source)
         return Opposition(name, tuple(arena.built_in_players(name)))
-    if stored := _stored_player(source):
-        return _received(arena, stored)
+    if stored:
+        name = name_apart(arena, stored.player.name) if source.is_on_disk else stored.player.name
+        return _received(arena, stored._replace(player=replace(stored.player, name=name)))
     match source.form:
         case Form.OBJECT:
             player = _checked(arena, source)
@@ -125,8 +137,34 @@ def load_player(
         case Form.NAME:
             raise _unknown_player(arena, source.name, also)
         case _:  # a document that names no game
-            player = _bare_policy(arena, source)
+            player = _bare_policy(arena, source, source.bare_policy or {})
     return Opposition.of(player)
+
+
+def ambiguous_name(arena: Arena, source: Source) -> InputError:
+    """For text that names both a built-in player and something on disk."""
+    thing = "folder" if Path(source.name).is_dir() else "file"
+    return InputError(
+        f"{source.typed!r} names both a player that is built into {arena.name} and the {thing} {source.name}. "
+        f"Write ./{source.typed} for the {thing}. For the built-in player, rename the {thing} or work in another folder."
+    )
+
+
+def name_apart(arena: Arena, path: str) -> str:
+    """What to call a file or a run, so that nobody takes it for a built-in player."""
+    return f"./{path}" if built_in_name(arena, path) else path
+
+
+def short_names(arena: Arena, names: Sequence[str]) -> list[str]:
+    """For a result, which holds no path: a file goes by its name, and by its folder's too if another has that name."""
+
+    def shortened(name: str, parts: int) -> str:
+        if is_typed_genes(name) or built_in_name(arena, name):
+            return name
+        return name_apart(arena, "/".join(Path(name).parts[-parts:]) or name)
+
+    uses = Counter(shortened(name, 1) for name in names)
+    return [shortened(name, 1 if uses[shortened(name, 1)] == 1 else 2) for name in names]
 
 
 def _unknown_player(arena: Arena, text: str, also: Iterable[str]) -> InputError:
@@ -140,10 +178,10 @@ def _unknown_player(arena: Arena, text: str, also: Iterable[str]) -> InputError:
     )
 
 
-def _bare_policy(arena: Arena, source: Source) -> Player:
+def _bare_policy(arena: Arena, source: Source, policy: dict[str, Any]) -> Player:
     if not isinstance(arena, ReadsPolicies):
         raise InputError(f"{source.name} is a bare policy, and {arena.name} has none. Name its game with --game.")
-    return Player.of_genes(source.name, arena.read_policy(source.bare_policy or {}, source.name), arena.genome_kind)
+    return Player.of_genes(source.name, arena.read_policy(policy, source.name), arena.genome_kind)
 
 
 def _user_class(arena: Arena, text: str, allow_code: bool) -> Player:
@@ -167,8 +205,13 @@ def _stored_player(source: Source) -> _Stored | None:
     if source.form is Form.OBJECT and (kind := source.given.kind):
         home = make_arena(kind.game, kind.settings, genome=kind.genome)
         return _Stored(home, _checked(home, source))
-    if source.document is None or source.bare_policy:
-        return None
+    try:
+        if source.document is None or source.bare_policy:
+            return None
+    except InputError:
+        if source.typed is None or Path(source.typed).suffix:
+            raise
+        return None  # the text may be a built-in name as well. If not, loading the player raises this again
     home, player = from_document(source.document, name=source.name, place=source.place)
     if source.form is not Form.RUN:
         check_champion(home, player, source.place)
@@ -200,7 +243,9 @@ def _checked(arena: Arena, source: Source) -> Player:
     return replace(player, strategy=mixture)
 
 
-def _built_in_name(arena: Arena, text: str) -> str | None:
+def built_in_name(arena: Arena, text: str) -> str | None:
+    """The built-in player that the text names, whatever its case and hyphens."""
+
     def squeezed(name: str) -> str:
         return re.sub(r"[-_\s]", "", name.casefold())
 
@@ -210,7 +255,7 @@ def _built_in_name(arena: Arena, text: str) -> str | None:
 
 def is_built_in(name: str) -> bool:
     """In any game."""
-    return any(_built_in_name(make_arena(game), name) for game, _ in all_parts("game"))
+    return any(built_in_name(make_arena(game), name) for game, _ in all_parts("game"))
 
 
 def _likeliest_game(sources: Sequence[Source]) -> str:
@@ -233,7 +278,7 @@ def _likeliest_game(sources: Sequence[Source]) -> str:
 def _likeness(arena: Arena, name: str) -> float:
     if name in arena.built_in():
         return 1
-    if _built_in_name(arena, name):
+    if built_in_name(arena, name):
         return 0.9
     return 0.5 if nearest_word(name, arena.built_in()) else 0
 

@@ -46,6 +46,7 @@ class Source:
     form: Form
     name: str  # what to call the player. For text or a path, it is that text
     given: Any  # a path is kept as text
+    typed: str | None = None  # the text as the user gave it, which may be a built-in name. None for a Path or a Run
 
     @property
     def place(self) -> str:
@@ -53,6 +54,15 @@ class Source:
         if self.form is Form.RUN:
             return str(Path(self.name, "result.json"))
         return self.name.capitalize() if self.form in (Form.POLICY, Form.EXPORT) else self.name
+
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether it names a player that is there: a file, a run or a cell of a run's map."""
+        if self.form is Form.CLASS:
+            return os.path.isfile(self.name)  # noqa: PTH113
+        if self.form is Form.RUN:
+            return Path(self.name, "run.json").is_file()
+        return self.form in (Form.EXPORT_FILE, Form.RULE_FILE, Form.CELL)
 
     @cached_property
     def document(self) -> dict[str, Any] | None:
@@ -102,7 +112,7 @@ def classify(given: PlayerSource | Source) -> Source:
         return Source(Form.EXPORT, "the export", given)
     if isinstance(given, str | os.PathLike):
         text = os.fspath(given)
-        return Source(_form_of_text(text), text, text)
+        return Source(_form_of_text(text), text, text, typed=given if isinstance(given, str) else None)
     if isinstance(given, Iterable):
         text = ",".join(map(str, given))
         return Source(Form.GENES if is_typed_genes(text) else Form.NAME, text, given)

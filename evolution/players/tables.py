@@ -18,7 +18,16 @@ from evolution.files.outputs import CELLS
 from evolution.files.run_folder import Run
 from evolution.files.sheets import SHEET_SUFFIXES
 from evolution.players.exports import from_document
-from evolution.players.loading import LoadedPlayers, is_built_in, load_player, load_players, lone_player
+from evolution.players.loading import (
+    LoadedPlayers,
+    ambiguous_name,
+    built_in_name,
+    is_built_in,
+    load_player,
+    load_players,
+    lone_player,
+    name_apart,
+)
 from evolution.players.sources import Form, PlayerSource, PlayerSources, Source, as_list, classify
 
 TableSource = PlayerSource | tuple[PlayerSource, float]
@@ -79,9 +88,9 @@ def group_members(source: Source) -> list[Source]:
         return []
     if (folder / "run.json").is_file():
         return list(map(classify, _elites_of(source)))
-    if source.form is Form.NAME and is_built_in(source.name):
-        return []
     paths = sorted(filter(_is_a_player, folder.iterdir()), key=lambda path: path.name)
+    if not paths and source.typed and is_built_in(source.typed):
+        return []
     if not 0 < len(paths) <= MAX_GROUP:
         raise InputError(
             f"The folder {folder} is no run, and holds {len(paths):,} players. As a table it needs from 1 to "
@@ -112,12 +121,14 @@ def _is_a_player(path: Path) -> bool:
 def load_table(arena: Arena, source: Source) -> Opposition:
     """As `load_player`, which takes no group."""
     if members := group_members(source):
-        return _group(source, (load_player(arena, member) for member in members))
+        return _group(arena, source, (load_player(arena, member) for member in members))
     return load_player(arena, source)
 
 
-def _group(source: Source, members: Iterable[Opposition]) -> Opposition:
-    return Opposition(source.name, tuple(map(lone_player, members)), is_group=True)
+def _group(arena: Arena, source: Source, members: Iterable[Opposition]) -> Opposition:
+    if source.typed and built_in_name(arena, source.typed):
+        raise ambiguous_name(arena, source)
+    return Opposition(name_apart(arena, source.name), tuple(map(lone_player, members)), is_group=True)
 
 
 def match_up(
@@ -146,7 +157,7 @@ def match_up(
         return loaded, Opposition.joined(loaded.oppositions[len(players) :])
     found: Iterator[Opposition] = iter(loaded.oppositions[len(players) :])
     whole_tables = [
-        _group(source, [next(found) for _ in members]) if members else next(found)
+        _group(loaded.arena, source, [next(found) for _ in members]) if members else next(found)
         for source, members in zip(sources, groups, strict=True)
     ]
     return loaded, Opposition.drawn(whole_tables, [each.weight for each in tables])

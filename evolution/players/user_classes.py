@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from evolution.core.errors import InputError, suggestion
+from evolution.files.inputs import note_input
 
 CLASS_IN_FILE = re.compile(r"(.+\.py)(?::(\w*))?")
 
@@ -15,6 +16,7 @@ def load_class(text: str) -> type:
     assert match
     if not Path(match[1]).is_file():
         raise InputError(f"There is no file {match[1]}. Check the path.")
+    note_input(match[1])
     sys.path.append(str(Path(match[1]).resolve().parent))  # as under python, it may import what lies beside it
     try:
         names = runpy.run_path(match[1], run_name="evopoker_guest")

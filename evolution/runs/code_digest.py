@@ -8,6 +8,7 @@ import hashlib
 import importlib.util
 import os
 import random
+import re
 import sys
 import sysconfig
 from collections.abc import Collection, Iterator, Mapping
@@ -22,6 +23,8 @@ from pydantic import BaseModel
 
 _OUR_PACKAGES = ("evolution", "poker")
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_ANNOTATORS = ("__annotate__", "__annotate_func__")  # from Python 3.14. Their closure is the class's whole namespace
+_ENVIRONMENT_READERS = {"environ", "environb", "getenv", "getenvb", "expandvars"}
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)  # their state differs in every process
 
 
@@ -31,14 +34,28 @@ class CodeDigest:
     Attributes:
         value: The digest.
         files: The existing files that the code or its values name.
+        code: The user's code that it followed.
     """
 
     def __init__(self, thing: object, package: str = "") -> None:
         """`package` is followed even if it is installed as a library is."""
         self.files: list[Path] = []
+        self.code: set[CodeType] = set()
+        self._texts: set[str] = set()
         self._package, self._folder = package, Path()
         self._seen: dict[int, tuple[object, str]] = {}  # holding each object keeps its id from being used again
         self.value = self._of([thing])
+
+    @property
+    def variables(self) -> list[str]:
+        """If the code reads the environment, the variables there that it names, whole or up to an underscore."""
+        names = {name for code in self.code for name in code.co_names}
+        if names.isdisjoint(_ENVIRONMENT_READERS) and id(os.environ) not in self._seen:
+            return []
+        words = {word for text in self._texts for word in re.findall(r"\w+", text) if word.strip("_")}
+        starts = tuple(word for word in words if word.endswith("_"))
+        ends = tuple(word for word in words if word.startswith("_"))
+        return sorted(name for name in os.environ if name in words or name.startswith(starts) or name.endswith(ends))
 
     def _of(self, thing: Any) -> str:
         if isinstance(thing, str | PurePath):
@@ -52,6 +69,7 @@ class CodeDigest:
         return self._seen[id(thing)][1]
 
     def _text(self, text: str) -> str:
+        self._texts.add(text)
         if file := next(filter(os.path.isfile, (Path(text), self._folder / text)), None):
             self.files.append(file)
         return repr(text)
@@ -75,6 +93,8 @@ class CodeDigest:
             yield thing.__wrapped__
         elif type(thing) in (list, tuple):
             yield from tuple(thing)
+        elif thing is os.environ:  # only its `variables` count
+            return
         elif isinstance(thing, Mapping):
             yield from list(thing.items())
         elif isinstance(thing, set | frozenset):
@@ -100,6 +120,7 @@ class CodeDigest:
 
     def _code(self, code: CodeType, scope: Mapping[str, Any]) -> Iterator[Any]:
         """Its instructions, which hold no comments, docstring or line numbers."""
+        self.code.add(code)
         yield code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         for instruction in dis.get_instructions(code):
             name, argument = instruction.opname, instruction.argval
@@ -136,7 +157,7 @@ class CodeDigest:
             return
         yield kind.__bases__
         for name, member in sorted(vars(kind).items()):
-            if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_")):
+            if name not in _ANNOTATORS and (isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))):
                 yield name, member
         if issubclass(kind, BaseModel):
             yield {name: (field.default, field.default_factory) for name, field in kind.model_fields.items()}
@@ -147,9 +168,11 @@ class CodeDigest:
             return package in _OUR_PACKAGES
         if file in (None, "built-in", "frozen"):
             return package in sys.stdlib_module_names
-        return str(file).startswith(_STANDARD_LIBRARY) or bool(
-            {"site-packages", "dist-packages"} & {*Path(str(file)).parts}
-        )
+        return is_in_a_library(str(file))
+
+
+def is_in_a_library(path: str) -> bool:
+    return path.startswith(_STANDARD_LIBRARY) or bool({"site-packages", "dist-packages"} & {*Path(path).parts})
 
 
 def _state_of(thing: object) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import itertools
 import json
 import re
 from collections import defaultdict
@@ -13,20 +14,21 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from evolution.core.errors import InputError, validated
+from evolution.core.registry import find_part
 from evolution.files import migrations
 from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.disk import check_format, read_json, to_json, write_text
+from evolution.files.kept_files import KeepsFiles
 from evolution.files.outputs import start_record
 from evolution.files.run_folder import FORMAT as RUN_FORMAT
 from evolution.files.run_folder import Manifest, Run, check_unused, locked
 from evolution.runs.arms import Flat, flattened, shown
 from evolution.runs.config import STOPPING, restore
-from evolution.runs.digests import changed, in_words, users_parts
+from evolution.runs.digests import changed, has_every_input, in_words, unrecorded, users_parts
 from evolution.runs.judgements import Judge
 
 FORMAT = 2
 _PLAYING_KEYS = ("genes", "mixture", "script")
-_GAME_FILES = "game.files"  # the text of files that a game's other settings name
 
 
 class Arm(BaseModel):
@@ -66,7 +68,7 @@ class Proposal(NamedTuple):
 
 class Opened(NamedTuple):
     design: Design
-    unchecked: list[str]  # a user's parts, in arms that have runs but no digests
+    unchecked: list[str]  # a user's parts and files, of which arms that have runs keep no digest
 
 
 def run_of(folder: Path, arm: str, seed: int) -> Run:
@@ -91,7 +93,14 @@ def default_folder(proposal: Proposal) -> Path:
         with suppress(InputError):
             if is_extended_by(marker.parent, proposal):
                 return marker.parent
-    return Path("runs", f"compare-{game}-{digest_of(proposal.design.model_dump(mode='json'))[:8]}")
+    return unused_folder(f"compare-{game}", proposal.design.model_dump(mode="json"), "terms.json")
+
+
+def unused_folder(stem: str, design: object, marker: str) -> Path:
+    """A folder under `runs/` with no `marker`, named after the design. An edited file can leave that name the same."""
+    name = f"{stem}-{digest_of(design)[:8]}"
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(folder for name in names if not ((folder := Path("runs", name)) / marker).exists())
 
 
 def is_extended_by(folder: Path, proposal: Proposal) -> bool:
@@ -116,31 +125,32 @@ def opened(folder: Path, proposal: Proposal) -> Iterator[Opened]:
         for name, runs in played.items():
             _check_runs(runs, stored.arms[name], name)
         design = _joined(stored, asked, played)
-        unchecked = [
-            str(part)
-            for name in played
-            if stored.arms[name].manifest.digests is None
-            for part in users_parts(stored.arms[name].manifest)
-        ]
+        unchecked = [each for name in played for each in _unchecked(stored.arms[name], asked.arms[name])]
         if design != stored:
             write_text(marker, to_json(design.model_dump(mode="json")))
         start_record(folder)
         yield Opened(design, list(dict.fromkeys(unchecked)))
 
 
+def _unchecked(old: Arm, new: Arm) -> list[str]:
+    if old.manifest.digests is None:
+        return list(map(str, users_parts(old.manifest)))
+    return unrecorded(old.manifest.digests, new.manifest.digests or {})
+
+
 def _joined(stored: Design, asked: Design, played: Collection[str]) -> Design:
-    """An arm with no digests takes today's, and so does one that has played nothing. A new arm takes the others' judge."""
+    """An arm with no full digests takes today's, and so does one that has played nothing. A new arm takes the others' judge."""
     arms = {}
     for name, new in asked.arms.items():
         old = stored.arms.get(name)
         if old is None:
             arms[name] = new.model_copy(update={"judge_budget": next(iter(stored.arms.values()), new).judge_budget})
-        elif old.manifest.digests is None:
+        elif name not in played and _changed_parts(old, new):
+            arms[name] = old.model_copy(update={"manifest": new.manifest})
+        elif not has_every_input(old.manifest.digests):
             config = old.manifest.config | {"game": new.manifest.config["game"] | old.manifest.config["game"]}
             manifest = old.manifest.model_copy(update={"digests": new.manifest.digests, "config": config})
             arms[name] = old.model_copy(update={"manifest": manifest})
-        elif name not in played and _changed_parts(old, new):
-            arms[name] = old.model_copy(update={"manifest": new.manifest})
         else:
             arms[name] = old
     return Design(game=asked.game, arms=arms)
@@ -214,7 +224,9 @@ def _conflict(folder: Path, stored: Design, proposal: Proposal) -> str | None:
         if (new := proposal.design.arms.get(name)) is None:
             return f"it also has the arm {name!r}"
         if keys := _changed_settings(old, new, stored.game):
-            return "its game's file has changed" if keys[0] == _GAME_FILES else f"{keys[0]} differs in the arm {name!r}"
+            return f"{keys[0]} differs in the arm {name!r}"
+        if _kept_contents(old) != _kept_contents(new):
+            return "its game's file has changed"
         if old.manifest.rules_version != new.manifest.rules_version:
             return f"it was played under version {old.manifest.rules_version} of the rules"
         if (old.states_judge_budget or new.states_judge_budget) and old.judge_budget != new.judge_budget:
@@ -224,20 +236,33 @@ def _conflict(folder: Path, stored: Design, proposal: Proposal) -> str | None:
         for player in old.manifest.players.keys() & new.manifest.players.keys() & set(proposal.users_players):
             if _playing(old.manifest.players[player]) != _playing(new.manifest.players[player]):
                 return f"the player {player} has changed since"
-    changes = {name: _changed_parts(old, proposal.design.arms[name]) for name, old in stored.arms.items()}
-    if any(changes.values()) and (name := next(filter(changes.get, _played(folder, stored)), "")):
-        return f"in the arm {name!r}, {in_words(changes[name])}"
+    has_own_parts = any(arm.manifest.digests for design in (stored, proposal.design) for arm in design.arms.values())
+    for name, runs in _played(folder, stored).items() if has_own_parts else ():
+        if changes := _changed_parts(stored.arms[name], proposal.design.arms[name], runs):
+            return f"in the arm {name!r}, {in_words(changes)}"
     return None
 
 
-def _changed_parts(old: Arm, new: Arm) -> list[str]:
-    return [] if old.manifest.digests is None else changed(old.manifest.digests, new.manifest.digests or {})
+def _changed_parts(old: Arm, new: Arm, runs: Sequence[Run] = ()) -> list[str]:
+    if old.manifest.digests is None:
+        return []
+    opened = {entry for run in runs for entry in (Run(run).manifest.opened or {}).items()}
+    return changed(old.manifest.digests, new.manifest.digests or {}, opened)
+
+
+def _kept_contents(arm: Arm) -> object:
+    """What the arm's game read from its files, if it keeps that."""
+    model = find_part("game", arm.manifest.game).settings_model
+    if not issubclass(model, KeepsFiles):
+        return None
+    return validated(model, arm.manifest.config["game"], "The comparison's game").contents
 
 
 def _changed_settings(old: Arm, new: Arm, game: str) -> list[str]:
     """A key counts if either command stated it. The rest were defaults then, and are now."""
     before, now = flattened(old.manifest.config), flattened(new.manifest.config)
-    stated = {*old.stated, *new.stated, *(before.keys() & {_GAME_FILES})}
+    copy_key = getattr(find_part("game", game).settings_model, "copy_key", "")  # compared by its contents instead
+    stated = {*old.stated, *new.stated} - {f"game.{copy_key}"}
     if old.stated.get("genome") == new.stated.get("genome") is not None:
         stated.remove("genome")  # though the name that both gave may now ask for another
     if any(before.get(key) != now.get(key) for key in stated):

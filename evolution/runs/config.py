@@ -9,15 +9,18 @@ from pydantic import BeforeValidator, Field
 from evolution.core.arena import Arena
 from evolution.core.errors import validated
 from evolution.core.players import Opposition
-from evolution.core.registry import make_arena
+from evolution.core.registry import find_part, is_users_part, make_arena
 from evolution.core.settings import Count, Games, SeedNumber, Settings, keys_of
 from evolution.files.config_file import ConfigFile, Tables
 from evolution.players.tables import checked_weight
+from evolution.runs.opened_files import FileWatch
 from evolution.search.method import Parts, Recipe
 
 MAX_GENERATIONS = 1_000_000
 STOPPING = ("generations", "budget", "patience")
 OPPONENTS = ("against", "table")
+YIELDING_KEYS = ("table",)  # keys of a Plan that are newer than users' parts, whose own settings therefore win
+_PART_KINDS = ("matchmaking", "optimiser", "answer")
 
 Names = Annotated[
     tuple[str, ...],
@@ -45,7 +48,8 @@ class Plan(Settings):
     @classmethod
     def of(cls, table: Mapping[str, Any], place: str) -> "Plan":
         """From the whole table, whose other keys are the parts'."""
-        return validated(cls, {key: table[key] for key in keys_of(cls) if key in table}, place)
+        keys = set(keys_of(cls)) - _yielded_keys(table)
+        return validated(cls, {key: value for key, value in table.items() if key in keys}, place)
 
     @property
     def table_weights(self) -> dict[str, float]:
@@ -63,6 +67,24 @@ class Plan(Settings):
     @property
     def player_names(self) -> list[str]:
         return [*([] if self.origin is None else [self.origin]), *self.opponent_names]
+
+
+def _yielded_keys(table: Mapping[str, Any]) -> set[str]:
+    """The keys of a Plan that mean something else here, since a user's part that the table names has such a setting."""
+    method = table.get("method")
+    names: dict[str, Any] = {"matchmaking": method}
+    if isinstance(method, str) and is_users_part("method", method):
+        names = {kind: getattr(find_part("method", method), kind) for kind in _PART_KINDS}
+    names |= {kind: table[kind] for kind in _PART_KINDS if table.get(kind)}
+    parts = (
+        find_part(kind, name) for kind, name in names.items() if isinstance(name, str) and is_users_part(kind, name)
+    )
+    return {key for part in parts for key in keys_of(part.settings_model) if key in YIELDING_KEYS}
+
+
+def opponent_keys(table: Mapping[str, Any]) -> list[str]:
+    """The keys that say whom to play, in this table of [evolution]."""
+    return [key for key in OPPONENTS if key not in _yielded_keys(table)]
 
 
 def table_entry(name: str, weight: float) -> str:
@@ -96,6 +118,7 @@ class Config:
     players: Mapping[str, Opposition] = field(default_factory=dict)  # everyone whom it names
     stated: Tables = field(default_factory=Tables)  # what the user gave
     defaults: Mapping[str, Any] = field(default_factory=dict)  # what the parts' keys would have been without that
+    file_watch: FileWatch = field(default_factory=FileWatch)  # what its parts open, from when they are built
     chose_answer: bool = True  # the user named it, in the settings or in a method for this matchmaking
 
     @property
@@ -136,7 +159,7 @@ def overridden(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, 
 
     One that changes the method replaces its parts.
     """
-    replaced = [key for keys in (STOPPING, OPPONENTS) if upper.keys() & keys for key in keys]
+    replaced = [key for keys in (STOPPING, opponent_keys({**lower, **upper})) if upper.keys() & keys for key in keys]
     if "method" in lower and upper.get("method", lower["method"]) != lower["method"]:
         replaced += ["matchmaking", "answer"]
     return {key: value for key, value in lower.items() if key not in replaced} | dict(upper)

@@ -1,17 +1,22 @@
-"""What lies behind a run that its settings do not show: a user's parts, and the files that a user's game reads."""
+"""What lies behind a run that its settings do not show: a user's parts, and the files and variables they read."""
 
 import hashlib
+import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from evolution.core.registry import find_part, is_users_part, make_arena
+from evolution.core.settings import Settings, keys_of
 from evolution.files.run_folder import Manifest
 from evolution.runs.code_digest import CodeDigest
+from evolution.runs.opened_files import WRITTEN, digest_of_path
 
 Digests = dict[str, str]  # by what a message calls the thing, such as "the mutation creep"
+Openings = Collection[tuple[str, str]]  # each path that the parts opened in play, with its digest then
 _KIND_OF_SETTING = {
     "method": "method",
     "matchmaking": "matchmaking",
@@ -23,7 +28,8 @@ _KIND_OF_SETTING = {
     "mutation_operator": "mutation",
     "selection": "selection",
 }
-_FILE, _PYTHON = "the file ", "the version of Python"
+_FILE, _VARIABLE, _PYTHON = "the file ", "the environment variable ", "the version of Python"
+_HAS_EVERY_INPUT = "the record of inputs"  # up to release 0.3, only a game's files were recorded
 _before_playing: dict[str, str] = {}  # a part's digest after it has played, and what that was before
 
 
@@ -58,35 +64,86 @@ def users_parts(manifest: Manifest) -> list[UsersPart]:
 
 def current_digests(manifest: Manifest) -> Digests:
     """Of what the run would play with now."""
-    digests = {}
+    digests: Digests = {}
     for part in users_parts(manifest):
         code = part.digest()
         digests[str(part)] = _before_playing.get(code.value, code.value)
         if part.kind == "game":
             loaded = CodeDigest(vars(make_arena(part.name, manifest.config["game"])), part.package)
-            for file in dict.fromkeys([*code.files, *loaded.files]):
-                with file.open("rb") as content:
-                    digest = hashlib.file_digest(content, "sha256").hexdigest()
-                digests[_FILE + file.name] = digests.get(_FILE + file.name, "") + digest  # two may share a name
-            digests[f"what {part} loads"] = loaded.value
+            digests |= _file_digests([*code.files, *loaded.files], "") | {f"what {part} loads": loaded.value}
+        else:
+            digests |= _file_digests([*code.files, *_files_in_settings(part, manifest)], f" of {part}")
+        for name in code.variables:
+            digests[_VARIABLE + name] = hashlib.sha256(os.fsencode(os.environ[name])).hexdigest()
     if digests:  # each version compiles the same code to other instructions
         digests[_PYTHON] = f"{sys.version_info.major}.{sys.version_info.minor}"
+        digests[_HAS_EVERY_INPUT] = "whole"
     return digests
 
 
-def changed(stored: Mapping[str, str], current: Mapping[str, str]) -> list[str]:
-    """A file that was not there at the start is something that the game writes, and does not count."""
+def _file_digests(files: Iterable[Path], owner: str) -> Digests:
+    """By their names alone, so that a project can be moved."""
+    digests: Digests = {}
+    for file in dict.fromkeys(files):
+        name = _FILE + file.name + owner
+        digests[name] = digests.get(name, "") + digest_of_path(file)  # two may share a name
+    return digests
+
+
+def _files_in_settings(part: UsersPart, manifest: Manifest) -> list[Path]:
+    model = getattr(find_part(*part), "settings_model", Settings)
+    return CodeDigest([manifest.config["evolution"].get(key) for key in keys_of(model)]).files
+
+
+def changed(stored: Mapping[str, str], current: Mapping[str, str], opened: Openings = ()) -> list[str]:
+    """What differs, in words. A file that a part writes, such as a log, does not count."""
     if stored and current and stored.get(_PYTHON) != current.get(_PYTHON):
         return [_PYTHON]
-    names = dict.fromkeys([*stored, *(name for name in current if not name.startswith(_FILE))])
-    return [name for name in names if name != _PYTHON and stored.get(name) != current.get(name)]
+    ignored = {_PYTHON, _HAS_EVERY_INPUT, *unrecorded(stored, current)}
+    differing = [
+        name for name in {**stored, **current} if name not in ignored and stored.get(name) != current.get(name)
+    ]
+    named = set(map(_without_owner, differing))
+    for path, digest in sorted(opened):
+        if _FILE + Path(path).name not in named and digest != WRITTEN and digest_of_path(Path(path)) != digest:
+            differing.append(f"the folder {path}" if Path(path).is_dir() else _FILE + path)
+    return _not_written(dict.fromkeys(differing), opened)
+
+
+def _without_owner(name: str) -> str:
+    return name.partition(" of the ")[0]
+
+
+def _not_written(names: Iterable[str], opened: Openings) -> list[str]:
+    written = {_FILE + name for path, digest in opened if digest == WRITTEN for name in (path, Path(path).name)}
+    return [name for name in names if _without_owner(name) not in written]
+
+
+def inputs_of(manifest: Manifest) -> Digests:
+    """The digests of everything that a stored run played with."""
+    opened = manifest.opened or {}
+    digests = (manifest.digests or {}) | {_FILE + path: digest for path, digest in opened.items()}
+    return {name: digests[name] for name in _not_written(digests, opened.items()) if name != _HAS_EVERY_INPUT}
+
+
+def unrecorded(stored: Mapping[str, str], current: Mapping[str, str]) -> list[str]:
+    """The files and variables that an earlier release took no digest of."""
+    if has_every_input(stored):
+        return []
+    return [name for name in current if name.startswith((_FILE, _VARIABLE)) and name not in stored]
+
+
+def has_every_input(digests: Mapping[str, str] | None) -> bool:
+    """Whether they were recorded with the files and environment variables of every part."""
+    return digests is not None and (not digests or _HAS_EVERY_INPUT in digests)
 
 
 def changed_since(manifest: Manifest) -> list[str]:
     """Of a stored run. It keeps all that its method stood for, and so needs that no longer."""
     if manifest.digests is None:
         return []
-    return [name for name in changed(manifest.digests, current_digests(manifest)) if not name.startswith("the method ")]
+    differing = changed(manifest.digests, current_digests(manifest), (manifest.opened or {}).items())
+    return [name for name in differing if not name.startswith("the method ")]
 
 
 def in_words(names: Sequence[str]) -> str:

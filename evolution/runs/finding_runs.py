@@ -11,6 +11,7 @@ from evolution.files.run_folder import Run
 from evolution.runs.arms import differing_settings, flattened, shown
 from evolution.runs.comparisons import read_arms
 from evolution.runs.config import STOPPING
+from evolution.runs.digests import inputs_of
 
 _DEEPEST = 3  # folders below the one named
 
@@ -67,7 +68,7 @@ def _by_settings(runs: Sequence[Run]) -> dict[str, list[Run]]:
     settings = [{key: value for key, value in flattened(run.manifest.config).items() if key != "seed"} for run in runs]
     alike: dict[str, list[int]] = {}
     for number, run in enumerate(runs):
-        behind = [settings[number], run.manifest.players, run.manifest.digests or {}, run.manifest.changes]
+        behind = [settings[number], run.manifest.players, inputs_of(run.manifest), run.manifest.changes]
         alike.setdefault(json.dumps(behind, sort_keys=True), []).append(number)
     differing, groups = differing_settings(settings), {}
     for numbers in alike.values():

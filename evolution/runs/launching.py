@@ -10,22 +10,62 @@ from evolution.core.errors import InputError, validated
 from evolution.core.players import Opposition
 from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.history import role_suffixes
+from evolution.files.kept_files import report_edited_files
 from evolution.files.outputs import check_unedited
-from evolution.files.run_folder import FORMAT, Checkpoint, Display, Manifest, Run
+from evolution.files.run_folder import FORMAT, Checkpoint, Display, Manifest, Run, RunWriter
 from evolution.players.exports import from_document, to_document
 from evolution.runs.config import Config, Plan, overridden, restore
-from evolution.runs.digests import changed_since, current_digests, ignoring_changes_by_play, in_words
-from evolution.runs.loop import Listener, RunLoop, is_over
+from evolution.runs.digests import (
+    changed_since,
+    current_digests,
+    has_every_input,
+    ignoring_changes_by_play,
+    in_words,
+    users_parts,
+)
+from evolution.runs.loop import Listener, Progress, RunLoop, is_over
+from evolution.runs.memory_needs import check_fits_in_memory
 
 _PACKAGES = ("evopoker", "numpy", "numba", "deap", "scipy", "joblib")
 _MOST_GENES_PLOTTED = 48
+
+
+def build_loop(config: Config, jobs: int | None) -> RunLoop:
+    """A run's loop, with a note of the files that its parts open while they are built."""
+    with config.file_watch.watching():
+        return RunLoop(config, jobs)
 
 
 def start(loop: RunLoop, run: Run, listener: Listener | None) -> None:
     manifest = manifest_of(loop)
     with run.writing(new=True) as writer, ignoring_changes_by_play([manifest]):
         writer.describe(manifest)
-        loop.carry_out(writer, None, listener)
+        _carry_out(loop, writer, None, listener)
+
+
+def _carry_out(loop: RunLoop, writer: RunWriter, reached: Checkpoint | None, listener: Listener | None) -> None:
+    """Play, and after each generation add to run.json any file that a user's part has opened."""
+    code = {each for part in users_parts(writer.run.manifest) for each in part.digest().code}
+    watch = loop.config.file_watch
+    if not code:
+        loop.carry_out(writer, reached, listener)
+        return
+
+    def record_opened_files() -> None:
+        manifest = writer.run.manifest
+        if (opened := watch.opened_by(code, known=manifest.opened or {})) != (manifest.opened or {}):
+            writer.write_manifest(manifest.model_copy(update={"opened": opened}))
+
+    def after_generation(progress: Progress) -> None:
+        record_opened_files()
+        if listener:
+            listener(progress)
+
+    try:
+        with watch.watching():
+            loop.carry_out(writer, reached, after_generation)
+    finally:
+        record_opened_files()
 
 
 def reopen(run: Run, totals: Mapping[str, int], jobs: int | None) -> RunLoop:
@@ -43,7 +83,9 @@ def reopen(run: Run, totals: Mapping[str, int], jobs: int | None) -> RunLoop:
             f"The genome {config.arena.genome} has changed since {run.path} began: its genes have other labels. "
             "Restore it, and give the new one a new name."
         )
-    return RunLoop(with_stored_players(run, config), jobs)
+    if totals or not run.is_finished:
+        check_fits_in_memory(config.arena, config.plan, config.recipe)
+    return build_loop(with_stored_players(run, config), jobs)
 
 
 def checked_manifest(run: Run, *, allow_changes: bool) -> Manifest:
@@ -54,10 +96,11 @@ def checked_manifest(run: Run, *, allow_changes: bool) -> Manifest:
             f"Since {run.path} began, {in_words(changes)}. Undo that, or start a new run. To go on anyway, "
             "with a history that mixes the two, add --allow-changes (in Python, allow_changes=True)."
         )
-    if run.generations and manifest.digests is not None and not changes:
+    if run.generations and has_every_input(manifest.digests) and not changes:
         return manifest
     noted = [f"After generation {run.generations}, {in_words(changes)}."] if changes else []
-    return manifest.model_copy(update={"digests": current_digests(manifest), "changes": manifest.changes + noted})
+    today = {"digests": current_digests(manifest), "opened": None, "changes": manifest.changes + noted}
+    return manifest.model_copy(update=today)
 
 
 def go_on(
@@ -90,7 +133,7 @@ def go_on(
             writer.describe(manifest.model_copy(update={"format": FORMAT, "config": config.tables()}))
         elif has_more and manifest != run.manifest:
             writer.write_manifest(manifest)
-        loop.carry_out(writer, checkpoint, listener)
+        _carry_out(loop, writer, checkpoint, listener)
 
 
 def _check_can_go_on(run: Run, loop: RunLoop, checkpoint: Checkpoint, totals: Mapping[str, int]) -> None:
@@ -111,7 +154,9 @@ def _check_can_go_on(run: Run, loop: RunLoop, checkpoint: Checkpoint, totals: Ma
 
 def stored_config(run: Run) -> Config:
     path = run.path / "run.json"
-    return restore(run.manifest.game, ConfigFile(validated(Tables, run.manifest.config, str(path)), path))
+    config = restore(run.manifest.game, ConfigFile(validated(Tables, run.manifest.config, str(path)), path))
+    report_edited_files(config.arena, str(run.path))
+    return config
 
 
 def with_stored_players(run: Run, config: Config) -> Config:

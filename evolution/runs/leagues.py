@@ -14,7 +14,7 @@ from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.disk import check_format, read_json, to_json, write_text
 from evolution.files.run_folder import check_unused, locked
 from evolution.runs.arms import flattened
-from evolution.runs.comparisons import Proposal, digest_of, file_stem, is_extended_by
+from evolution.runs.comparisons import Proposal, file_stem, is_extended_by, unused_folder
 from evolution.runs.config import Plan, overridden
 from evolution.runs.resolving import Request
 from evolution.search.parts import Sizes
@@ -88,7 +88,7 @@ def default_league_folder(proposals: Mapping[str, Proposal]) -> Path:
             ):
                 return marker.parent
     designs = {game: proposal.design.model_dump(mode="json") for game, proposal in proposals.items()}
-    return Path("runs", f"compare-games-{digest_of(designs)[:8]}")
+    return unused_folder("compare-games", designs, _MARKER)
 
 
 @contextmanager

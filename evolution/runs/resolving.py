@@ -12,13 +12,15 @@ from typing import Any
 from evolution.core.arena import Arena
 from evolution.core.errors import InputError, choose, suggestion, validated
 from evolution.core.players import Opposition
-from evolution.core.registry import all_parts, default_game, find_part, make_arena
+from evolution.core.registry import all_parts, default_game, find_part
 from evolution.core.settings import keys_of
 from evolution.files.config_file import COMPARING_TABLES, ConfigFile, Tables
-from evolution.players.loading import arena_of, load_player
+from evolution.files.kept_files import arena_for_new_work
+from evolution.players.loading import arena_of, built_in_name, load_player, name_apart
 from evolution.players.sources import Form, PlayerSource, Source, classify
 from evolution.players.tables import BOTH_GIVEN, Weighted, group_members, load_table, weighted_tables
-from evolution.runs.config import OPPONENTS, Awareness, Config, Plan, overridden, table_entry
+from evolution.runs.config import Awareness, Config, Plan, opponent_keys, overridden, table_entry
+from evolution.runs.memory_needs import check_fits_in_memory
 from evolution.search.default_method import default_method, hands_in_its_hall
 from evolution.search.matchmaking.responding import Responding
 from evolution.search.method import Method, Parts, Recipe, find_method
@@ -84,8 +86,9 @@ class Request:
 class _Players:
     """The players of a run by name. Those of the flags may be objects, and get their names here."""
 
-    def __init__(self, request: Request) -> None:
-        self.file = request.file.path
+    def __init__(self, request: Request, arena: Arena | None = None) -> None:
+        """Once the `arena` is known, a run or a file is named apart from its built-in players."""
+        self.file, self.arena = request.file.path, arena
         self.flagged: dict[str, Source] = {}
         self.keys: dict[str, Any] = {}  # what the flags amount to in [evolution]
         if request.start_from is not None:
@@ -97,6 +100,8 @@ class _Players:
 
     def completed(self, stated: Keys, place: str) -> dict[str, Any]:
         """The keys of [evolution] with those of the flags, and with a weight for every table."""
+        if "table" in self.keys and "table" not in opponent_keys(stated):
+            raise InputError(f"{place}: a part of yours has the setting 'table'. Rename it, or leave out --table.")
         keys = overridden(stated, self.keys)
         plan = Plan.of(keys, place)
         if plan.against and plan.table:
@@ -112,6 +117,8 @@ class _Players:
     def _add(self, source: Source) -> str:
         """Its name, with a number if another player has it already."""
         name, number = source.name, 1
+        if self.arena and isinstance(source.given, str) and source.typed is None:
+            name = name_apart(self.arena, name)
         while not self.flagged.setdefault(name, source).is_same_as(source):
             number += 1
             name = f"{source.name} ({number})"
@@ -124,7 +131,7 @@ class _Players:
         if self.file and name:
             beside = classify(self.file.parent / name)
             if beside.form is Form.CELL or os.path.exists(beside.name):  # noqa: PTH110 - any length of name
-                return beside
+                return replace(beside, typed=name)
         return classify(name)
 
     def load(self, arena: Arena, name: str, plan: Plan) -> Opposition:
@@ -137,9 +144,9 @@ def resolve(request: Request) -> Config:
     file, place = request.file, request.place
     if table := next((table for table in COMPARING_TABLES if getattr(file.tables, table)), None):
         raise InputError(f"{file.place(table)} describes several runs. Use `evopoker compare`.")
-    players, stated = _Players(request), request.stated()
+    arena, preset = _arena_and_preset(request)
+    players, stated = _Players(request, arena), request.stated()
     stated = stated.model_copy(update={"evolution": players.completed(stated.evolution, place)})
-    arena, preset = _arena_and_preset(request, stated, players)
 
     name = _method_name(request, arena, preset.evolution, stated.evolution)
     method = find_method(name)
@@ -158,6 +165,10 @@ def resolve(request: Request) -> Config:
     tests = {**usual_tests, **preset.awareness, **stated.awareness}
     awareness = validated(Awareness, tests, file.place("awareness"))
     measures = tuple(dict.fromkeys([*arena.measures(), *awareness.measures]))
+    check_fits_in_memory(arena, plan, recipe)
+    if "against" not in stated.awareness:  # the game's own choice of players is never taken for a path
+        built_in = (name for name in awareness.against if built_in_name(arena, name) and name not in plan.player_names)
+        players.flagged |= {name: Source(Form.NAME, name, name, typed=name) for name in built_in}
     return Config(
         arena=arena,
         plan=plan,
@@ -170,9 +181,10 @@ def resolve(request: Request) -> Config:
     )
 
 
-def _arena_and_preset(request: Request, stated: Tables, players: _Players) -> tuple[Arena, Tables]:
+def _arena_and_preset(request: Request) -> tuple[Arena, Tables]:
     """Where the game or its rules are not stated, the players tell them."""
-    plan, place = Plan.of(stated.evolution, request.place), request.file.place("game")
+    players, stated, place = _Players(request), request.stated(), request.file.place("game")
+    plan = Plan.of(players.completed(stated.evolution, request.place), request.place)
     game, rules = request.game, request.implied_rules if stated.game is None else stated.game
     if names := list(players.flagged) or plan.player_names:
         file = ConfigFile(Tables(game=rules), request.file.path)
@@ -189,15 +201,14 @@ def _arena_and_preset(request: Request, stated: Tables, players: _Players) -> tu
     if request.preset is not None:
         preset = Tables(**presets[choose(f"{game} preset", request.preset, presets)])
     rules = (preset.game or {}) | (rules or {})
-    arena = make_arena(game, rules, place=place)
-    validated(arena.settings_model, rules, place, is_typed=True)
+    arena = arena_for_new_work(game, rules, place=place)
     return arena.with_genome(plan.genome or preset.evolution.get("genome") or arena.genome), preset
 
 
 def _method_name(request: Request, arena: Arena, preset: Keys, stated: Keys) -> str:
     name: str | None = stated.get("method") or stated.get("matchmaking") or preset.get("method")
     if name is None:
-        if any(layer.get(key) for layer in (stated, preset) for key in OPPONENTS):
+        if any(layer.get(key) for layer in (stated, preset) for key in opponent_keys(layer)):
             return "fixed"
         defaults = arena.defaults()
         implied = next((method for key, method in defaults.implied_methods.items() if key in stated), None)

@@ -12,6 +12,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, mod
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.settings import Settings
+from evolution.files.kept_files import KeepsFiles
 from evolution.games.matrix.reading import read_table
 from evolution.games.matrix.table import MAX_PAYOFF, MAX_STRATEGIES, Table
 
@@ -60,7 +61,9 @@ def _unpacked(packed: str, rows: int, columns: int) -> Array:
     return payoffs
 
 
-class MatrixSettings(Settings):
+class MatrixSettings(KeepsFiles):
+    copy_key = "kept"
+
     file: str | None = None  # with none, weighted rock-paper-scissors
     tab: str | None = None
     column_file: str | None = None  # these two hold the column player's payoffs
@@ -88,6 +91,15 @@ class MatrixSettings(Settings):
     @model_serializer(mode="wrap")
     def _without_unset(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         return {key: value for key, value in dump(self).items() if value is not None}
+
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.file, self.column_file))))
+
+    @property
+    def contents(self) -> object:
+        table = self.table  # unpacked, since two builds of zlib may pack one table differently
+        return table.rows, table.columns, table.payoffs.tobytes()
 
     @property
     def table(self) -> Table:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from evolution.core.errors import InputError
-from evolution.core.settings import Settings
 from evolution.files.disk import read_text
+from evolution.files.kept_files import KeepsFiles
+from evolution.games.openspiel.gambit_files import check_written_in_full
 
 if TYPE_CHECKING:
     from evolution.games.openspiel.sequence_form import SequenceForm
@@ -19,7 +20,9 @@ _FILE_NAME = re.compile(r"(?<=[(,]filename=)[^,()]+")
 _MOST_BYTES = 2**24
 
 
-class SpielSettings(Settings):
+class SpielSettings(KeepsFiles):
+    copy_key = "files"
+
     name: str = Field(default="leduc_poker", max_length=2000)  # whatever `pyspiel.load_game` takes
     payoffs: Literal["exact", "sampled"] = "exact"
     files: dict[str, str] = Field(default_factory=dict)  # the text of each file in `name`
@@ -31,7 +34,7 @@ class SpielSettings(Settings):
             return table
         kept = table["files"] if isinstance(table.get("files"), dict) else {}
         files = _FILE_NAME.findall(table["name"])
-        return table | {"files": {file: kept.get(file) or read_text(Path(file), _MOST_BYTES) for file in files}}
+        return table | {"files": {file: kept.get(file) or _read(file) for file in files}}
 
     @model_serializer(mode="wrap")
     def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -39,8 +42,23 @@ class SpielSettings(Settings):
         return {key: value for key, value in dump(self).items() if (key, value) not in unused}
 
     @property
+    def paths(self) -> list[str]:
+        return list(self.files)
+
+    @property
+    def contents(self) -> object:
+        return self.files
+
+    @property
     def form(self) -> "SequenceForm":
         return _form(self.name, tuple(self.files.items()))
+
+
+def _read(file: str) -> str:
+    text = read_text(Path(file), _MOST_BYTES)
+    if text.lstrip().startswith("EFG"):
+        check_written_in_full(text, file)
+    return text
 
 
 @lru_cache(maxsize=4)

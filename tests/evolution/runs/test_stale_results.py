@@ -219,3 +219,21 @@ def test_the_same_code_resumes_in_another_process(tmp_path):
     assert run("evolution.resume(name, generations=2, plots=None)", "2").stderr == ""
     (tmp_path / "idea.py").write_text(IDEA.replace(*EDITS["a global"]))
     assert "the mutation mine has changed" in run("evolution.resume(name, generations=3, plots=None)", "3").stderr
+
+
+def test_the_manuals_game_resumes_when_its_file_is_loaded_afresh(tmp_path):
+    """From Python 3.14, an annotated class holds a function whose closure is all that the class has cached."""
+
+    def load(source):
+        scope = {"__name__": "__main__"}
+        exec(source, scope)
+        return register(scope["Blotto"]).name
+
+    source = (ROOT / "docs/examples/blotto/blotto.py").read_text()
+    config = {"evolution": {"method": "league", "population": 4, "tournaments": 2}, "awareness": {"final": 2}}
+    run = evolve(load(source), config=config, generations=1, out=tmp_path, plots=None)
+    load(source)
+    assert resume(run, generations=2, plots=None).result.generations == 2
+    load(source.replace("np.sign(", "-np.sign("))
+    with pytest.raises(InputError, match="the game blotto has changed"):
+        resume(run, generations=3, plots=None)

@@ -1,0 +1,57 @@
+"""How much memory a run will need at its largest, from its settings alone.
+
+The counts of copies were measured with tracemalloc. A user's own part is assumed to keep the fewest.
+"""
+
+import math
+
+from evolution.core.arena import Arena
+from evolution.core.memory import check_memory
+from evolution.runs.config import MAX_GENERATIONS, Plan
+from evolution.search.answers import Archive, Centre, ParentMixture
+from evolution.search.method import Recipe
+from evolution.search.optimisers.evolution_strategy import EvolutionStrategy
+from evolution.search.optimisers.genetic import GeneticAlgorithm
+
+_BYTES_A_GENE = 8
+_COPIES_OF_A_POPULATION, _COPIES_WHILE_BREEDING = 3, 9  # DEAP's operators take lists
+_COPIES_OF_AN_ARCHIVE, _COPIES_WHILE_WRITING_JSON = 3, 12
+
+
+def bytes_needed(arena: Arena, plan: Plan, recipe: Recipe) -> float:
+    parts, role_sizes = recipe.parts, recipe.role_sizes(arena)
+    by_role = [sizes.population * role.space.size for sizes, role in zip(role_sizes, arena.roles, strict=True)]
+    copies = _COPIES_WHILE_BREEDING if issubclass(parts.optimiser, GeneticAlgorithm) else _COPIES_OF_A_POPULATION
+    populations = sum(by_role) + (copies - 1) * max(by_role)  # the roles breed one at a time
+
+    for_matchmaking, _, for_answer = recipe.settings
+    generations = _fewest_generations(arena, plan, recipe)
+    memory = getattr(for_matchmaking, "memory", 0)
+    archived = min(memory, generations) if isinstance(memory, int) else 0
+    averaged = 0
+    if issubclass(parts.answer, Centre):
+        parents = 1 if issubclass(parts.optimiser, EvolutionStrategy) else recipe.sizes.parents
+        averaged = parents * min(vars(for_answer).get("memory", 1), math.ceil(generations / 3))
+    handed_in = averaged if issubclass(parts.answer, ParentMixture) else archived * issubclass(parts.answer, Archive)
+
+    in_play = populations + _COPIES_OF_AN_ARCHIVE * (archived + averaged) * arena.size
+    return _BYTES_A_GENE * max(in_play, _COPIES_WHILE_WRITING_JSON * handed_in * arena.size)
+
+
+def _fewest_generations(arena: Arena, plan: Plan, recipe: Recipe) -> int:
+    """Roughly, since a rule may play more games in a generation than its sizes say."""
+    if plan.patience:
+        return min(plan.patience, plan.generations or MAX_GENERATIONS)
+    games_each = len(arena.roles) * recipe.sizes.population * recipe.sizes.tournaments
+    return min(
+        plan.generations or MAX_GENERATIONS, max(plan.budget // games_each, 1) if plan.budget else MAX_GENERATIONS
+    )
+
+
+def check_fits_in_memory(arena: Arena, plan: Plan, recipe: Recipe) -> None:
+    has_memory = "memory" in recipe.table()
+    check_memory(
+        bytes_needed(arena, plan, recipe),
+        f"A run with a population of {recipe.sizes.population:,} and {arena.size:,} genes",
+        f"Lower population{' or memory' if has_memory else ''} under [evolution], or choose a genome with fewer genes.",
+    )
