@@ -4,10 +4,13 @@ The counts of copies were measured with tracemalloc. A user's own part is assume
 """
 
 import math
+from collections.abc import Sequence
 
 from evolution.core.arena import Arena
-from evolution.core.memory import check_memory
-from evolution.runs.config import MAX_GENERATIONS, Plan
+from evolution.core.memory import check_memory, memory_limit
+from evolution.files.config_file import ConfigFile, Tables
+from evolution.files.run_folder import Manifest
+from evolution.runs.config import MAX_GENERATIONS, Plan, restore
 from evolution.search.answers import Archive, Centre, ParentMixture
 from evolution.search.method import Recipe
 from evolution.search.optimisers.evolution_strategy import EvolutionStrategy
@@ -55,3 +58,14 @@ def check_fits_in_memory(arena: Arena, plan: Plan, recipe: Recipe) -> None:
         f"A run with a population of {recipe.sizes.population:,} and {arena.size:,} genes",
         f"Lower population{' or memory' if has_memory else ''} under [evolution], or choose a genome with fewer genes.",
     )
+
+
+def runs_that_fit(manifests: Sequence[Manifest], wanted: int) -> int:
+    """How many of these runs this machine's memory can hold at once, from 1 up to `wanted`."""
+    if wanted == 1:
+        return 1
+    first_seed = manifests[0].config["evolution"]["seed"]  # the other seeds' runs are no larger
+    alike = (manifest for manifest in manifests if manifest.config["evolution"]["seed"] == first_seed)
+    configs = (restore(manifest.game, ConfigFile(Tables(**manifest.config))) for manifest in alike)
+    largest = max(bytes_needed(config.arena, config.plan, config.recipe) for config in configs)
+    return int(max(min(memory_limit() / largest, wanted), 1))
