@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from evolution.core.errors import InputError
-
 
 def memory_limit() -> float:
     """Bytes: the least of the machine's memory, a container's or a job's limit, and what a `ulimit` leaves."""
@@ -40,10 +38,16 @@ def _words_in(path: Path) -> list[str]:
     return []
 
 
+def _refusal(message: str) -> ValueError:
+    from evolution.core.errors import InputError  # it loads NumPy, which `--help` does not wait for
+
+    return InputError(message)
+
+
 def check_memory(needed: float, work: str, cure: str) -> None:
     """Refuse `work`, such as "This run", if it needs more bytes than this process may use."""
     if needed > (limit := memory_limit()):
-        raise InputError(
+        raise _refusal(
             f"{work} needs about {needed / 1e9:,.1f} GB of memory, and {limit / 1e9:,.1f} GB can be used here. {cure}"
         )
 
@@ -54,7 +58,7 @@ def explaining_lack_of_memory() -> Iterator[None]:
     try:
         yield
     except MemoryError as error:
-        refusal = InputError(
+        refusal = _refusal(
             f"There is not enough memory for this work{f' ({error})' if str(error) else ''}. "
             "Ask for fewer genomes, genes, players or workers, or use a machine with more memory."
         )

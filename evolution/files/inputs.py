@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from evolution.core.errors import InputError
-
 PathText = str | os.PathLike[str]
 _Files = dict[tuple[int, int], str]  # absolute paths, by device and inode
 
@@ -47,6 +45,8 @@ def _note(path: PathText, among: _Files, forbidden: _Files) -> None:
     if (identity := _identity(path)) is None:
         return
     if identity in forbidden and _identity(forbidden[identity]) == identity:  # a freed inode is soon used again
+        from evolution.core.errors import InputError  # it loads NumPy, which `--help` does not wait for
+
         raise InputError(f"{path} is also an input of this command, and is never overwritten. Choose another --out.")
     among[identity] = os.path.abspath(path)  # noqa: PTH100
 

@@ -156,15 +156,17 @@ def name_apart(arena: Arena, path: str) -> str:
 
 
 def short_names(arena: Arena, names: Sequence[str]) -> list[str]:
-    """For a result, which holds no path: a file goes by its name, and by its folder's too if another has that name."""
+    """For a result, which holds no path: a file goes by its name, and by its folder's too if a player has that name."""
 
-    def shortened(name: str, parts: int) -> str:
-        if is_typed_genes(name) or built_in_name(arena, name):
-            return name
-        return name_apart(arena, "/".join(Path(name).parts[-parts:]) or name)
+    whole = {name for name in names if is_typed_genes(name) or built_in_name(arena, name)}
+    uses = Counter(name if name in whole else Path(name).name for name in names)
 
-    uses = Counter(shortened(name, 1) for name in names)
-    return [shortened(name, 1 if uses[shortened(name, 1)] == 1 else 2) for name in names]
+    def shortened(path: Path) -> str:
+        if uses[path.name] == 1 and not built_in_name(arena, path.name):
+            return path.name
+        return name_apart(arena, "/".join(path.parts[-2:]))
+
+    return [name if name in whole else shortened(Path(name)) or name for name in names]
 
 
 def _unknown_player(arena: Arena, text: str, also: Iterable[str]) -> InputError:
