@@ -1,158 +1,214 @@
-"""CSV, TSV and xlsx files as rows of text."""
+"""CSV, TSV and xlsx files as rows of text, and back."""
 
 import csv
 import io
 import re
-import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, time
-from itertools import islice, zip_longest
+from decimal import Decimal
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evolution.core.errors import InputError, choose, report_ignored, shorten
 from evolution.core.text import quoted
 from evolution.files.disk import read_bytes, read_text
+from evolution.files.numbers import WorkbookNumber
 
-MAX_BYTES = 2**24
-MAX_UNPACKED = 2**27
-MAX_ROWS, MAX_COLUMNS = 20_000, 16_384  # of a workbook
+MAX_COLUMNS = 16_384  # of a workbook
 MAX_CELL = 32_767  # characters: a spreadsheet cuts off any more
 WORKBOOK_SUFFIXES, UNREAD_SUFFIXES = (".xlsx", ".xlsm"), (".xls", ".ods", ".numbers")
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
-_NARROW = 3  # cells: rows no wider than this are titles or notes, and no table
-Rows = list[list[str]]
+TOP_ROWS = 50  # a table begins within so many rows, and its titles, totals and notes take no more
+_MAX_UNPACKED = 2**28
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+# A tab's XML has two things that openpyxl's quick reader leaves out.
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="(\w+:\w+)"')
+_UNSAVED = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?![^>]*"str")[^>]*><f[^>]*>([^<]*)(?<!"")(?<!""\))</f>(?:<v ?/>|<v></v>)?</c>'
+)
 
 
-def read_rows(path: Path, tab: str | None = None) -> Rows:
-    """Cells without stray spaces. A workbook's dates come as ISO text."""
-    if is_workbook(path):
-        return _tidied(_workbook_rows(path, tab))
-    if tab is not None:
-        raise InputError(f"{path} is no workbook, so it has no tabs. Leave out --tab.")
-    return _tidied(_text_rows(path, MAX_BYTES))
+class Limit(NamedTuple):
+    """The most that one kind of sheet may hold. Reading stops there."""
+
+    rows: int
+    advice: str  # ends the sentence "..., and the limit is"
+    columns: int = 10**6
+    size: int = 2**24  # bytes
 
 
-def read_tabs(path: Path, max_bytes: int, last_row: int | None = None, narrow: int = _NARROW) -> dict[str, Rows]:
-    """Each tab's rows, for a reader that chooses among them. A text file is one tab with no name.
-
-    A hidden tab and a formula with no saved value are left empty. A workbook is read only as far as `last_row`.
-    A text file's table has rows of more than `narrow` cells.
-    """
-    if not is_workbook(path):
-        return {"": _tidied(_text_rows(path, max_bytes, narrow))}
-    tabs = _read_tabs(read_bytes(path, max_bytes), path, None, formulas=False, last_row=last_row)
-    return {name: _tidied(rows) for name, rows in tabs.items()}
+_USUAL_LIMIT = Limit(20_000, "20,000 rows. Check that it is the right file")
 
 
-def is_workbook(path: Path) -> bool:
+class Row(NamedTuple):
+    number: int  # in the sheet, from 1
+    cells: list[str]  # without stray spaces
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
+
+
+class Sheet(NamedTuple):
+    """A text file, or one tab of a workbook."""
+
+    place: str  # how a message names it
+    rows: list[Row]  # those that are not blank
+    separator: str = ""  # of a text file
+    tab: str = ""
+    fault: str = ""  # why it cannot be used. That matters only if a table is read from it
+
+    def at(self, row: Row, column: int) -> str:
+        return f"{self.place}, row {row.number}, column {column_letters(column)}"
+
+
+def read_tabs(path: Path, limit: Limit, tab: str | None = None, *, only_top: bool = False) -> list[Sheet]:
+    """The tab named, or else each visible tab that is not empty. A text file is one tab."""
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise InputError(f"{path} is in a format that evopoker does not read. Save it as xlsx or CSV.")
-    return path.suffix.lower() in WORKBOOK_SUFFIXES
+    count = TOP_ROWS if only_top else None
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return [sheet for sheet in _workbook(path, limit, tab, count) if sheet.rows]
+    if tab is not None:
+        raise InputError(f"{path} is no workbook, so it has no tab {shorten(tab)!r}. Leave the tab out.")
+    text = read_text(path, limit.size, 'In Excel, use Save As and choose "CSV UTF-8", or save it as xlsx.')
+    separator = _separator(text)
+    rows = _within(limit, str(path), _text_rows(text, separator, path), count)
+    return [Sheet(str(path), rows, separator)] if rows else []
 
 
-def _tidied(rows: Rows) -> Rows:
-    return [[" ".join(cell.split()) for cell in row] for row in rows]
-
-
-def _text_rows(path: Path, max_bytes: int, narrow: int = _NARROW) -> Rows:
-    text = read_text(path, max_bytes, 'In Excel, use Save As and choose "CSV UTF-8", or save it as xlsx.')
-    readings, fault = {}, None
-    for separator in "\t;|,":
-        try:
-            readings[separator] = list(
-                csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-            )
-        except csv.Error as error:  # under the wrong separator, a long row is one overlong cell
-            fault = error
-    if not readings:
-        raise InputError(f"{path} is not a sheet that can be read: {fault}. Save it again as CSV.")
-
-    def usual_width(separator: str) -> int:
-        filled = sorted(len(row) for row in readings[separator] if any(row))
-        return filled[len(filled) // 2] if filled else 0
-
-    widest = max(readings, key=lambda separator: max(map(len, readings[separator]), default=0))
-    # Commas come last because they may be decimal: any other separator that makes a table wins.
-    separator = next((separator for separator in readings if usual_width(separator) > narrow), widest)
-    _check_quotes(readings[separator], separator, path)
-    return readings[separator]
-
-
-def _check_quotes(rows: Rows, separator: str, path: Path) -> None:
-    """A cell may hold several lines, but not whole rows."""
-    for number, row in enumerate(rows, 1):
-        for column, cell in enumerate(row):
-            later_lines = cell.splitlines()[1:]
-            if any(len(re.findall(rf"{re.escape(separator)} *[\"']?[\d.]", line)) > _NARROW for line in later_lines):
-                raise InputError(
-                    f"{path}, row {number}, column {column_letters(column)}: a quote is opened and not closed, so the cell "
-                    "swallows the rows below it. Close the quote, or remove it."
-                )
+def read_rows(path: Path, limit: Limit = _USUAL_LIMIT, tab: str | None = None) -> Sheet:
+    """The tab named, or else the first with a table of more than three columns. A warning names any others."""
+    tabs = read_tabs(path, limit, tab)
+    first, *others = [sheet for sheet in tabs if any(len(row.cells) > 3 for row in sheet.rows)] or [
+        Sheet(str(path), [])
+    ]
+    if others:
+        report_ignored(
+            f"Not used: {', '.join(repr(sheet.tab) for sheet in others)}. {path} has several tabs, and {first.tab!r} "
+            f"was read. To choose another, add --tab {quoted(others[0].tab)}"
+        )
+    return first
 
 
 def column_letters(column: int) -> str:
-    """As a spreadsheet heads the column, counted from 0. Past its last, a number."""
-    from openpyxl.utils import get_column_letter  # slow to import
-
-    return get_column_letter(column + 1) if column < MAX_COLUMNS else str(column + 1)
+    """The letters with which a spreadsheet heads a column, counted from 0."""
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _workbook_rows(path: Path, tab: str | None) -> Rows:
-    content = read_bytes(path, MAX_BYTES)
-    tabs = _read_tabs(content, path, tab, formulas=False)
-    if tab is not None:
-        choose(f"tab in {path} called", tab, tabs)
-    tables = [name for name, rows in tabs.items() if name == tab or any(len(row) > _NARROW for row in rows)]
-    if not tables:
-        return []
-    if len(tables) > 1:
-        others = ", ".join(map(repr, tables[1:]))
-        report_ignored(
-            f"Not used: {others}. {path} has several tabs, and {tables[0]!r} was read. To choose another, add --tab {quoted(tables[1])}"
-        )
-    rows = tabs[tables[0]]
-    as_typed = _read_tabs(content, path, tables[0], formulas=True)[tables[0]]
-    for number, (values, typed) in enumerate(zip(rows, as_typed, strict=False), 1):
-        for column, (value, formula) in enumerate(zip_longest(values, typed, fillvalue="")):
-            may_show_nothing = formula.endswith(('""', '"")'))
-            if formula.startswith("=") and not value and not may_show_nothing:
-                raise InputError(
-                    f"{path}, row {number}, column {column_letters(column)}: the formula {shorten(formula)} has no saved value. "
-                    "Open the file in a spreadsheet and save it again, or type the number."
-                )
+def _within(limit: Limit, place: str, lines: Iterable[list[str]], count: int | None) -> list[Row]:
+    """The first `count` rows that are not blank. A sheet is refused as soon as it passes its limit."""
+    rows = []
+    for row in islice((Row(number, cells) for number, cells in enumerate(lines, 1) if any(cells)), count):
+        rows.append(row)
+        if len(rows) > limit.rows + TOP_ROWS:
+            raise InputError(f"{place} has over {limit.rows:,} rows, and the limit is {limit.advice}.")
+        if len(row.cells) > limit.columns and len(row.filled) > limit.columns:
+            raise InputError(f"{place} has {len(row.filled):,} columns, and the limit is {limit.advice}.")
     return rows
 
 
-def _read_tabs(
-    content: bytes, path: Path, only: str | None, *, formulas: bool, last_row: int | None = None
-) -> dict[str, Rows]:
-    """The visible tabs, or the one named. The others are left empty."""
-    from openpyxl import load_workbook  # slow to import
+def _separator(text: str) -> str:
+    """The mark that the most lines have equally often, outside quotes. A comma loses a tie, since it may be decimal."""
+    lines = re.sub(r'"[^"]*"', "", text[: 2**20]).splitlines()[:1000]
+    agreeing = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in "\t;|,"}
+    return max(agreeing, key=lambda mark: max(agreeing[mark].values(), default=0))
 
+
+def _text_rows(text: str, separator: str, path: Path) -> Iterator[list[str]]:
+    reader = csv.reader((line[0] for line in _LINE.finditer(text)), delimiter=separator, skipinitialspace=True)
+    width = lines_read = 0
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
-            raise ValueError(f"it unpacks to over {MAX_UNPACKED // 2**20} MB")
-        sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=not formulas).worksheets
-        return {
-            sheet.title: _tab_rows(sheet, last_row)
-            if sheet.title == only or (only is None and sheet.sheet_state == "visible")
-            else []
-            for sheet in sheets
-        }
+        for number, cells in enumerate(reader, 1):
+            width, has_several_lines, lines_read = (
+                max(width, len(cells)),
+                reader.line_num > lines_read + 1,
+                reader.line_num,
+            )
+            for column, cell in enumerate(cells if has_several_lines else ()):
+                lines = [line for line in cell.splitlines()[1:] if re.search(rf"[{separator}] *\W?\d", line)]
+                if any(line.count(separator) >= width - 2 for line in lines):
+                    raise InputError(
+                        f"{path}, row {number}, column {column_letters(column)}: a quote is opened and not closed, so "
+                        "the cell swallows the rows below it. Close the quote, or remove it."
+                    )
+            yield [" ".join(cell.split()) for cell in cells]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a sheet that can be read: {error}. Save it again as CSV.") from None
+
+
+def _workbook(path: Path, limit: Limit, tab: str | None, count: int | None) -> list[Sheet]:
+    from openpyxl.reader.excel import ExcelReader  # slow to import
+
+    content = read_bytes(path, limit.size)
+    try:
+        reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+        if sum(part.file_size for part in reader.archive.infolist()) > _MAX_UNPACKED:
+            raise InputError(f"{path} unpacks to over {_MAX_UNPACKED // 2**20} MB, and the limit is {limit.advice}.")
+        reader.read_manifest()
+        reader.read_workbook()
+        tabs = [(sheet, link.target) for sheet, link in reader.parser.find_sheets() if "chartsheet" not in link.Type]
+        if tab is not None:
+            choose(f"tab in {path} called", tab, [sheet.name for sheet, _ in tabs])
+        wanted = {}
+        for sheet, part in tabs:
+            if sheet.name == tab or (tab is None and sheet.state == "visible"):
+                place, xml = f"{path}, tab {sheet.name!r}" if len(tabs) > 1 else str(path), reader.archive.read(part)
+                # Counted before any cell is parsed, which takes seconds for each million.
+                rows = re.finditer(rb"</(?:v|is)>.*?</row>", xml)
+                _within(limit, place, (["filled"] for _ in rows), None)
+                wanted[sheet.name] = place, xml
+        reader.read()
+        return [_tab(reader.wb[name], place, xml, limit, count) for name, (place, xml) in wanted.items()]
+    except InputError:
+        raise
     except Exception as error:  # openpyxl lets its parsers' many errors through
         raise InputError(f"{path} is not a workbook that can be read: {error}. Save it again as xlsx.") from None
 
 
-def _tab_rows(sheet: Any, last_row: int | None) -> Rows:
-    sheet.reset_dimensions()  # the size that a tab states may be stale
-    rows = []
-    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), last_row), 1):
-        if number <= MAX_ROWS:
-            rows.append(without_blank_end([_cell_text(value) for value in values]))
-        elif any(value is not None for value in values):
-            raise ValueError(f"it has cells below row {MAX_ROWS:,}, the limit")
-    return rows
+def _tab(tab: Any, place: str, xml: bytes, limit: Limit, count: int | None) -> Sheet:
+    from openpyxl.utils import range_boundaries
+
+    tab.reset_dimensions()  # the size that a tab states may be stale
+    rows = _within(limit, place, ([_cell_text(cell) for cell in cells] for cells in tab.iter_rows()), count)
+    by_number, fault = {row.number: row for row in rows}, ""
+    for merged in _MERGED.findall(xml, max(xml.find(b"mergeCells"), 0)):
+        left, top, right, bottom = (bound or 1 for bound in range_boundaries(merged.decode()))
+        text = by_number[top].cell(left - 1) if top in by_number else ""
+        span = right - left + 1 if isinstance(text, WorkbookNumber) else 1  # a title across columns stays one cell
+        for number in range(top, bottom + 1) if text else ():
+            if row := by_number.get(number):
+                row.cells.extend([""] * (left - 1 + span - len(row.cells)))
+                row.cells[left - 1 : left - 1 + span] = [text] * span
+            elif isinstance(text, WorkbookNumber):
+                fault = f"{place}: the merged cells {merged.decode()} could be one row or several. Unmerge them."
+    if b"</f>" in xml and (unsaved := _UNSAVED.search(xml)):
+        letters, digits, formula = (part.decode() for part in unsaved.groups())
+        fault = (
+            f"{place}, row {digits}, column {letters}: the formula ={shorten(formula)} has no saved value. Open the "
+            "file in a spreadsheet and save it again, or type the number."
+        )
+    return Sheet(place, rows, tab=tab.title, fault=fault)
+
+
+def _cell_text(cell: Any) -> str:
+    """A date comes as ISO text, and a number with the unit that its format shows."""
+    value = cell.value
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if type(value) not in (int, float):
+        return "" if value is None else " ".join(str(value).split())
+    style = cell.number_format.partition(";")[0]
+    if "%" in re.sub(r'"[^"]*"|[\\_].', "", style):
+        return WorkbookNumber(f"{Decimal(repr(value)).scaleb(2):f}%")
+    unit = re.search(r"(?i)(?<!\[)\$|[%€£]|bb", style.replace("\\", ""))
+    return WorkbookNumber(f"{value}{unit[0] if unit else ''}")
 
 
 def saved_as(text: str, path: Path) -> str | bytes:
@@ -183,13 +239,3 @@ def _exact_number(cell: str) -> str | float | None:
     with suppress(ValueError):
         return float(cell) if float(f"{float(cell):.16g}") == float(cell) else cell
     return cell or None
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return "" if value is None else str(value)
-
-
-def without_blank_end(cells: list[str]) -> list[str]:
-    return cells[: max((column + 1 for column, cell in enumerate(cells) if cell), default=0)]

@@ -3,16 +3,19 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from evolution.core.errors import InputError, shorten
 from evolution.core.registry import make_arena
 from evolution.core.text import printable
 from evolution.files import migrations
 from evolution.files.disk import check_format, spreadsheet_text
-from evolution.files.sheets import MAX_CELL, column_letters, without_blank_end
+from evolution.files.numbers import read_floats
+from evolution.files.sheets import MAX_CELL, Row, Sheet, column_letters
+from evolution.files.tables import table_under
 from evolution.players.exports import FORMAT
 
 _SHEET_HEAD = ["format", "game", "genome", "settings", "weight"]
@@ -43,50 +46,39 @@ def to_sheet(document: dict[str, Any], labels: Sequence[str]) -> str:
     return text.getvalue()
 
 
-def sheet_document(rows: list[list[str]], place: str) -> dict[str, Any]:
+def sheet_document(sheet: Sheet, place: str) -> dict[str, Any]:
     """The JSON document that says what an exported sheet does. Columns go by their names, and rows by their weights."""
-    numbered = [(number, row) for number, row in enumerate(rows, 1) if any(row)]
-    while numbered and numbered[0][1][:5] != _SHEET_HEAD:
-        del numbered[0]  # a title
-    if len(numbered) < 2:
+    heading = next((row for row in sheet.rows[:-1] if row.cells[:5] == _SHEET_HEAD), None)
+    table = table_under(sheet, heading, lambda row: len(row.filled) > 3, lambda _: True)
+    if not heading or not table.rows:
         raise InputError(
             f"{place} is not an exported player: that starts with {','.join(_SHEET_HEAD)}. Export it again."
         )
-    (_, header), *body = numbered
-    names, (first_number, first) = without_blank_end(header[5:]), body[0]
-    champions, members = list[list[float]](), list[dict[str, Any]]()
-    for number, row in body:
-        if _without_zero_decimals(row[0]) != _without_zero_decimals(first[0]) or row[1:4] != first[1:4]:
+    table.check_widths()
+    names, first = heading.cells[5 : heading.filled[-1] + 1], table.rows[0]
+    for row in table.rows:
+        if row.cells[1:4] != first.cells[1:4] or _numbers(sheet, row, range(1)) != _numbers(sheet, first, range(1)):
             raise InputError(
-                f"{place}: row {number} is for another game, genome or settings than row {first_number}. Make them the same."
+                f"{place}: row {row.number} is for another game, genome or settings than row {first.number}. Make them the same."
             )
-        try:
-            genes = [_cell(cell) for cell in without_blank_end(row[5:])]
-            if weight := row[4]:
-                members.append({"weight": _cell(weight), "genes": genes})
-            else:
-                champions.append(genes)
-        except (ValueError, IndexError) as error:
-            raise InputError(
-                f"{place}, row {number}, is cut off or changed: {error}. Mend it, or export it again."
-            ) from None
-        if len(genes) != len(names):
-            raise InputError(
-                f"{place}: row {number} has {len(genes)} genes under {len(names)} headers. Mend it, or export it again."
-            )
+    columns = range(5, 5 + len(names))
+    champions = [_numbers(sheet, row, columns) for row in table.rows if not row.cell(4)]
+    members: list[dict[str, Any]] = [
+        {"weight": _numbers(sheet, row, range(4, 5))[0], "genes": _numbers(sheet, row, columns)}
+        for row in table.rows
+        if row.cell(4)
+    ]
     if len(champions) > 1:
         raise InputError(
             f"{place} has {len(champions)} rows with no weight, and only the champion's has none. Fill the others in."
         )
     try:
-        document = {
-            "format": int(_without_zero_decimals(first[0])),
-            "game": first[1],
-            "genome": first[2],
-            "settings": json.loads(first[3]),
-        }
+        settings = json.loads(first.cell(3))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{place}, row {first_number}, is cut off or changed: {error}. Export it again.") from None
+        raise InputError(f"{place}, row {first.number}, is cut off or changed: {error}. Export it again.") from None
+    (version,) = _numbers(sheet, first, range(1))
+    document: dict[str, Any] = {"format": int(version) if version.is_integer() else None, "game": first.cell(1)}
+    document |= {"genome": first.cell(2), "settings": settings}
     if isinstance(document["settings"], dict) and "trained_for" in document["settings"]:
         document["trained_for"] = document["settings"].pop("trained_for")
     order = _gene_order(names, document, place)
@@ -118,10 +110,14 @@ def _plain_header(text: str) -> str:
     return " ".join(printable(text).lstrip("'").casefold().split())
 
 
-def _cell(text: str) -> float:
-    return float(text.replace(",", "."))
-
-
-def _without_zero_decimals(text: str) -> str:
-    """A spreadsheet may save 1 as 1.0 or 1,00."""
-    return re.sub(r"[.,]0*$", "", text)
+def _numbers(sheet: Sheet, row: Row, columns: range) -> list[float]:
+    """An export has no thousands marks, so whichever mark a spreadsheet saved it with is decimal."""
+    cells = [row.cell(column).replace(",", ".") for column in columns]
+    numbers = read_floats(cells, lambda index: sheet.at(row, columns[index]), assumed_mark=lambda: ".")
+    if np.isnan(numbers).any():
+        column = columns[int(np.isnan(numbers).argmax())]
+        raise InputError(
+            f"{sheet.at(row, column)}, is cut off or changed: {shorten(row.cell(column))!r} is not a number. Mend it, "
+            "or export it again."
+        )
+    return list(numbers.tolist())

@@ -27,6 +27,7 @@ from evolution.games.holdem.genomes.valued_chart import WideChartGenome
 from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
 from evolution.games.holdem.printed_chart import printed_chart
 from evolution.games.holdem.spots import depth_warnings
+from evolution.games.holdem.text.structure_sheet import TypedStructure
 from evolution.games.holdem.viewer import viewer_sections
 from evolution.players.loading import LoadedPlayers, load_players
 from evolution.players.sources import PlayerSource
@@ -62,7 +63,7 @@ _PAPER_SETTINGS = {
 class HoldemArena(Arena):
     name = "holdem"
     rules_version = holdem.RULES_VERSION
-    settings_model = Structure
+    settings_model = TypedStructure
     presets: ClassVar[Mapping[str, Any]] = {"paper": _PAPER_SETTINGS}
     invader_genome = WideChartGenome.name
     game_name = "tournament"
@@ -129,7 +130,7 @@ class HoldemArena(Arena):
         if seat is None and (structure.seat or len(set(structure.first_stacks)) == 1):
             return [self]
         seats = range(1, structure.seats + 1) if seat is None else [seat]
-        pinned = (validated(Structure, structure.model_dump() | {"seat": number}, "--seat") for number in seats)
+        pinned = (validated(TypedStructure, structure.model_dump() | {"seat": number}, "--seat") for number in seats)
         return [type(self)(start, self.evolved.for_structure) for start in pinned]
 
     def start_figures(self) -> dict[str, float]:

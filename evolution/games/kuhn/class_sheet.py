@@ -3,163 +3,191 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
-from evolution.files.sheets import column_letters, read_rows
+from evolution.files.numbers import is_number, readings
+from evolution.files.sheets import Limit, Row, Sheet, column_letters, read_rows
+from evolution.files.tables import SheetTable, is_date, table_under, without_summaries
 from evolution.games.kuhn.headers import Meaning, meaning_of
 
 MAX_ROBOTS = 2000
-_DECIMAL = r"[-+]?(?:\d{1,20}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"=?({_DECIMAL})(?:/(0*[1-9]\d{{0,20}}))?(%?)")
-_DATE = re.compile(
-    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*|\d{1,2}[-/. ]+[^\W\d]{3,9}\.?([-/ ]\d+)?|[^\W\d]{3,9}[-/]\d{1,4}"
-)
+_LIMIT = Limit(MAX_ROBOTS, f"{MAX_ROBOTS:,} robots. Split the class")
 _DATE_SERIALS = range(30_000, 70_000)  # what Excel stores for the years 1982 to 2091
 
-Row = tuple[int, list[str]]  # its number in the sheet, and its cells
+
+class FaultyRow(NamedTuple):
+    row: int
+    name: str
+    faults: list[str]  # each with its place and cure
 
 
-def parse_number(cell: str) -> float | None:
-    """`0.25`, `0,25`, `1/4`, `¼` or `25%`."""
-    text = unicodedata.normalize("NFKC", cell).lower().translate({0x2044: "/", 0x2212: "-", ord(","): "."})
-    match = _NUMBER.fullmatch(re.sub(r" ?/ ?| (?=%)|^'", lambda space: space[0].strip(" '"), text))
-    return float(match[1]) / int(match[2] or 1) / (100 if match[3] else 1) if match else None
+class ClassSheet(NamedTuple):
+    robots: dict[str, Array | None]  # the genes of each, in the sheet's order
+    left_out: list[FaultyRow]
+
+
+class _Layout(NamedTuple):
+    name: int
+    genes: list[int]
+    remarks: int | None  # the column right of the genes, if it is for words
+
+
+def read_class(
+    path: Path,
+    genes: Sequence[str],
+    *,
+    by_name_alone: Collection[str] = (),
+    tab: str | None = None,
+    skip_faulty: bool = False,
+) -> ClassSheet:
+    """A robot whose row has only one of the names `by_name_alone` gets None for its genes."""
+    table = _table(read_rows(path, _LIMIT, tab), genes, by_name_alone)
+    if not table.rows:
+        raise InputError(f"{path} has no robots. Give each a row, with its name and {len(genes)} probabilities.")
+    layout = _layout(table, genes)
+    rows = [row for row in table.rows if any(map(row.cell, [layout.name, *layout.genes]))]
+    if len(rows) > MAX_ROBOTS:
+        raise InputError(f"{path} has {len(rows):,} robots, and the limit is {_LIMIT.advice}.")
+    names = [unicodedata.normalize("NFC", str(row.cell(layout.name))) for row in rows]
+    values = np.array([[_number(row.cell(column)) for column in layout.genes] for row in rows]).reshape(-1, len(genes))
+    whole = np.flatnonzero(~np.isnan(values).any(axis=1))
+    kept = without_summaries(
+        [names[index] for index in whole],
+        values[whole],
+        lambda index: table.sheet.at(rows[whole[index]], layout.name),
+        may_be_partial=len(whole) < len(rows),
+    )
+    summaries = set(np.delete(whole, kept).tolist())
+    found, first_row = ClassSheet({}, []), dict[str, int]()
+    for index, (row, name) in enumerate(zip(rows, names, strict=True)):
+        if index in summaries:
+            continue
+        is_named_alone = name.casefold() in by_name_alone and not any(map(row.cell, layout.genes))
+        faults = [] if is_named_alone else _cell_faults(table, row, layout, genes)
+        where = f"row {row.number}, column {column_letters(layout.name)}"
+        if not name:
+            faults.insert(0, f"{where}: the robot has no name. Give it one.")
+        elif earlier := first_row.get(name.casefold()):
+            faults.insert(0, f"{where}: the name {shorten(name)!r} is already in row {earlier}. Rename one of them.")
+        elif not (faults and skip_faulty):  # a row that is left out leaves its name to a second try
+            first_row[name.casefold()] = row.number
+        if faults:
+            found.left_out.append(FaultyRow(row.number, name, faults))
+        else:
+            found.robots[name] = None if is_named_alone else values[index]
+    if found.left_out and not (skip_faulty and found.robots):
+        raise refusal(path, found.left_out, can_skip=bool(found.robots))
+    return found
+
+
+def refusal(path: Path, rows: list[FaultyRow], *, can_skip: bool = False) -> InputError:
+    """The error that lists every fault of these rows."""
+    faults = [fault for row in rows for fault in row.faults]
+    count = "1 cell" if len(faults) == 1 else f"{len(faults)} cells"
+    way_on = ", or add --skip-faulty to play without those rows" if can_skip else ""
+    return InputError("\n  ".join([f"{path} has {count} to mend. Mend each{way_on}:", *faults]))
+
+
+def _number(cell: str) -> float:
+    """A cell's number, or NaN. Each student may use either decimal mark, since no probability has thousands."""
+    return float(readings(cell)[0]) if is_number(cell) and not readings(cell)[0].currency else np.nan
 
 
 def _is_probability(cell: str) -> bool:
-    number = parse_number(cell)
-    return number is not None and 0 <= number <= 1
+    return 0 <= _number(cell) <= 1
 
 
 def _key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-@dataclass(frozen=True)
-class _Layout:
-    header: list[str]
-    name: int
-    genes: list[int]
-    words_after: int | None  # the column right of the genes, if it is for remarks
-
-
-def read_class(
-    path: Path, genes: Sequence[str], *, by_name_alone: Collection[str] = (), tab: str | None = None
-) -> dict[str, Array | None]:
-    """Each robot's genes, in the sheet's order. A row with only one of `by_name_alone` gives None."""
-    rows = [(number, cells) for number, cells in enumerate(read_rows(path, tab), 1) if any(cells)]
-    header, body = _split(rows, genes)
-    if not body:
-        raise InputError(f"{path} has no robots. Give each a row, with its name and {len(genes)} probabilities.")
-    if len(body) > MAX_ROBOTS:
-        raise InputError(f"{path} has {len(body):,} robots, and the limit is {MAX_ROBOTS:,}. Split the class.")
-    layout = _layout(header, _meanings(header, rows, genes), body, genes, path)
-    robots: dict[str, Array | None] = {}
-    first_row: dict[str, int] = {}
-    faults = []
-    for number, cells in body:
-        cells = cells + [""] * (max(layout.name, *layout.genes) + 1 - len(cells))
-        name, values = unicodedata.normalize("NFC", cells[layout.name]), [cells[column] for column in layout.genes]
-        if not name and not any(values):
-            continue
-        where = f"row {number}, column {column_letters(layout.name)}"
-        if not name:
-            faults.append(f"{where}: the robot has no name. Give it one.")
-        elif (earlier := first_row.setdefault(name.casefold(), number)) != number:
-            faults.append(f"{where}: the name {shorten(name)!r} is already in row {earlier}. Rename one of them.")
-        if name.casefold() in by_name_alone and not any(values):
-            robots[name] = None
-        elif header and any(
-            _is_probability(cells[column]) for column in range(len(cells)) if _is_spill(layout, column)
-        ):
-            faults.append(
-                f"row {number}, column {column_letters(max(layout.genes) + 1)}: the row has more numbers than the header has genes. Remove the "
-                "extra cell or, if a comma split a number or a name, put that in quotes."
-            )
-        else:
-            faults += [
-                f"row {number}, column {column_letters(column)} ({gene}): {_fault(cell)}"
-                for gene, column, cell in zip(genes, layout.genes, values, strict=True)
-                if not _is_probability(cell)
-            ]
-            robots[name] = np.array([parse_number(cell) or 0.0 for cell in values])
-    if faults:
-        count = "1 cell" if len(faults) == 1 else f"{len(faults)} cells"
-        raise InputError("\n  ".join([f"{path} has {count} to mend:", *faults]))
-    return robots
-
-
-def _is_spill(layout: _Layout, column: int) -> bool:
-    """Whether a probability here means that the row has slipped: past the header, or into a column of words."""
-    return column >= len(layout.header) or column == layout.words_after
+def _cell_faults(table: SheetTable, row: Row, layout: _Layout, genes: Sequence[str]) -> list[str]:
+    if overflow := table.overflow(row):
+        return [overflow]
+    if layout.remarks is not None and _is_probability(row.cell(layout.remarks)):
+        return [
+            f"row {row.number}, column {column_letters(layout.remarks)}: the row has more numbers than the header has "
+            "genes. Remove the extra cell or, if a comma split a number or a name, put that in quotes."
+        ]
+    return [
+        f"row {row.number}, column {column_letters(column)} ({gene}): {_fault(row.cell(column))}"
+        for gene, column in zip(genes, layout.genes, strict=True)
+        if not _is_probability(row.cell(column))
+    ]
 
 
 def _fault(cell: str) -> str:
-    number = parse_number(cell)
     if not cell:
         return "the cell is empty. Fill in a probability from 0 to 1."
-    if (number is None and _DATE.fullmatch(cell)) or (number is not None and number in _DATE_SERIALS):
+    if is_date(cell) or _number(cell) in _DATE_SERIALS:
         return (
             f"{shorten(cell)!r} looks like a fraction that the spreadsheet turned into a date. "
             "Type it as =1/3 or 0.333, in a cell formatted as a number."
         )
-    if number is None:
+    if np.isnan(_number(cell)):
         return f"{shorten(cell)!r} is not a number. Write it like 0.25, 1/4 or 25%."
     return f"{cell} is outside 0 to 1. Write a probability, or add % if it is a percentage."
 
 
-def _split(rows: list[Row], genes: Sequence[str]) -> tuple[list[str], list[Row]]:
-    """The header, if there is one, and the robots' rows. Titles above them are dropped."""
-    ours = set(map(_key, genes))
-    numbering = [str(number) for number in range(1, len(genes) + 1)]
-    header: list[str] = []
-    for index, (_, cells) in enumerate(rows):
-        numbers = [cell for cell in cells if parse_number(cell) is not None]
-        if len(ours.intersection(map(_key, cells))) > len(genes) // 2 or numbers == numbering:
-            return _trimmed(cells), [row for row in rows[index + 1 :] if row[1] != cells]
-        is_wide = sum(map(bool, cells)) >= len(genes)
-        is_robot = len(numbers) >= len(genes) // 3 or sum(map(_is_probability, numbers)) >= 2
-        # Only a row that merely groups the columns, as "Ann" and "Beth" do, may stand above the header.
-        if is_robot or (header and not (is_wide and _groups_columns(header))):
-            return header, rows[index:]
+def _table(sheet: Sheet, genes: Sequence[str], by_name_alone: Collection[str]) -> SheetTable:
+    """The robots' rows, under their heading if they have one. Titles above them are passed over."""
+    ours, numbering = set(map(_key, genes)), [str(number) for number in range(1, len(genes) + 1)]
+
+    def is_robot(row: Row) -> bool:
+        numbers = list(filter(is_number, row.cells))
+        return len(numbers) >= len(genes) // 3 or sum(map(_is_probability, numbers)) >= 2
+
+    def is_entry(row: Row) -> bool:
+        is_named_alone = any(cell.casefold() in by_name_alone for cell in row.cells)
+        return is_robot(row) or len(row.filled) > len(genes) // 2 or is_named_alone
+
+    heading = None
+    for index, row in enumerate(sheet.rows):
+        if (
+            len(ours.intersection(map(_key, row.cells))) > len(genes) // 2
+            or list(filter(is_number, row.cells)) == numbering
+        ):
+            return table_under(sheet, row, is_entry, lambda _: True)
+        is_wide = len(row.filled) >= len(genes)
+        # Only a row that merely groups the columns, as "Ann" and "Beth" do, may stand above the heading.
+        if is_robot(row) or (heading and not (is_wide and len(set(heading.cells[1:]) - {""}) <= 4)):
+            return table_under(
+                sheet if heading else sheet._replace(rows=sheet.rows[index:]), heading, is_entry, lambda _: True
+            )
         if is_wide:
-            header = _trimmed(cells)
-    return header, []
+            heading = row
+    return table_under(sheet._replace(rows=[]), None, is_entry, is_entry)
 
 
-def _groups_columns(header: list[str]) -> bool:
-    return len(set(header[1:])) <= 4
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(column for column, cell in enumerate(cells) if cell) + 1]
-
-
-def _meanings(header: list[str], rows: list[Row], genes: Sequence[str]) -> list[Meaning]:
-    """Each header's, with the title of its group of columns if a row above has those."""
-    cards = {gene[-1].lower() for gene in genes}
+def _meanings(table: SheetTable, genes: Sequence[str]) -> list[Meaning]:
+    """What each heading says of a gene, with the title of its group of columns if a row above has those."""
+    cards, header = {gene[-1].lower() for gene in genes}, table.heading.cells
     meanings = [meaning_of(cell, cards) for cell in header]
     singles = [cell for cell in header if len(cell) == 1]
     if len(set(singles)) == len(singles) >= min(len(genes), 9):
         return [Meaning("", "", "")] * len(header)  # columns that are merely lettered or numbered
-    place = next((place for place, (_, cells) in enumerate(rows) if cells[: len(header)] == header), 0)
-    for _, titles in reversed(rows[max(place - 2, 0) : place]):
-        if sum(map(bool, titles)) > 1:
-            group = Meaning("", "", "")
-            for column in range(len(header)):
-                group = meaning_of(titles[column], cards) if column < len(titles) and titles[column] else group
-                meanings[column] = meanings[column].under(group) if any(meanings[column]) else meanings[column]
+    above = [row for row in table.sheet.rows if row.number < table.heading.number]
+    for titles in reversed(above[-2:]):
+        group = Meaning("", "", "")
+        for column in range(len(header)) if len(titles.filled) > 1 else ():
+            group = meaning_of(titles.cell(column), cards) if titles.cell(column) else group
+            meanings[column] = meanings[column].under(group) if any(meanings[column]) else meanings[column]
     return meanings
 
 
-def _layout(header: list[str], meanings: list[Meaning], body: list[Row], genes: Sequence[str], path: Path) -> _Layout:
-    keys, width = [_key(cell) for cell in header], len(header) or max(len(cells) for _, cells in body)
-    columns = [[cells[column] for _, cells in body if column < len(cells) and cells[column]] for column in range(width)]
+def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
+    """A gene's column is the one whose heading means it. The other genes take the remaining probabilities in order."""
+    path, header, meanings = table.sheet.place, table.heading.cells, _meanings(table, genes)
+    keys, width = (
+        list(map(_key, header)),
+        1 + max(row.filled[-1] for row in ([table.heading] if header else table.rows)),
+    )
+    columns = [list(filter(None, table.column(column))) for column in range(max(width, len(header)))]
     meant = {gene: Meaning(*gene.lower().split("_")) for gene in genes}
     named: dict[str, int] = {}
     for gene in genes:
@@ -203,7 +231,7 @@ def _layout(header: list[str], meanings: list[Meaning], body: list[Row], genes: 
             )
     after = max(placed) + 1
     is_words = after < len(keys) and re.search("comment|note|remark|name|mail|time|date", keys[after]) and after != name
-    return _Layout(header, name, placed, after if is_words else None)
+    return _Layout(name, placed, after if is_words else None)
 
 
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:
@@ -231,7 +259,7 @@ def _holds_probabilities(cells: list[str]) -> bool:
 
 
 def _holds_words(cells: list[str]) -> bool:
-    return any(parse_number(cell) is None and not _DATE.fullmatch(cell) for cell in cells)
+    return any(not is_number(cell) and not is_date(cell) for cell in cells)
 
 
 def _holds_addresses(cells: list[str]) -> bool:

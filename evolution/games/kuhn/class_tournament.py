@@ -21,7 +21,7 @@ from evolution.core.seeds import Seed
 from evolution.core.text import listed
 from evolution.files.disk import spreadsheet_text
 from evolution.games.kuhn.arena import ADAPTIVE, KuhnArena
-from evolution.games.kuhn.class_sheet import read_class
+from evolution.games.kuhn.class_sheet import FaultyRow, read_class
 from evolution.players.loading import load_player
 from poker.kuhn import knockout, matches
 from poker.kuhn.equilibrium import solve
@@ -55,6 +55,7 @@ class ClassField:
     odds: Array  # (robots, robots, 3)
     adapting: Adapting | None = None  # if so, it is the last robot, and its row of `dnas` is where it starts
     guests: frozenset[str] = frozenset()  # those who are not the students' robots
+    left_out: Sequence[FaultyRow] = ()  # the sheet's rows that do not play
 
     @classmethod
     def of(cls, game: Game, robots: Mapping[str, Array], hands: int) -> "ClassField":
@@ -117,9 +118,18 @@ class ClassField:
 
 
 def enrol(
-    arena: KuhnArena, sheet: Path, guests: Sequence[str], hands: int, seed: int, tab: str | None = None
+    arena: KuhnArena,
+    sheet: Path,
+    guests: Sequence[str],
+    hands: int,
+    seed: int,
+    tab: str | None = None,
+    *,
+    skip_faulty: bool = False,
 ) -> ClassField:
-    rows = read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE, tab=tab)
+    rows, left_out = read_class(
+        sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE, tab=tab, skip_faulty=skip_faulty
+    )
     robots, adaptive = {name: dna for name, dna in rows.items() if dna is not None}, []
     on_sheet = {name.casefold() for name in robots}
     for guest in [*(name for name, dna in rows.items() if dna is None), *guests]:
@@ -140,7 +150,8 @@ def enrol(
     field = ClassField.of(arena.settings, robots, hands)
     if adaptive:
         field = field.with_adaptive(*adaptive[0], Seed(seed) / "adaptive")
-    return replace(field, guests=frozenset(name for name in field.names if name.casefold() not in on_sheet))
+    invited = frozenset(name for name in field.names if name.casefold() not in on_sheet)
+    return replace(field, guests=invited, left_out=left_out)
 
 
 def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
@@ -168,8 +179,9 @@ def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
     bracket = _play_bracket(field, Seed(seed) / "bracket")
     figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
     figures |= {"title_is_exact": len(names) <= knockout.MOST_EXACT and not field.adapting, "bracket": bracket}
+    figures["left_out"] = [row._asdict() for row in field.left_out]
     sections = (
-        _winners(robots, bracket),
+        _winners(robots, bracket, field.left_out),
         _ranking(field, robots),
         _bracket_section(field, bracket, seed),
         _cross_table(field, names, chips),
@@ -177,7 +189,7 @@ def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
     return Finding.of(figures, title, *sections)
 
 
-def _winners(robots: list[dict[str, Any]], bracket: list[dict[str, Any]]) -> Section:
+def _winners(robots: list[dict[str, Any]], bracket: list[dict[str, Any]], left_out: Sequence[FaultyRow]) -> Section:
     first = [robot["name"] for robot in robots if robot["place"] == 1]
     who = f"{first[0]} comes first" if len(first) == 1 else f"{shorten(' and '.join(first), 300)} share first place"
     favourite = max(robots, key=lambda robot: robot["title"])
@@ -192,7 +204,8 @@ def _winners(robots: list[dict[str, Any]], bracket: list[dict[str, Any]]) -> Sec
             f" The best of the class {'is' if len(best) == 1 else 'are'} {shorten(listed(best), 300)}, in place "
             f"{students[0]['place']} of {len(robots)}."
         )
-    return Section(text=[text], answers=1)
+    absent = [f"Left out: {shorten(row.name) or 'a robot with no name'}, in {row.faults[0]}" for row in left_out]
+    return Section(text=[text, *absent], answers=1)
 
 
 def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:

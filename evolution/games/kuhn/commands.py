@@ -43,18 +43,22 @@ def _arena(context: Context, robots: tuple[str, ...] = ()) -> "KuhnArena":
 
 def _robots(context: Context, sheet: Path | None, *texts: str) -> tuple["KuhnArena", list[tuple[str, "Array"]]]:
     from evolution.games.kuhn.arena import ADAPTIVE
-    from evolution.games.kuhn.class_sheet import read_class
+    from evolution.games.kuhn.class_sheet import read_class, refusal
     from evolution.players.loading import load_player, lone_player
 
     arena = _arena(context, () if sheet else texts)
-    rows = (
-        read_class(sheet, arena.settings.gene_names, by_name_alone=ADAPTIVE, tab=context.params["tab"]) if sheet else {}
-    )
+    keys = [unicodedata.normalize("NFC", " ".join(text.split())).casefold() for text in texts]
+    rows: dict[str, Array | None] = {}
+    if sheet:  # only the robots that are asked about need be sound
+        genes, tab = arena.settings.gene_names, context.params["tab"]
+        rows, left_out = read_class(sheet, genes, by_name_alone=ADAPTIVE, tab=tab, skip_faulty=True)
+        if asked := [row for row in left_out if row.name.casefold() in keys]:
+            raise refusal(sheet, asked)
     on_sheet = {name.casefold(): (name, dna) for name, dna in rows.items() if dna is not None}
     built_in = {name.casefold() for name in arena.built_in()}
     robots = []
-    for text in texts:
-        if (key := unicodedata.normalize("NFC", " ".join(text.split())).casefold()) in on_sheet:
+    for text, key in zip(texts, keys, strict=True):
+        if key in on_sheet:
             robots.append(on_sheet[key])
             if key in built_in:
                 note(f"{on_sheet[key][0]} is the robot on the sheet, and not the built-in one of that name.")
@@ -71,6 +75,9 @@ def tournament(
     guests: Annotated[
         list[str] | None, Option("--with", metavar="ROBOT", help="Add a robot, `field` or `adaptive`.")
     ] = None,
+    skip_faulty: Annotated[
+        bool, Option("--skip-faulty", help="Play without the rows that have faults. The page names them.")
+    ] = False,
     tab: Tab = None,
     hands: Hands = 200,
     risk: Risk = None,
@@ -92,9 +99,8 @@ def tournament(
     folder, inputs = out or Path("runs", f"class-{file.stem}"), [file, *(guests or [])]
     check_page_folder(folder, "tournament", inputs, force=force)
     with metered(what="Playing every pair"):
-        finding = class_tournament(
-            enrol(_arena(context), file, guests or [], hands, seed, tab), title=file.stem, seed=seed
-        )
+        field = enrol(_arena(context), file, guests or [], hands, seed, tab, skip_faulty=skip_faulty)
+        finding = class_tournament(field, title=file.stem, seed=seed)
         sheet = cross_table_sheet(finding)
     winners, ranking, bracket, cross_table = finding.page.sections
     robots = len(finding.figures["robots"])

@@ -1,27 +1,25 @@
-"""A table from a file: a sheet whose first row and column name the strategies, or a round robin's results."""
+"""A table of payoffs from a file: a sheet, or a round robin's results."""
 
 import hashlib
-import re
 from collections.abc import Sequence
-from functools import lru_cache, partial
-from itertools import dropwhile, takewhile
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from evolution.core.errors import InputError, choose, shorten, validated
+from evolution.core.errors import InputError, shorten, validated
 from evolution.files.disk import read_bytes, read_json
-from evolution.files.sheets import Rows, column_letters, is_workbook, read_tabs, without_blank_end
-from evolution.games.matrix.cells import Locate, is_payoff, payoffs_in
-from evolution.games.matrix.table import MAX_STRATEGIES, Table, name_key, too_large
+from evolution.files.numbers import Locate
+from evolution.files.sheets import Limit, Row, Sheet, read_tabs
+from evolution.files.tables import table_under, without_summaries
+from evolution.games.matrix.cells import is_payoff, payoffs_in
+from evolution.games.matrix.matches import MAX_MATCHES, lists_matches, table_of_matches
+from evolution.games.matrix.table import LIMIT_IN_WORDS, MAX_STRATEGIES, Table, check_size, name_key
 
-_MAX_BYTES = 2**26  # twice what the largest table takes, with every digit
-_MARGIN = 20  # rows or columns that titles and notes may add
-_NUMBER_CELL = re.compile(rb"[,;\t|][ \"(]*[-+]?\.?\d")
-_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
-_BLOCK = 2**20
-Line = tuple[int, list[str]]  # a row's number in the sheet, and its cells
+_SQUARE = Limit(MAX_STRATEGIES, LIMIT_IN_WORDS, columns=MAX_STRATEGIES + 1, size=2**27)
+_MATCHES = _SQUARE._replace(rows=MAX_MATCHES, advice=f"{MAX_MATCHES:,} matches, or {LIMIT_IN_WORDS}")
 
 
 class _RoundRobin(BaseModel):
@@ -34,11 +32,7 @@ class _RoundRobin(BaseModel):
 def read_table(path: Path, tab: str | None) -> Table:
     if path.suffix.lower() == ".json":
         return _round_robin(path)
-    if tab is not None and not is_workbook(path):
-        raise InputError(f"{path} is no workbook, so it has no tab {shorten(tab)!r}. Leave that setting out.")
-    if path.is_file():
-        _refuse_if_plainly_too_large(path, tab)
-    return _sheet(path, tab, hashlib.sha256(read_bytes(path, _MAX_BYTES)).digest())
+    return _sheet(path, tab, hashlib.sha256(read_bytes(path, _SQUARE.size)).digest())
 
 
 def _round_robin(path: Path) -> Table:
@@ -55,113 +49,93 @@ def _round_robin(path: Path) -> Table:
     return Table(place=str(path), rows=names, columns=names, payoffs=np.array([payoffs, payoffs.T]))
 
 
-def _refuse_if_plainly_too_large(path: Path, tab: str | None) -> None:
-    """Before the cells are read, which takes seconds for each million."""
-    if is_workbook(path):
-        tops = [rows for name, rows in read_tabs(path, _MAX_BYTES, _MARGIN).items() if tab in (None, name)]
-        count, side = max((sum(map(bool, row[1:])) for rows in tops for row in rows), default=0), "columns"
-    else:
-        try:
-            with path.open("rb") as file:
-                lines = iter(partial(file.readline, _BLOCK), b"")
-                count, side = sum(bool(_NUMBER_CELL.search(line)) for line in lines), "rows"
-        except OSError:
-            return  # reading it says why
-    if count > MAX_STRATEGIES + _MARGIN:
-        raise too_large(str(path), f"{count:,} {side} of numbers")
-
-
 @lru_cache(maxsize=2)
 def _sheet(path: Path, tab: str | None, _digest: bytes) -> Table:
     """Cached, because settings are checked more than once. The digest tells an edited file."""
-    tabs = read_tabs(path, _MAX_BYTES)
-    if tab is None:
-        with_tables = [name for name, rows in tabs.items() if any(map(_has_payoffs, rows))]
-        if len(with_tables) > 1:
-            first, second = with_tables[:2]
-            raise InputError(
-                f'{path} has tables in several tabs. Choose one under [game], as in tab = "{first}". If another has '
-                f'the column player\'s payoffs, add column_tab = "{second}".'
-            )
-        tab = next(iter(with_tables or tabs), "")
-    rows = tabs[choose(f"tab in {path} called", tab, tabs)]
-    place = f"{path}, tab {tab!r}" if len(tabs) > 1 else str(path)
-    return _table(rows, place, has_semicolons=not is_workbook(path) and _has_semicolons(path))
-
-
-def _has_semicolons(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(_BLOCK).count(b";") > 2
-
-
-def _has_payoffs(cells: Sequence[str]) -> bool:
-    return sum(map(bool, cells)) > 2 and any(map(is_payoff, cells[1:]))
-
-
-def _table(rows: Rows, place: str, *, has_semicolons: bool) -> Table:
-    (header_number, header), *body = _lines_of_table(rows, place)
-    side = min(_indent(cells) for _, cells in body)  # the column of the rows' names
-    row_names = [cells[side] for _, cells in body]
-    if header[side:] == row_names:  # as R writes it, with no corner
-        header = ["", *header]
-    elif _lacks_names(header[side:], row_names):
+    tops = [(top, heading) for top in read_tabs(path, _MATCHES, tab, only_top=True) if (heading := _heading(top))]
+    if len(tops) > 1:
+        tops = [(top, heading) for top, heading in tops if any(len(row.filled) > 2 for row in top.rows)] or tops
+    if not tops:
         raise InputError(
-            f"{place}, row {header_number}: numbers stand where the strategies' names belong. Add a first row and a "
-            "first column of names or, if the numbers are the names, leave the corner empty."
-        )
-    first, end = side + 1, max(len(header), side + 2)
-    if max(len(body), end - first) > MAX_STRATEGIES:
-        raise too_large(place, f"{len(body):,} rows and {end - first:,} columns")
-
-    def at(number: int, column: int) -> str:
-        return f"{place}, row {number}, column {column_letters(column)}"
-
-    for number, cells in body:
-        if len(cells) > end:
-            raise InputError(
-                f"{at(number, len(cells) - 1)}: {shorten(cells[-1])!r} is under no name. Name its column in row "
-                f"{header_number}, or delete it."
-            )
-    header += [""] * (end - len(header))
-    column_names = header[first:]
-    _check_names(row_names, lambda row: at(body[row][0], side))
-    _check_names(column_names, lambda column: at(header_number, first + column))
-
-    def locate(index: int) -> str:
-        row, column = divmod(index, len(column_names))
-        pairing = f"{shorten(row_names[row], 30)} against {shorten(column_names[column], 30)}"
-        return f"{at(body[row][0], first + column)} ({pairing})"
-
-    texts = [cell for _, cells in body for cell in (cells + [""] * (end - len(cells)))[first:]]
-    payoffs = payoffs_in(texts, locate, has_semicolons=has_semicolons)
-    payoffs = payoffs.reshape(-1, len(row_names), len(column_names))
-    return Table(place=place, rows=tuple(row_names), columns=tuple(column_names), payoffs=payoffs)
-
-
-def _lines_of_table(rows: Rows, place: str) -> list[Line]:
-    """The header and the rows, without blank lines, titles above, or notes that a blank line sets off below."""
-
-    def is_remark(line: Line) -> bool:
-        return sum(map(bool, line[1])) == 1 or line[1][0].startswith("#")
-
-    filled = [(number, without_blank_end(cells)) for number, cells in enumerate(rows, 1) if any(cells)]
-    lines = list(dropwhile(is_remark, filled))
-    if (titles := filled[: len(filled) - len(lines)]) and lines and _heads_one_column(titles[-1][1], lines[0][1]):
-        lines.insert(0, titles[-1])
-    end = len(lines) - len(list(takewhile(is_remark, reversed(lines))))
-    while end < len(lines) and lines[end][0] == lines[end - 1][0] + 1 and not lines[end][1][0].startswith("#"):
-        end += 1  # it touches the table, so it may be a row whose payoffs are missing
-    if end < 2:
-        raise InputError(
-            f"{place} has no table. Name the strategies in its first row and its first column, and give a payoff in "
+            f"{path} has no table. Name the strategies in its first row and its first column, and give a payoff in "
             "every other cell."
         )
-    return lines[:end]
+    if len(tops) > 1:
+        raise InputError(
+            f'{path} has tables in several tabs. Choose one under [game], as in tab = "{tops[0][0].tab}". If another '
+            f'has the column player\'s payoffs, add column_tab = "{tops[1][0].tab}".'
+        )
+    ((top, heading),) = tops
+    is_long = lists_matches(heading, [row for row in top.rows if row.number > heading.number])
+    (sheet,) = read_tabs(path, _MATCHES if is_long else _SQUARE, top.tab or None)
+    return table_of_matches(sheet, heading) if is_long else _square_table(sheet, heading)
 
 
-def _heads_one_column(header: Sequence[str], row: Sequence[str]) -> bool:
-    """Such a header has a single cell, as a title does."""
-    return _indent(header) == _indent(row) + 1 == len(row) - 1
+def _heading(sheet: Sheet) -> Row | None:
+    """The first row that is no title, if payoffs follow. A title is a single cell, or a comment that starts with #."""
+    for row, below in pairwise(sheet.rows):
+        heads_one_column = len(below.filled) == 2 and row.filled == below.filled[1:]
+        is_comment = row.cells[0].startswith("#") and not (len(row.filled) == len(below.filled) > 2)
+        if heads_one_column or (len(row.filled) > 1 and not is_comment):
+            has_payoffs = any(is_payoff(cell) for lower in sheet.rows[1:] for cell in lower.cells[1:])
+            return row if has_payoffs else None
+    return None
+
+
+def _square_table(sheet: Sheet, heading: Row) -> Table:
+    """The table whose heading and first column name the strategies."""
+    body = [row for row in sheet.rows if row.number > heading.number]
+    side = min(row.filled[0] for row in body[:2])  # the column of the rows' names
+    named = heading.cells[side : heading.filled[-1] + 1]
+    if named == [row.cell(side) for row in body[: len(named)]]:  # as R writes it, with no corner
+        heading = heading._replace(cells=["", *heading.cells])
+    columns = range(side + 1, max(heading.filled[-1] + 1, side + 2))
+    column_names = [heading.cell(column) for column in columns]
+    keys = set(map(name_key, column_names))
+
+    def has_payoffs(row: Row) -> bool:
+        return name_key(row.cell(side)) in keys or 2 * sum(map(is_payoff, row.cells[side + 1 :])) > len(columns)
+
+    table = table_under(sheet, heading, has_payoffs, lambda row: name_key(row.cell(side)) in keys)
+    rows = table.rows
+    while len(rows) > 1 and rows[-1].cells[0].startswith("#") and not any(map(is_payoff, rows[-1].cells[1:])):
+        rows.pop()  # a comment
+    row_names = table.column(side)
+    if _lacks_names([heading.cell(side), *column_names], row_names):
+        raise InputError(
+            f"{sheet.place}, row {heading.number}: numbers stand where the strategies' names belong. Add a first row "
+            "and a first column of names or, if the numbers are the names, leave the corner empty."
+        )
+    check_size(sheet.place, len(rows), len(columns))
+    table.check_widths()
+    if stray := next((row for row in rows if any(row.cells[:side]) or any(row.cells[columns.stop :])), None):
+        outside = stray.filled[0 if any(stray.cells[:side]) else -1]
+        raise InputError(f"{sheet.at(stray, outside)} is outside the named rows and columns. Name it, or delete it.")
+
+    def at_row(row: int) -> str:
+        return sheet.at(rows[row], side)
+
+    def at_column(column: int) -> str:
+        return sheet.at(heading, columns[column])
+
+    def at_cell(index: int) -> str:
+        row, column = divmod(index, len(columns))
+        pairing = f"{shorten(row_names[row], 30)} against {shorten(column_names[column], 30)}"
+        return f"{sheet.at(rows[row], columns[column])} ({pairing})"
+
+    _check_names(row_names, at_row)
+    _check_names(column_names, at_column)
+    cells = [cell for row in rows for cell in (row.cells + [""] * columns.stop)[columns.start : columns.stop]]
+    payoffs = payoffs_in(cells, at_cell, sheet.separator).reshape(-1, len(rows), len(columns))
+    kept_rows = without_summaries(row_names, np.hstack(list(payoffs)), at_row, may_be_partial=True)
+    payoffs = payoffs[:, kept_rows]
+    kept_columns = without_summaries(column_names, np.vstack(list(payoffs)).T, at_column, may_be_partial=True)
+    return Table(
+        place=sheet.place,
+        rows=tuple(str(row_names[row]) for row in kept_rows),
+        columns=tuple(str(column_names[column]) for column in kept_columns),
+        payoffs=payoffs[:, :, kept_columns],
+    )
 
 
 def _lacks_names(header: Sequence[str], row_names: Sequence[str]) -> bool:
@@ -174,10 +148,6 @@ def _lacks_names(header: Sequence[str], row_names: Sequence[str]) -> bool:
     return all(map(is_payoff, row_names)) or all(map(is_payoff, column_names))
 
 
-def _indent(cells: Sequence[str]) -> int:
-    return next(column for column, cell in enumerate(cells) if cell)
-
-
 def _check_names(names: Sequence[str], locate: Locate) -> None:
     seen = set()
     for index, name in enumerate(names):
@@ -186,7 +156,3 @@ def _check_names(names: Sequence[str], locate: Locate) -> None:
         if name_key(name) in seen:
             raise InputError(f"{locate(index)}: a second strategy is called {shorten(name)!r}. Give each its own name.")
         seen.add(name_key(name))
-    if names[-1].casefold() in _SUMMARIES:
-        raise InputError(
-            f"{locate(len(names) - 1)}: {names[-1]!r} would be played as a strategy. Delete it or, if it is one, rename it."
-        )

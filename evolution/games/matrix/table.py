@@ -9,9 +9,10 @@ import numpy as np
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
 
-MAX_STRATEGIES = 1000
+MAX_STRATEGIES = 2000
+LIMIT_IN_WORDS = f"{MAX_STRATEGIES:,} strategies for each player. Leave some out"
 MAX_PAYOFF = 1e15
-_ROUNDING = 1e-9  # of the payoffs' spread
+_ROUNDING = 1e-9  # of a payoff's size
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -70,8 +71,8 @@ class Table:
         """Whether the payoffs of a square table stay the same when the players change seats."""
         first = self.payoffs[0]
         if len(self.payoffs) == 2:
-            return is_constant(np.append(first - self.payoffs[1].T, 0), first)
-        return is_constant(first + first.T, self.payoffs)
+            return bool((np.abs(first - self.payoffs[1].T) <= _rounding(first)).all())
+        return is_constant(first + first.T, first)
 
 
 def name_key(name: str) -> str:
@@ -80,14 +81,19 @@ def name_key(name: str) -> str:
 
 
 def is_constant(values: Array, payoffs: Array) -> bool:
-    """But for the rounding of such payoffs."""
-    return bool(np.ptp(values) <= _ROUNDING * np.ptp(payoffs))
+    """Whether all values are equal, but for the rounding of the payoff in each one's own cell."""
+    slack = _rounding(payoffs) / 2
+    return bool((values - slack).max() <= (values + slack).min())
 
 
-def too_large(place: str, size: str) -> InputError:
-    return InputError(
-        f"{place} has {size}, and the limit is {MAX_STRATEGIES:,} strategies for each player. Leave some out."
-    )
+def _rounding(payoffs: Array) -> Array:
+    """How far each payoff may be off. One huge payoff does not widen that for the small ones."""
+    return np.asarray(_ROUNDING * np.minimum(np.maximum(np.abs(payoffs), 1), np.ptp(payoffs)))
+
+
+def check_size(place: str, rows: int, columns: int) -> None:
+    if max(rows, columns) > MAX_STRATEGIES:
+        raise InputError(f"{place} has {rows:,} rows and {columns:,} columns, and the limit is {LIMIT_IN_WORDS}.")
 
 
 def _places(names: Sequence[str], among: Sequence[str]) -> list[int]:

@@ -9,7 +9,6 @@ from pydantic import (
     ConfigDict,
     Field,
     SerializerFunctionWrapHandler,
-    ValidationInfo,
     field_validator,
     model_serializer,
     model_validator,
@@ -17,7 +16,6 @@ from pydantic import (
 
 from poker.arrays import Floats, Ints
 from poker.errors import RulesError
-from poker.holdem.text.structure_sheet import in_numbers
 
 MAX_SEATS = 10
 HANDS_BEFORE_STALL = 400  # at the last level; then the remaining places are drawn
@@ -74,7 +72,7 @@ class Schedule(NamedTuple):
 
 
 class Structure(BaseModel):
-    """The defaults are the paper's tournament."""
+    """A tournament in plain numbers. The defaults are the paper's."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -91,19 +89,19 @@ class Structure(BaseModel):
     ante_first: bool = Field(default=False, strict=True)
     stacks: tuple[Annotated[Chips, Field(ge=1)], ...] | None = Field(default=None, min_length=2, max_length=MAX_SEATS)
     seat: int | None = Field(default=None, strict=True, ge=1)  # the stack of a table's first player, from 1
-    minutes_per_level: Any = None  # these two only give `hands_per_level`
-    hands_per_hour: Any = None
 
     @model_validator(mode="before")
     @classmethod
-    def _as_printed(cls, given: Any, validation: ValidationInfo) -> Any:
+    def _with_implied(cls, given: Any) -> Any:
+        """The stacks give the number of seats, and a level of two blinds has no ante."""
         if not isinstance(given, dict):
             return given
-        is_typed = bool(validation.context and validation.context.get("is_typed"))
-        table = in_numbers(given, 2 * _PAPER_SMALL_BLINDS[0], is_typed=is_typed)
+        table = dict(given)
         if table.get("stacks") is not None:
             table.setdefault("seats", min(max(len(table["stacks"]), 2), MAX_SEATS))
-        return table | {"minutes_per_level": None, "hands_per_hour": None}
+        if isinstance(table.get("levels"), list | tuple):
+            table["levels"] = [(*level, 0)[:3] for level in table["levels"]]
+        return table
 
     @model_serializer(mode="wrap")
     def _as_it_reads_back(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -111,9 +109,8 @@ class Structure(BaseModel):
         unused = {"chips" if self.stacks else "stacks"}
         if self.ante == "each" and all(ante < big for _, big, ante in self.levels):
             unused.add("ante")
-        if (
-            self.ante == "each" and not self.ante_first
-        ):  # a stored big-blind ante without this key is an older release's
+        # A stored big-blind ante without this key is an older release's.
+        if self.ante == "each" and not self.ante_first:
             unused.add("ante_first")
         table = {key: value for key, value in dump(self).items() if key not in unused and value is not None}
         if "levels" in table and any(ante > big for _, big, ante in self.levels):

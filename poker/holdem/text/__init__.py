@@ -1,1 +1,1 @@
-"""Amounts, levels, seats and choices as players write them."""
+"""The names of seats and choices."""

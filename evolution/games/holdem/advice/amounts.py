@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from evolution.core.errors import InputError, plain, report_ignored, validated
 from evolution.files.config_file import ConfigSource, read_config
+from evolution.files.numbers import shown
 from evolution.games.holdem.advice.lobby_sheets import ChipCounts, read_chip_counts, sheet_path
+from evolution.games.holdem.text.amount_lists import listed
+from evolution.games.holdem.text.amounts import Amount, check_depth, naming, read_stack, whole_stack
+from evolution.games.holdem.text.structure_sheet import TypedStructure, read_ante, read_level
 from poker.errors import RulesError
 from poker.holdem.engine.structure import Blinds, Structure
 from poker.holdem.strategies.spot import MAX_STACK
-from poker.holdem.text.amount_lists import listed
-from poker.holdem.text.amounts import Amount, check_depth, naming, read_stack, shown, whole_stack
-from poker.holdem.text.structure_sheet import read_ante, read_level
 
 Amounts = str | Path | Sequence[float | str]
 Prizes = Amounts | Mapping[int | str, float | str]
@@ -29,6 +30,7 @@ class TypedTable(NamedTuple):
     blinds: Blinds
     scale: int
     has_chips: bool  # if not, no blinds were given, and a big blind is the player's unit
+    note: str = ""  # what was read, if the stacks come from a sheet
 
     @property
     def big_blind(self) -> Fraction:
@@ -55,7 +57,7 @@ def structure_of(config: ConfigSource) -> Structure | None:
     if file.tables.game is None:
         return None
     table = {key: value for key, value in file.tables.game.items() if key != "payouts"}
-    return validated(Structure, table, file.place("game"), is_typed=True)
+    return validated(TypedStructure, table, file.place("game"), is_typed=True)
 
 
 def read_chips(given: Amounts, flag: str) -> ChipCounts:
@@ -107,7 +109,8 @@ def read_table(
     """The structure in `config` gives whatever is left out. With no blinds at all, a big blind is the unit."""
     structure, has_ante = structure_of(config), ante is not None or big_blind_ante is not None
     given = stacks if stacks is not None or blinds is None else _stacks_in_blinds(config)
-    amounts, has_chips = _read_stacks(given, structure).stacks, blinds is not None or structure is not None
+    amounts, _, note = _read_stacks(given, structure)
+    has_chips = blinds is not None or structure is not None
     if blinds is not None:
         posts = _typed_posts(blinds, structure, level, has_ante)
     elif structure is not None:
@@ -137,7 +140,7 @@ def read_table(
     _check_units(stacks, amounts, posts.big)
     chips, scale = _in_whole_chips([*posts, *(stack.chips(posts.big) for stack in amounts)])
     whole = Blinds(0, *chips[: len(posts)])._replace(ante_first=int(bool(ante_first and posts.big_ante)))
-    return TypedTable(chips[len(posts) :], whole, scale, has_chips)
+    return TypedTable(chips[len(posts) :], whole, scale, has_chips, note)
 
 
 def without_each(ante: float | str | None) -> tuple[float | str | None, bool]:

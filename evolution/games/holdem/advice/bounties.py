@@ -7,11 +7,11 @@ from evolution.core.errors import InputError, plain
 from evolution.games.holdem.advice.amounts import Amounts, in_order
 from evolution.games.holdem.advice.money import Money
 from evolution.games.holdem.advice.other_tables import OtherTables
+from evolution.games.holdem.text.amount_lists import listed
+from evolution.games.holdem.text.amounts import naming, read_amount
+from evolution.games.holdem.text.prize_lists import Payouts
 from poker.errors import RulesError
 from poker.holdem.solving.bounties import WithBounties
-from poker.holdem.text.amount_lists import listed
-from poker.holdem.text.amounts import naming, read_amount
-from poker.holdem.text.prize_lists import Payouts
 
 
 def with_bounties(

@@ -85,6 +85,7 @@ def icm(
     text = [
         f"{prizes_in_words(prizes[: len(chips)])}, under the independent chip model. "
         "It knows nothing of the blinds, of who posts next, or of skill.",
+        *filter(None, [counts.note, paid and paid.note]),
         *paid_already(prizes, len(chips)),
     ]
     return _deal(counts, chips, worths, text)
@@ -99,6 +100,7 @@ def _deal_by_play(
     text = [
         f"{prizes_in_words(money.prizes[: len(chips)])}, valued by {money.basis}. The stacks are in the next hand's order "
         f"of action, at blinds of {typed.blinds.in_words(typed.scale)}.",
+        *filter(None, [typed.note]),
         *money.notes,
         *paid_already(money.prizes, len(chips)),
     ]

@@ -8,10 +8,10 @@ from evolution.files.config_file import ConfigSource
 from evolution.games.holdem.advice.amounts import without_each
 from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.spots import by_name, depth_warnings, range_section
+from evolution.games.holdem.text.amounts import naming, read_stack
+from evolution.games.holdem.text.structure_sheet import read_ante
 from poker.holdem.cards.deck import share_of_holdings
 from poker.holdem.solving.heads_up import HeadsUp
-from poker.holdem.text.amounts import naming, read_stack
-from poker.holdem.text.structure_sheet import read_ante
 
 
 def heads_up(

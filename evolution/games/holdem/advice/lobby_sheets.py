@@ -2,63 +2,52 @@
 
 import os
 import re
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from evolution.core.errors import InputError, shorten
+from evolution.files.numbers import decimal_mark_of, is_number, tidied
 from evolution.files.sheets import (
-    MAX_BYTES,
     SHEET_SUFFIXES,
+    TOP_ROWS,
     UNREAD_SUFFIXES,
     WORKBOOK_SUFFIXES,
+    Limit,
+    Row,
+    Sheet,
     column_letters,
-    read_rows,
     read_tabs,
 )
+from evolution.files.tables import SheetTable, is_date, table_under, without_summaries
+from evolution.games.holdem.text.amounts import Amount, amounts_in, naming, read_prize, read_stack
+from evolution.games.holdem.text.prize_lists import Payouts, Places, by_places, read_places
 from poker.errors import RulesError
-from poker.holdem.text.amounts import Amount, naming, read_prize, read_stack, readings, tidied
-from poker.holdem.text.prize_lists import Payouts, Places, by_places, one_a_place, read_places
 
+_LIMIT = Limit(20_000, "20,000 rows. Leave out busted players, and give prizes by ranges of places")
 # The headings of a column, as patterns. The first that a sheet has is taken.
-_CHIPS = (r"(chip ?)?(stack|count)s?( size)?(?<!^count)|chips?", r"bbs?|big blinds?")
-_PRIZE = (r"(prize|payout|pay|award|winning|amount)s?( money| amount)?( each| per player)?", r"%|percent(age)?|share")
+_HEADINGS = {
+    "Chips": (r"(chip ?)?(stack|count)s?( size)?(?<!^count)|chips?", r"bbs?|big blinds?"),
+    "Prize": (
+        r"(prize|payout|pay|award|winning|amount)s?( money| amount)?( each| per player)?",
+        r"%|percent(age)?|share",
+    ),
+}
 _NAME = r"(player|nick|screen|user)? ?(name)?(?<=\w)s?"
-_PLACE, _LAST_PLACE = r"(place|position|pos|rank|finish)e?s?\.?|from( place)?", r"to( place)?"
-_SUMMARY = re.compile(r"((grand |sub)?totals?|average|avg\.?)( (chips|stack|prizes|paid|prize pool))?:?")
+_PLACE, _LAST_PLACE = r"(place|position|pos|rank|finish)e?s?\.?( from)?|from( place)?", r"(place )?to( place)?"
 _HEADING_AND_UNIT = re.compile(r"(.+?)(?:(?: ?[(\[] ?|,? in |, | )(bb|k|%|[$€£]|usd|eur|gbp|chips)s? ?[)\]]?)?:?")
 _SPOILT = re.compile(r"(?i)\d|^(#.*|nan|inf|n/?a|[-?]+)$")  # an amount that went wrong
-_FEW = 5  # stacks: among more, one that equals all the others together is more likely their total
-
-
-class _Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-class _Table(NamedTuple):
-    path: Path
-    headings: list[str]  # none, if the sheet has none that we know
-    rows: list[_Row]
-    column: int  # of the amounts
-
-    def amount(self, row: _Row) -> str:
-        """With the unit that its heading gives, as in "Stack (BB)"."""
-        cell, heading = row.cell(self.column), self.headings[self.column] if self.headings else ""
-        unit = re.search(r"\b(bb|big blind|k)s?\b|(%)", tidied(heading))
-        return cell + (unit[1] or unit[2]) if unit and re.fullmatch(r"[\d., ]+", cell) else cell
-
-    def place(self, row: _Row, column: int | None = None) -> str:
-        return f"{self.path}, row {row.number}, column {column_letters(self.column if column is None else column)}"
+_FIGURE = re.compile(r"(?i)((small|big) )?blinds?|ante|level|players( left| remaining)?|entries|prize ?pool")
 
 
 class ChipCounts(NamedTuple):
     stacks: list[Amount]
     names: list[str]  # none, if the sheet has none
+    note: str = ""  # what was read, if they come from a sheet
 
 
 def sheet_path(given: object) -> Path | None:
@@ -70,73 +59,121 @@ def sheet_path(given: object) -> Path | None:
 
 
 def read_chip_counts(path: Path) -> ChipCounts:
-    """A row for each player."""
-    table, stacks = _read_table(path, _CHIPS, "Chips", unlike=_PRIZE), []
-    for row in table.rows:
-        if not row.cell(table.column):
-            raise InputError(f"{table.place(row)} has no stack. Fill it in, or remove the row.")
-        with naming(table.place(row), InputError):
-            stacks.append(read_stack(table.amount(row)))
-    names = _names(table)
-    is_unlike_a_player = len(stacks) > _FEW or (names and names[-1].lower() in ("", "sum"))
-    if is_unlike_a_player and stacks[-1].number == sum(stack.number for stack in stacks[:-1]):
-        raise InputError(
-            f"{table.place(table.rows[-1])} is the sum of the stacks above it, so it could be a total or a player. "
-            "Write Total beside a total, or move a player's row up."
-        )
-    return ChipCounts(stacks, names)
+    """A row for each player. Those with no chips are out of the tournament, and are left out."""
+    table, column = _table(path, "Chips")
+    stacks = _amounts(table, column, partial(read_stack, may_be_busted=True), "stack")
+    worded = (other for other in range(len(table.rows[0].cells)) if other != column and _holds_words(table, other))
+    names = next(map(table.column, [*_headed(table.heading.cells, _NAME), *worded]), [])
+    labels = [(names and names[index]) or _label(row, column) for index, row in enumerate(table.rows)]
+    for row, label in zip(table.rows[-5:], labels[-5:], strict=True):
+        if _FIGURE.fullmatch(label.removesuffix(":")):
+            raise InputError(
+                f"{table.sheet.at(row, column)}: {label!r} could be a player, or a note below the table. Delete a note, "
+                "or rename the player."
+            )
+    players = _entries(table, column, labels, [float(stack.number) for stack in stacks])
+    if not (kept := [index for index in players if stacks[index].number]):
+        raise InputError(f"{table.sheet.place} has no stack above 0. Fill in column {column_letters(column)}.")
+    note = _what_was_read(table, players, f"{len(kept):,} players", [stacks[index] for index in kept])
+    if len(kept) < len(players):
+        note += f" Left out as busted: {len(players) - len(kept):,} with no chips."
+    return ChipCounts([stacks[index] for index in kept], [str(names[index]) for index in kept if names], note)
 
 
 def read_prize_sheet(path: Path) -> Payouts:
     """A row for each place, or for each range of places."""
-    table = _read_table(path, _PRIZE, "Prize", unlike=_CHIPS)
-    rows = list(table.rows)
-    lists_players = any(_headed(table.headings, pattern) for pattern in (_NAME, *_CHIPS))
-    while lists_players and not rows[-1].cell(table.column):  # they go on below the last prize
-        rows.pop()
-    for row in rows:
-        with naming(table.place(row), InputError):
-            read_prize(table.amount(row))
-    prizes, column = list(map(table.amount, rows)), _place_column(table)
-    if column is None:
-        entries = one_a_place(prizes)
-    else:
-        entries = [(_places(table, row, column), prize) for row, prize in zip(rows, prizes, strict=True)]
-    with naming(str(path), InputError):
-        return by_places(entries)
+    table, column = _table(path, "Prize")
+    place_columns, rows = _place_columns(table, column), table.rows
+    if any(_headed(table.heading.cells, pattern) for pattern in (_NAME, *_HEADINGS["Chips"])):
+        # A list of players goes on below the last prize. Places, if it has them, show any gap above that.
+        rows[:] = [row for row in rows if row.cell(column) or not place_columns]
+        while not rows[-1].cell(column):
+            rows.pop()
+    prizes = _amounts(table, column, read_prize, "prize")
+    texts = ["-".join(filter(None, map(row.cell, place_columns))) for row in rows]
+    ranges = [_as_places(text) for text in texts]
+    labels = [str(places.first) if places else _label(row, column) for row, places in zip(rows, ranges, strict=True)]
+    paid = [float(prize.number) * (places.size if places else 1) for prize, places in zip(prizes, ranges, strict=True)]
+    kept, entries = _entries(table, column, labels, paid), []
+    for place, index in enumerate(kept, 1):
+        with naming(table.sheet.at(rows[index], [*place_columns, column][0]), InputError):
+            if is_date(texts[index]):
+                raise RulesError(
+                    f"{shorten(texts[index])!r} is a date, which a spreadsheet makes of places such as 4-6. Write them "
+                    "like 4 to 6"
+                )
+            entries.append((read_places(texts[index]) if place_columns else Places(place, place), prizes[index]))
+    _check_other_columns(table._replace(rows=[rows[index] for index in kept]), [column, *place_columns], entries)
+    with naming(table.sheet.place, InputError):
+        payouts = by_places(entries)
+    amounts = [prize._replace(number=prize.number * places.size) for places, prize in entries]
+    return payouts._replace(note=_what_was_read(table, kept, f"prizes for {len(payouts.prizes):,} places", amounts))
 
 
-def _read_table(path: Path, patterns: tuple[str, ...], heading: str, unlike: tuple[str, ...]) -> _Table:
-    """The column under a known heading, on whichever tab has one. With none, the only column of amounts."""
-    tabs = {name: rows for name, rows in read_tabs(path, MAX_BYTES, narrow=1).items() if any(map(any, rows))}
-    headed = [name for name, rows in tabs.items() if _headed_table(path, _filled(rows), patterns)]
-    if len(names := headed or list(tabs)) > 1:
+def _what_was_read(table: SheetTable, kept: list[int], count: str, amounts: list[Amount]) -> str:
+    """The sentences by which a player can see that a sheet was read as it was meant."""
+    text = f"The sheet lists {count}"
+    if len({amount.unit for amount in amounts}) == 1:
+        text += f", with {amounts[0].currency}{float(sum(amount.number for amount in amounts)):,.14g}{amounts[0].unit} in all"
+    summaries = [str(table.rows[index].number) for index in sorted(set(range(len(table.rows))) - set(kept))]
+    return f"{text}." + (
+        f" Left out as a total or a mean: row {shorten(', row '.join(summaries))}." if summaries else ""
+    )
+
+
+def _table(path: Path, kind: str) -> tuple[SheetTable, int]:
+    """The table with a heading of this kind, on whichever tab has one, and the column of its amounts."""
+    tabs = read_tabs(path, _LIMIT)
+    tabs = [sheet for sheet in tabs if _heading(sheet, kind)] or tabs
+    if len(tabs) > 1:
         raise InputError(
-            f"{path} has several tabs that could be meant: {shorten(', '.join(names))}. "
-            f"Keep the heading {heading} on one tab alone."
+            f"{path} has several tabs that could be meant: {shorten(', '.join(sheet.tab for sheet in tabs))}. "
+            f"Keep the heading {kind} on one tab alone."
         )
-    if not names:
-        raise InputError(f"{path} is empty. Give it a column headed {heading}.")
-    rows = _filled(read_rows(path, names[0]) if names[0] else tabs[""])  # `read_rows` checks a workbook's formulas
-    table = _headed_table(path, rows, patterns)
-    if table is None and _headed_table(path, rows, unlike):
-        raise InputError(f"{path} has no column headed {heading}. See if it is the right file, or add the heading.")
-    if table and not names[0]:
-        _check_unsplit(table)
-    return _without_notes(table or _bare_table(path, rows, heading))
+    if not tabs:
+        raise InputError(f"{path} is empty. Give it a column headed {kind}.")
+    sheet, (heading, column) = tabs[0], _heading(tabs[0], kind) or (None, 0)
+    if heading is None:
+        if any(_heading(sheet, other) for other in _HEADINGS):
+            raise InputError(f"{path} has no column headed {kind}. See if it is the right file, or add the heading.")
+        sheet, column = _unheaded(sheet, kind)
+    first = next(row for row in sheet.rows if not heading or row.number > heading.number)
+    left = first.filled[0]
+    is_ranked = left < column and _as_places(first.cells[left]) is not None
 
+    def may_belong(row: Row) -> bool:
+        has_words_for_rank = is_ranked and re.fullmatch(r"\D+", row.cell(left))
+        return _is_amount(row.cell(column)) and not has_words_for_rank
 
-def _filled(rows: list[list[str]]) -> list[_Row]:
-    """Without empty rows and totals."""
-    return [
-        _Row(number, cells)
-        for number, cells in enumerate(rows, 1)
-        if any(cells) and not _SUMMARY.fullmatch(next(filter(None, cells)).lower())
-    ]
+    def must_belong(row: Row) -> bool:
+        """A note has a label and figures. A row of the table may also have a rank, or a second column of words."""
+        words, first_words = (
+            [other for other in each.filled if not _is_amount(each.cells[other])] for each in (row, first)
+        )
+        return (
+            bool(_as_places(row.cell(left)))
+            if is_ranked
+            else len(words) > 1 and words == first_words and may_belong(row)
+        )
+
+    table = table_under(sheet, heading, may_belong, must_belong)
+    table.check_widths()
+    if not any(table.column(column)):
+        raise InputError(f"{sheet.place} has no amounts in column {column_letters(column)}. Fill them in.")
+    _check_uncut(table, column)
+    return table, column
 
 
 def _is_amount(cell: str) -> bool:
-    return bool(readings(tidied(cell).lstrip("-")))
+    return is_number(cell) or bool(amounts_in(cell))
+
+
+def _holds_words(table: SheetTable, column: int) -> bool:
+    return 2 * sum(bool(cell) and not _is_amount(cell) for cell in table.column(column)) > len(table.rows)
+
+
+def _label(row: Row, column: int) -> str:
+    return next((cell for other, cell in enumerate(row.cells) if cell and other != column and not _is_amount(cell)), "")
 
 
 def _headed(cells: list[str], pattern: str) -> list[int]:
@@ -144,79 +181,83 @@ def _headed(cells: list[str], pattern: str) -> list[int]:
     return [column for column, word in enumerate(words) if word and re.fullmatch(pattern, word[1])]
 
 
-def _headed_table(path: Path, rows: list[_Row], patterns: tuple[str, ...]) -> _Table | None:
-    for index, row in enumerate(rows[:50]):
-        below = rows[index + 1 :]
-        columns = next(filter(None, (_headed(row.cells, pattern) for pattern in patterns)), [])
-        if not columns or not below or any(map(_is_amount, row.cells)):
+def _heading(sheet: Sheet, kind: str) -> tuple[Row, int] | None:
+    """The first row with a heading of this kind, and that heading's column."""
+    for row, below in zip(sheet.rows[:TOP_ROWS], sheet.rows[1:], strict=False):
+        columns = next(filter(None, (_headed(row.cells, pattern) for pattern in _HEADINGS[kind])), [])
+        if not columns or any(map(_is_amount, row.cells)):
             continue
-        is_title = sum(map(bool, row.cells)) == 1 and (
-            sum(map(bool, below[0].cells)) > 1 or not _is_amount(below[0].cell(columns[0]))
-        )
-        if is_title:
-            continue
+        if len(row.filled) == 1 and not all(map(_is_amount, [below.cell(columns[0]), *filter(None, below.cells)])):
+            continue  # a title
         plain = [column for column in columns if not re.search("bb|%", row.cells[column].lower())] or columns
         if len(plain) > 1:
             raise InputError(
-                f"{path}, row {row.number}: columns {' and '.join(map(column_letters, plain[:2]))} could both be meant. "
-                "Remove one, or give it another heading."
+                f"{sheet.place}, row {row.number}: columns {' and '.join(map(column_letters, plain[:2]))} could both be "
+                "meant. Remove one, or give it another heading."
             )
-        return _Table(path, row.cells, [other for other in below if other.cells != row.cells], plain[0])
+        return row, plain[0]
     return None
 
 
-def _check_unsplit(table: _Table) -> None:
-    for row in table.rows:
-        if any(map(_is_amount, row.cells[len(table.headings) :])):
-            raise InputError(
-                f"{table.path}, row {row.number}, has more cells than there are headings, so a comma may have cut an "
-                "amount in two. Leave out thousands marks, or put the amount in quotes."
-            )
-
-
-def _bare_table(path: Path, rows: list[_Row], heading: str) -> _Table:
-    first = next((index for index, row in enumerate(rows) if any(map(_is_amount, row.cells))), len(rows))
-    above, rows = rows[:first], rows[first:]
+def _unheaded(sheet: Sheet, kind: str) -> tuple[Sheet, int]:
+    """The sheet from its first amount on, and its only column of amounts beside any ranks."""
+    first = next((index for index, row in enumerate(sheet.rows) if any(map(_is_amount, row.cells))), len(sheet.rows))
+    above, rows = sheet.rows[:first], sheet.rows[first:]
     if len(rows) == 1:  # the amounts run across
-        cells = [cell for cell in rows[0].cells if cell]
-        return _Table(path, [], [_Row(rows[0].number, [cell]) for cell in cells[not _is_amount(cells[0]) :]], 0)
+        cells = list(filter(None, rows[0].cells))
+        return sheet._replace(rows=[Row(rows[0].number, [cell]) for cell in cells[not _is_amount(cells[0]) :]]), 0
     columns = sorted({column for row in rows for column, cell in enumerate(row.cells) if _is_amount(cell)})
-    if len(columns) == 2 and _counts_from_one([row.cell(columns[0]) for row in rows]):
+    ranks = [places for row in rows if columns and (places := _as_places(row.cell(columns[0])))]
+    if (
+        len(columns) == 2
+        and len(ranks) > 1
+        and [rank.first for rank in ranks] == [1, *(rank.last + 1 for rank in ranks[:-1])]
+    ):
         del columns[0]
     if len(columns) != 1:
         fault = f"amounts in columns {' and '.join(map(column_letters, columns[:2]))}" if columns else "no amounts"
         raise InputError(
-            f"{path} has {fault}. Put the heading {heading} over the column to read, with no thousands marks in it."
+            f"{sheet.place} has {fault}. Put the heading {kind} over the column to read, with no thousands marks in it."
         )
     if above and above[-1].number == rows[0].number - 1 and _SPOILT.search(above[-1].cell(columns[0])):
         rows = [above[-1], *rows]  # to be refused, and not skipped as a heading
-    return _Table(path, [], rows, columns[0])
+    return sheet._replace(rows=rows), columns[0]
 
 
-def _counts_from_one(cells: list[str]) -> bool:
-    found = list(filter(None, map(_as_places, cells)))
-    return len(found) > 1 and [places.first for places in found] == [1, *(places.last + 1 for places in found[:-1])]
-
-
-def _without_notes(table: _Table) -> _Table:
-    """Rows of plain text below the table, with an empty row between, are notes."""
-    rows = table.rows
-    end = max((index + 1 for index, row in enumerate(rows) if any(map(_is_amount, row.cells))), default=0)
-    if not any(row.cell(table.column) for row in rows[:end]):
-        raise InputError(f"{table.path} has no amounts in column {column_letters(table.column)}. Fill them in.")
-    while end < len(rows) and rows[end].number == rows[end - 1].number + 1:
-        end += 1
-    return table._replace(rows=rows[:end])
-
-
-def _names(table: _Table) -> list[str]:
-    columns = _headed(table.headings, _NAME)
-    if not columns:
-        texts = Counter(
-            column for row in table.rows for column, cell in enumerate(row.cells) if cell and not _is_amount(cell)
+def _check_uncut(table: SheetTable, column: int) -> None:
+    """An amount that a comma cut in two may fill a column that its row had left empty."""
+    beside = [row for row in table.rows if is_number(row.cell(column + 1))] if table.sheet.separator == "," else []
+    texts = [",".join(row.cells[column : column + 2]) for row in beside]
+    all_join = all(re.fullmatch(r"\D*\d{1,3},\d{3}(\.\d+)?\D*", text) for text in texts)
+    is_for_words = any(cell[:2].isalpha() and not _is_amount(cell) for cell in table.column(column + 1))
+    for row, joined in zip(beside, texts, strict=True):
+        is_odd = (
+            is_for_words or re.match(r"0\d", row.cells[column + 1]) or 0 < len(table.heading.cells) < len(row.cells)
         )
-        columns = [column for column, count in texts.most_common(1) if 2 * count > len(table.rows)]
-    return [row.cell(columns[0]) for row in table.rows] if columns else []
+        if all_join or (is_odd and amounts_in(joined) and len(row.cells[column + 1]) > 1):
+            raise InputError(
+                f"{table.sheet.at(row, column)}: {joined} could be two cells, or one amount that its comma cut in two. "
+                f"Put such amounts in quotes, or else delete column {column_letters(column + 1)}."
+            )
+
+
+def _amounts(table: SheetTable, column: int, read: Callable[[str, str], Amount], noun: str) -> list[Amount]:
+    """The amounts of a column, with the unit that its heading gives, as in "Stack (BB)"."""
+    cells, amounts = table.column(column), []
+    mark = decimal_mark_of(cells, lambda index: table.sheet.at(table.rows[index], column))
+    unit = re.search(r"\b(bb|big blind|k)(?=s?\b)|%", tidied(table.heading.cell(column)))
+    for row, cell in zip(table.rows, cells, strict=True):
+        if not cell:
+            raise InputError(f"{table.sheet.at(row, column)} has no {noun}. Fill it in, or remove the row.")
+        with naming(table.sheet.at(row, column), InputError):
+            # A workbook's number must keep its type.
+            amounts.append(read(type(cell)(cell + unit[0]) if unit and re.fullmatch(r"[\d., ]+", cell) else cell, mark))
+    return amounts
+
+
+def _entries(table: SheetTable, column: int, labels: list[str], numbers: list[float]) -> list[int]:
+    """The indices of the rows that are no totals."""
+    return without_summaries(labels, np.array(numbers)[:, None], lambda row: table.sheet.at(table.rows[row], column))
 
 
 def _as_places(cell: str) -> Places | None:
@@ -225,23 +266,33 @@ def _as_places(cell: str) -> Places | None:
     return None
 
 
-def _place_column(table: _Table) -> int | None:
-    """By its heading, or else the first that has place 1, an ordinal or a range."""
-    columns = _headed(table.headings, _PLACE) or sorted(
+def _place_columns(table: SheetTable, prize_column: int) -> list[int]:
+    """The column of places, and any that ends each range. With no heading, it has place 1, an ordinal or a range."""
+    columns = _headed(table.heading.cells, _PLACE) or sorted(
         column
         for row in table.rows
         for column, cell in enumerate(row.cells)
-        if column != table.column and _as_places(cell) and (cell == "1" or not _is_amount(cell))
+        if column != prize_column and _as_places(cell) and (cell == "1" or not _is_amount(cell))
     )
-    return columns[0] if columns else None
+    return [columns[0], *_headed(table.heading.cells, _LAST_PLACE)] if columns else []
 
 
-def _places(table: _Table, row: _Row, column: int) -> Places:
-    text = "-".join(filter(None, map(row.cell, [column, *_headed(table.headings, _LAST_PLACE)])))
-    if re.match(r"\d{4}-\d\d-\d\d|\d\d?[-. ]+(?!to)[A-Za-z]{3}\.?$|[A-Za-z]{3}-\d\d?$|\d+/\d+/\d+", text):
-        raise InputError(
-            f"{table.place(row, column)}: {shorten(text)!r} is a date, which a spreadsheet makes of places such as 4-6. "
-            "Write them like 4 to 6."
-        )
-    with naming(table.place(row, column), InputError):
-        return read_places(text)
+def _check_other_columns(table: SheetTable, known: list[int], entries: list[tuple[Places, Amount]]) -> None:
+    """Refuse a column that could end each range of places, count its places, or have the prize for each."""
+    order = sorted(range(len(entries)), key=lambda index: entries[index][0])
+    firsts, lasts = np.array([entries[index][0] for index in order]).T
+    sizes, prizes = lasts - firsts + 1, [float(entries[index][1].number) for index in order]
+    for column in sorted(set(range(max(len(row.cells) for row in table.rows))) - set(known)):
+        cells = [table.rows[index].cell(column) for index in order]
+        whole = np.array([places.last if (places := _as_places(cell)) else 0 for cell in cells])
+        ends, counts = np.where(whole, whole, lasts), np.where(whole, whole, sizes)
+        could_end = (ends[:-1] + 1 == firsts[1:]).all() and (ends != lasts).any()
+        could_count = (counts[:-1] == np.diff(firsts)).all() and (counts != sizes).any() and (ends != lasts).any()
+        could_place = len(known) == 1 and whole.all() and (np.diff(whole) >= 0).all()
+        each = [float(found[0].number) if (found := amounts_in(cell)) else 0 for cell in cells]
+        if could_end or could_count or could_place or (sizes.max() > 1 and np.allclose(each * sizes, prizes)):
+            raise InputError(
+                f"{table.sheet.place}, column {column_letters(column)}, has numbers that could change who is paid what. "
+                "Head the first and last place of each range From and To, and the prize for each place Prize. If the "
+                "column means something else, delete it."
+            )

@@ -8,9 +8,9 @@ from evolution.core.errors import InputError
 from evolution.files.config_file import ConfigSource, read_config
 from evolution.games.holdem.advice.amounts import in_order, structure_of
 from evolution.games.holdem.advice.lobby_sheets import read_prize_sheet, sheet_path
+from evolution.games.holdem.text.amounts import naming
+from evolution.games.holdem.text.prize_lists import Payouts, read_payouts
 from poker.holdem.solving.worth import Icm, Worth
-from poker.holdem.text.amounts import naming
-from poker.holdem.text.prize_lists import Payouts, read_payouts
 
 WINNER_TAKES_ALL = Payouts([100.0])
 _MOST_LISTED = 12  # prizes

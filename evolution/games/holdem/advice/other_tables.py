@@ -12,10 +12,10 @@ from evolution.games.holdem.advice.lobby_sheets import sheet_path
 from evolution.games.holdem.advice.money import Money, paid_already
 from evolution.games.holdem.advice.table_in_lobby import rows_of_table
 from evolution.games.holdem.spots import depth_text
+from evolution.games.holdem.text.amounts import Amount, check_depth, naming, read_stack
 from poker.errors import RulesError
 from poker.holdem.solving.other_tables import IcmAmongTables
 from poker.holdem.solving.race import MAX_PLAYERS
-from poker.holdem.text.amounts import Amount, check_depth, naming, read_stack
 
 # The shape of the gamma distribution that real fields' stacks follow, with up to so many players left. It was fitted to
 # the 2,500 end-of-day chip counts in github.com/uoftcprg/icmpp. A larger shape means more even stacks.
@@ -27,6 +27,7 @@ class OtherTables(NamedTuple):
     assumed: int  # so many of the last were not given
     is_counted: bool  # the player said how many are left
     of_this_table: Sequence[float] = ()  # the stacks that were taken out of a list of everyone
+    note: str = ""  # what was read, if the stacks come from a sheet
 
 
 def read_other_tables(
@@ -41,7 +42,7 @@ def read_other_tables(
         raise InputError("--includes-table and --excludes-table describe --others. Give that too, or leave them out.")
     if others is None and players_left is None and average_stack is None:
         return None
-    known = np.zeros(0) if others is None else _known_stacks(table, others)
+    known, note = (np.zeros(0), "") if others is None else _known_stacks(table, others)
     if includes_table is None and sheet_path(others):
         includes_table = _sheet_includes_table(len(known), len(table.stacks), players_left)
     of_this_table: list[float] = []
@@ -53,7 +54,7 @@ def read_other_tables(
     if not unknown:
         if average_stack is not None:
             report_ignored("Not used, since every player's stack is given: average_stack.")
-        return OtherTables(known, 0, players_left is not None, of_this_table) if len(known) else None
+        return OtherTables(known, 0, players_left is not None, of_this_table, note) if len(known) else None
     if average_stack is None:
         raise InputError(
             f"--players-left is {players_left:,}, and only {listed:,} stacks are given. Add --average-stack, as the lobby "
@@ -71,7 +72,7 @@ def read_other_tables(
                 "of all who are left, this table included"
             )
     stacks = np.concatenate([known, usual_stacks(unknown, chips, players_left=listed + unknown)])
-    return OtherTables(stacks, unknown, is_counted=True, of_this_table=of_this_table)
+    return OtherTables(stacks, unknown, is_counted=True, of_this_table=of_this_table, note=note)
 
 
 def usual_stacks(players: int, chips: float, players_left: int) -> Array:
@@ -96,6 +97,7 @@ def among_tables(prizes: list[float], table: TypedTable, others: OtherTables) ->
         f"{players:,} players are left, {len(stacks):,} of them at other tables with an average of "
         f"{_stack_in_words(table, others.stacks.mean())}.",
         *_rows_taken_out(table, others),
+        *filter(None, [others.note]),
         *_assumption(table, others),
         *paid_already(prizes, players),
     ]
@@ -124,14 +126,15 @@ def _players_left(given: object, listed: int, has_average: bool) -> int:
     return players
 
 
-def _known_stacks(table: TypedTable, given: Amounts) -> Array:
-    stacks = read_chips(given, "--others").stacks
+def _known_stacks(table: TypedTable, given: Amounts) -> tuple[Array, str]:
+    """The stacks, and what was read if they come from a sheet."""
+    stacks, _, note = read_chips(given, "--others")
     check_lone_unit(given, stacks, table.big_blind, "--others")
     with naming("--others", InputError):
         # One or two may well be tiny, but a whole list of such stacks is in another unit.
         if len(stacks) > 2 and max(stack.number for stack in stacks) < table.big_blind / 4:
             check_depth(stacks, table.big_blind)
-        return _in_chips(table, stacks)
+        return _in_chips(table, stacks), note
 
 
 def _sheet_includes_table(rows: int, seated: int, players_left: int | None) -> bool:

@@ -27,6 +27,7 @@ from evolution.games.holdem.spots import (
     range_section,
     read_actions,
 )
+from evolution.games.holdem.text.amounts import naming
 from evolution.players.sources import PlayerSource
 from poker.errors import RulesError
 from poker.holdem.cards.deck import PRIOR, share_of_holdings
@@ -34,7 +35,6 @@ from poker.holdem.cards.notation import format_range, parse_range
 from poker.holdem.solving.equilibrium import Solution, solve_hand
 from poker.holdem.solving.gains import regrets
 from poker.holdem.solving.hand_tree import HandTree, OneHand, ranges_in
-from poker.holdem.text.amounts import naming
 from poker.holdem.text.names import PUSH, seat_name
 
 Locks = Mapping[str, str] | Sequence[str]
@@ -150,6 +150,7 @@ def solve(
         money = with_bounties(
             money, paid, tree.players, elsewhere, bounties=bounties, progressive=progressive, other_bounty=other_bounty
         )
+        money.notes.extend(filter(None, [typed.note, paid and paid.note]))
     solution = solve_hand(tree, money.worth, locked, asked=shown)
     figures, text = described_table(table.stacks, table.blinds, sorted(table.stacks)[-2], typed.scale)
     decisions = [_decision_figures(solution, number, number in locked) for number in range(len(tree.decisions))]

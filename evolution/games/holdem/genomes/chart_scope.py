@@ -10,6 +10,7 @@ import numpy as np
 
 from evolution.core.errors import InputError, validated
 from evolution.core.players import Player
+from evolution.games.holdem.text.structure_sheet import TypedStructure
 from poker.holdem.engine.structure import Structure
 
 _ROUNDING = 0.002  # of the prize pool: what paying each place in whole money can change
@@ -27,7 +28,7 @@ def trained_elsewhere(chart: Player, home: Structure, structure: Structure) -> M
 
 def check_gives_advice(chart: Player, structure: Structure) -> None:
     if chart.trained_for is not None:
-        trained = validated(Structure, chart.trained_for, f"{chart.name}, trained_for")
+        trained = validated(TypedStructure, chart.trained_for, f"{chart.name}, trained_for")
         why = "; and ".join(_differences(trained, structure)) or (
             "for these prizes and antes, but has since been exported under others, which changed it"
         )

@@ -19,6 +19,7 @@ from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.files.disk import MAX_BYTES, read_bytes, to_json, write_text
 from evolution.files.run_folder import Run
+from evolution.games.holdem.text.structure_sheet import TypedStructure
 from evolution.games.holdem.values.accuracy import Accuracy, measure_accuracy
 from evolution.games.holdem.values.contest import Contest
 from evolution.games.holdem.values.fitting import fit_values
@@ -66,7 +67,7 @@ class ValuedRun:
             raise InputError(f"{run.path} is a run of {manifest.game}. --values needs a run of Hold'em.")
         if not run.is_finished:
             _ = run.result  # which says how to finish it
-        self.structure = validated(Structure, manifest.config["game"], place)
+        self.structure = validated(TypedStructure, manifest.config["game"], place)
         self._plan = Plan.of(manifest.config["evolution"], place)
 
     @property

@@ -10,7 +10,7 @@ from evolution.games.kuhn.class_sheet import read_class
 
 
 def read(path):
-    return {name: genes.tolist() for name, genes in read_class(path, GENES).items()}
+    return {name: genes.tolist() for name, genes in read_class(path, GENES).robots.items()}
 
 
 @pytest.mark.parametrize("name", ["class-clean.csv", "class-from-excel.csv"])
@@ -61,7 +61,7 @@ def test_every_bad_cell_is_reported_at_once(tmp_path, suffix, head):
 
 def test_a_decimal_comma_that_splits_a_cell_is_not_misread(tmp_path):
     (tmp_path / "class.csv").write_text(",".join(HEAD) + "\nA,0,1,0,1,0,1,1,0,1,1,0,0,1\n")
-    with pytest.raises(InputError, match="more numbers than"):
+    with pytest.raises(InputError, match="row 2, column N: '1' is under no heading"):
         read(tmp_path / "class.csv")
 
 
@@ -170,3 +170,22 @@ def test_control_characters_in_names_reach_no_csv_file(evopoker):
     save(Path("class.csv"), [HEAD, ["a\x1b[2J\u202eb", *BOLD], ["c\x07", *CAREFUL]])
     assert evopoker("kuhn tournament class.csv --out out").code == 0
     assert not {"\x1b", "\u202e", "\x07"} & set(Path("out/cross-table.csv").read_text("utf-8"))
+
+
+def test_a_teacher_can_go_on_without_the_faulty_rows(evopoker):
+    rows = [["Bold", *BOLD], ["<Late>", "", *BOLD[1:]], ["Careful", *CAREFUL], ["bold", *CAREFUL], ["Long", *BOLD, 1]]
+    save(Path("class.csv"), [HEAD, *rows])
+    assert evopoker("kuhn tournament class.csv").refuses("3 cells", "--skip-faulty")
+    found = evopoker("kuhn tournament class.csv --skip-faulty --out out --json").json
+    assert {robot["name"] for robot in found["robots"]} == {"Bold", "Careful"}
+    assert [(row["row"], row["name"]) for row in found["left_out"]] == [(3, "<Late>"), (5, "bold"), (6, "Long")]
+    assert "Left out: &lt;Late&gt;, in row 3, column B" in Path("out/tournament.html").read_text("utf-8")
+    assert evopoker("kuhn leaks Careful --sheet class.csv").code == 0
+    assert evopoker("kuhn leaks Long --sheet class.csv").refuses("row 6, column N")
+
+
+def test_a_robot_called_average_plays_and_the_mean_of_the_class_does_not(tmp_path):
+    mean = [(one + other) / 2 for one, other in zip(BOLD, CAREFUL, strict=True)]
+    rows = [HEAD, ["Bold", *BOLD], ["Careful", *CAREFUL]]
+    assert list(read(save(tmp_path / "class.csv", [*rows, ["Average", *mean]]))) == ["Bold", "Careful"]
+    assert len(read(save(tmp_path / "class.csv", [*rows, ["Average", *BOLD]]))) == 3

@@ -69,8 +69,8 @@ def test_a_table_is_the_same_however_it_was_saved(text):
         (CLEAN.replace("1,0,-1", "1,draw,-1"), "row 3, column C .* 'draw' is not a payoff. Write one number"),
         (CLEAN.replace("1,0,-1", "1,nan,-1"), "'nan' is not a payoff"),
         (CLEAN.replace("1,0,-1", "1,1e999,-1"), "'1e999' is not a payoff"),
-        (CLEAN.replace("1,0,-1", '1,"0,5",-1'), "'0,5' is not a payoff.* same decimal mark"),
-        (CLEAN.replace("1,0,-1", "1,0,-1,7"), "row 3, column E: '7' is under no name"),
+        (CLEAN.replace("1,0,-1", '1,"0,5",-1'), "'0,5' and '2.5' .* same decimal mark"),
+        (CLEAN.replace("1,0,-1", "1,0,-1,7"), "row 3, column E: '7' is under no heading"),
         (CLEAN.replace("\npaper", "\npapre"), "the row 'papre' has no column .* 'paper' has no row .* agree"),
         (CLEAN.replace("scissors,-2.5,1,0\n", ""), "the column 'scissors' has no row"),
         (",a,b\na,0,-1\nb,1,0\nc,-2,1\n", "the row 'c' has no column .* symmetric = false"),
@@ -83,10 +83,10 @@ def test_a_table_is_the_same_however_it_was_saved(text):
         (',a,b\na,"1,250",0\nb,0,1\n', "row 2, column B .* thousands or decimals"),
         (',C,D\nC,"3,3","0,5"\nD,"5,0","1,1"\n', r"Write 3.3 or \(3, 3\)"),
         (',C,D\nC,"3, 3","0, 5"\nD,"5, 0",1\n', "row 3, column C .* not a pair"),
-        (CLEAN + "Total,-1.5,0,1.5\n", "row 5, column A: 'Total' would be played"),
+        (CLEAN + "Total,-1.5,0,7\n", "row 5, column A: 'Total' is named like a total"),
         ("", "has no table"),
-        (",a,b\n" + "".join(f"s{row},1,2\n" for row in range(1001)), "1,001 rows and 2 columns.* limit is 1,000"),
-        (",a,b\n" + "s,1,2\n" * 5000, "5,000 rows.* limit is 1,000"),
+        (",a,b\n" + "".join(f"s{row},1,2\n" for row in range(2001)), "2,001 rows and 2 columns.* limit is 2,000"),
+        (",a,b\n" + "s,1,2\n" * 5000, "over 2,000 rows.* limit is 2,000"),
     ],
     ids=lambda value: value[-30:],
 )
@@ -125,8 +125,8 @@ def test_a_general_sum_game_is_the_same_in_each_way_of_giving_it():
 def test_a_workbooks_notes_are_passed_over_and_a_wide_one_is_refused():
     save_book(notes=[["From the lecture"]], game=[[None, "C", "D"], ["C", 3, 0], ["D", 5, 1]])
     assert make_arena("matrix", {"file": "book.xlsx"}).payoffs[0].tolist() == DILEMMA
-    save_book(game=[["", *range(1100)]])
-    with pytest.raises(InputError, match=r"1,100 columns.* limit is 1,000"):
+    save_book(game=[["", *range(2100)]])
+    with pytest.raises(InputError, match=r"2,100 columns.* 2,000 strategies"):
         make_arena("matrix", {"file": "book.xlsx"})
 
 
@@ -158,3 +158,8 @@ def test_damaged_payoffs_are_refused():
     settings["kept"]["payoffs"] = settings["kept"]["payoffs"][:-8]
     with pytest.raises(InputError, match="cut off or changed"):
         make_arena("matrix", settings)
+
+
+def test_one_huge_payoff_does_not_hide_the_small_ones():
+    arena = game(',a,b\na,"0.5, 0.25","1e9, -1e9"\nb,"-1e9, 1e9","0, 0"\n')
+    assert not arena.is_zero_sum and arena.seats == (0, 1)

@@ -180,7 +180,7 @@ def test_win_rates_match_an_independent_program(hero, expected, games):
 
 
 @pytest.mark.parametrize(
-    "antes", [{}, *({"levels": ["100/200/200"], "ante": "big-blind", "ante_first": first} for first in (False, True))]
+    "antes", [{}, *({"levels": [[100, 200, 200]], "ante": "big-blind", "ante_first": first} for first in (False, True))]
 )
 def test_places_follow_the_order_of_busting_then_the_chips_held(antes):
     structure = Structure(seats=6, payouts=[40, 25, 15, 10, 6, 4], **antes)

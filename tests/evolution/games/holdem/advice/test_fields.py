@@ -67,7 +67,7 @@ def test_one_workbook_has_both(evopoker):
 @pytest.mark.parametrize(
     ("flag", "text", "words"),
     [
-        ("--stacks", "Player,Chips\nAnn,12,500\nBo,900", "row 2, has more cells"),
+        ("--stacks", "Player,Chips\nAnn,12,500\nBo,900", "row 2, column C: '500' is under no heading"),
         ("--stacks", "12,500\n8,300", "columns A and B"),
         (
             "--stacks",
@@ -75,7 +75,7 @@ def test_one_workbook_has_both(evopoker):
             "row 3, column B: '-900' is not an amount: none can be negative",
         ),
         ("--stacks", "Player,Chips\nAnn,500\nBo,900\nCy,", "row 4, column B has no stack"),
-        ("--stacks", "Player,Chips\nAnn,500\nBo,900\n,1400", "a total or a player"),
+        ("--stacks", "Player,Chips\nAnn,500\nBo,900\n,1400", "is the sum of the others"),
         ("--stacks", "#REF!\n500\n900", "row 1, column A"),
         ("--stacks", "Stack,Chips\n1,500\n2,900", "could both be meant"),
         ("--stacks", "Place,Prize\n1,500\n2,300", "no column headed Chips"),

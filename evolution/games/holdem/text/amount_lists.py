@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from evolution.files.numbers import CURRENCY, tidied
+from evolution.games.holdem.text.amounts import UNIT, amounts_in, read_amount
 from poker.errors import RulesError
-from poker.holdem.text.amounts import CURRENCY, UNIT, read_amount, readings, tidied
 
 MAX_LENGTH = 250_000  # characters, which hold 10,000 amounts however they are written
 _GLUE = "\0"  # stands for a space that cannot separate two amounts
@@ -38,7 +39,7 @@ def split_amounts(text: str) -> list[str]:
         return _cut(tidied(text), _SEMICOLON.pattern)
     for separator in (r"[\t\n\r]", "/"):  # neither is ever inside an amount, but a line may hold several
         words = [tidied(word) for word in _cut(text, separator) if word.strip()]
-        if len(words) > 1 and all(map(readings, words)):
+        if len(words) > 1 and all(map(amounts_in, words)):
             return words
     line = tidied(text).strip(", ")
     return _by_signs(line) or _by_commas_or_spaces(line)
@@ -48,10 +49,10 @@ def _by_signs(line: str) -> list[str]:
     """A currency or a unit on every amount shows where each begins or ends."""
     for edge in (rf"(?<![a-z])(?={CURRENCY})", r"(?<=[$€£¥₹₽₩])"):
         words = _cut(line, edge)
-        if len(words) > 1 and all(readings(word) and readings(word)[0].currency for word in words):
+        if len(words) > 1 and all(amounts_in(word) and amounts_in(word)[0].currency for word in words):
             return words
     words = line.split(", ")
-    if len(words) > 1 and all(readings(word) and re.search(rf"{UNIT}$", word) for word in words):
+    if len(words) > 1 and all(amounts_in(word) and re.search(rf"{UNIT}$", word) for word in words):
         return words
     return []
 
@@ -60,8 +61,8 @@ def _by_commas_or_spaces(line: str) -> list[str]:
     line = re.sub(rf"(?<=\d) (?={UNIT}(?![a-z]))|(?<=big) (?=blind)", _GLUE, line)
     line = re.sub(rf"^({CURRENCY}) | (?={CURRENCY}$)", rf"\1{_GLUE}", line)
     finest, by_spaces, by_commas = (_cut(line, separator) for separator in ("[, ]", " ", ","))
-    is_finest_readable = all(map(readings, finest))
-    coarser = [words for words in (by_spaces, by_commas) if words != finest and all(map(readings, words))]
+    is_finest_readable = all(map(amounts_in, finest))
+    coarser = [words for words in (by_spaces, by_commas) if words != finest and all(map(amounts_in, words))]
     several = sorted((words for words in coarser if len(words) > 1), key=len)
     if len(several) == 2 and not is_finest_readable:
         raise _two_readings(*several)
@@ -98,7 +99,7 @@ def _with_mark_before_unit(words: list[str], line: str) -> list[str]:
     for place, (head, tail) in enumerate(pairwise(words)):
         if re.fullmatch(r"\d\d?", head) and re.search(rf"{UNIT}$", tail):
             for joined in (f"{head},{tail}", f"{head} {tail}"):
-                if readings(joined) and joined in line.replace(_GLUE, " "):
+                if amounts_in(joined) and joined in line.replace(_GLUE, " "):
                     return [*words[:place], joined, *words[place + 2 :]]
     return []
 
@@ -122,7 +123,7 @@ def _with_thousands_marks(words: list[str]) -> list[str]:
 
 
 def _refuse_unreadable(words: list[str]) -> None:
-    word = next(word for word in words if not readings(word))
+    word = next(word for word in words if not amounts_in(word))
     if re.match(r"0\d", word):
         raise RulesError(
             f"{word!r} is not an amount, and seems cut off at a thousands mark. Leave out thousands marks, "
@@ -133,7 +134,7 @@ def _refuse_unreadable(words: list[str]) -> None:
 
 def _two_readings(one: list[str], other: list[str]) -> RulesError:
     def counted(words: list[str]) -> str:
-        amounts = (str(found[0]) if len(found := readings(word)) == 1 else word for word in words[:10])
+        amounts = (str(found[0]) if len(found := amounts_in(word)) == 1 else word for word in words[:10])
         return " and ".join(amounts) + (" ..." if len(words) > 10 else "")
 
     return RulesError(

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from evolution.files.numbers import tidied
+from evolution.games.holdem.text.amount_lists import MAX_LENGTH, listed
+from evolution.games.holdem.text.amounts import naming, read_prize, read_prizes
 from poker.errors import RulesError
-from poker.holdem.text.amount_lists import MAX_LENGTH, listed
-from poker.holdem.text.amounts import naming, read_prize, read_prizes, tidied
 
 MAX_PLACES = 100_000
 _EXAMPLE = '"1: 500; 2: 300; 3-5: 100"'
@@ -24,10 +25,15 @@ class Places(NamedTuple):
     first: int
     last: int
 
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
+
 
 class Payouts(NamedTuple):
     prizes: list[float]  # one for each place
     unit: str = ""  # "%" or a currency, if they were written with one
+    note: str = ""  # what was read, if they come from a sheet
 
 
 def read_payouts(given: object) -> Payouts:
@@ -56,8 +62,7 @@ def by_places(rows: Sequence[tuple[Places, object]]) -> Payouts:
         raise RulesError(f"{paid:,} places are paid, and the limit is {MAX_PLACES:,}. List the prizes that are left")
     prizes = read_prizes([prize for _, prize in rows])
     units = (amount.unit or amount.currency for amount in (read_prize(prize) for _, prize in rows))
-    counts = (places.last - places.first + 1 for places, _ in rows)
-    each = [prize for prize, count in zip(prizes, counts, strict=True) for _ in range(count)]
+    each = [prize for prize, (places, _) in zip(prizes, rows, strict=True) for _ in range(places.size)]
     return Payouts(each, next(filter(None, units), ""))
 
 
@@ -76,7 +81,7 @@ def _places(match: re.Match[str]) -> Places:
 
 
 def _plain(text: str) -> str:
-    text = tidied(re.sub(r"[\r\n|]", ";", re.sub(r"[\u2010-\u2015\u2212]", "-", text)))
+    text = tidied(re.sub(r"[\r\n|]", ";", text))
     return re.sub(r" ?;[ ;]*", ";", text).strip(";'\"")
 
 

@@ -10,24 +10,14 @@ from itertools import pairwise
 from numbers import Rational, Real
 from typing import NamedTuple
 
+from evolution.files.numbers import Number, readings, shown, two_readings
 from poker.errors import RulesError
 
 LARGEST = 10**13
-CURRENCY = r"(?:(?:us|ca?|au?|r|hk)?\$|[€£¥₹₽₩]|usd|eur|gbp|chf|cad|aud|kr)"
-UNIT = r"(?:k|m|bbs?|big blinds?|%|chips?)"
-_LONGEST = 60  # characters
-_AMOUNT = re.compile(rf"(?:({CURRENCY}) ?)?([\d.,][\d.,' ]*?(?:e[-+]?\d\d?)?) ?({UNIT})?(?: ?({CURRENCY}))?")
-# The whole part, its thousands mark if it has one, and the decimals. India groups the higher digits in twos.
-_NUMBERS = (
-    re.compile(r"(?P<whole>0|[1-9]\d*|)(?:[.,](?P<decimals>\d+))?"),
-    re.compile(
-        r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[.,](?P<decimals>\d+))?"
-    ),
-    re.compile(r"(?P<whole>[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(?P<decimals>\d+))?"),
-)
-_EXPONENT = re.compile(r"\d+(\.\d+)?e[-+]?\d\d?")
-_PLAIN_SIGNS = str.maketrans("\u2019\u2018\u02bc`_\uff0c\uff1b\uff05", "''''',;%", "\u200b\ufeff")
-_MULTIPLES = {"k": 1000, "m": 10**6}
+UNIT = r"(?:k|m|bbs?|big blinds?|%|chips?|ticket|seat|package)"
+_UNITS = {"": "", "chip": "", "big blind": "bb", "bb": "bb", "%": "%"}
+_TICKET = re.compile(r"(.* )?(ticket|seat|package|entry)")  # after its price
+_NO_AMOUNT = re.compile(r"^[-+'=(]|/|\d\.(?!\d)|^\D*(?<![.,])0\d")  # a sign, a fraction, or a part of a number
 _MOST_ROUNDING = Fraction(1, 50)  # of a stack in big blinds, to make it whole chips
 
 
@@ -53,47 +43,32 @@ def naming(place: str, kind: type[ValueError] = RulesError) -> Iterator[None]:
         raise kind(f"{place}: {str(error).rstrip('.')}.") from None
 
 
-def shown(number: Fraction | float) -> str:
-    """With no thousands mark, so that it can be typed back."""
-    return f"{float(number):.14g}"
+def amounts_in(text: str, decimal_mark: str = "") -> list[Amount]:
+    """All that a text could mean as an amount: nothing, one, or two as in 4.500 and 1,250k."""
+    found = [] if _NO_AMOUNT.search(text) else readings(text, decimal_mark)
+    amounts = []
+    for number in found:
+        is_ticket = number.currency and _TICKET.fullmatch(number.unit)
+        unit = "" if is_ticket else _UNITS.get(number.unit.removesuffix("s"))
+        if unit is not None and not (unit and number.currency) and _is_likely(number, len(found)):
+            amounts.append(Amount(number.value, unit, number.currency.replace("t$", "$")))
+    return amounts
 
 
-def tidied(text: str) -> str:
-    """In small letters, with one kind of space and one kind of apostrophe."""
-    return " ".join(text.translate(_PLAIN_SIGNS).lower().split())
+def _is_likely(number: Number, readings_left: int) -> bool:
+    """Nobody means a fraction of a chip by 4,500 or 1500,900, or over a thousand big blinds by 1.125bb."""
+    if number.is_abbreviated or number.unit.startswith(("b", "%")):
+        return readings_left == 1 or "," in number.digits or number.decimal_mark == "."
+    return number.decimal_mark != "," or not re.fullmatch(r"[1-9]\d*,\d{3}|\d+,\d{4,}|,\d+", number.digits)
 
 
-def readings(text: str) -> list[Amount]:
-    """All that some tidied text could mean: nothing, one amount, or two where a mark could be decimal or thousands."""
-    match = _AMOUNT.fullmatch(text) if len(text) <= _LONGEST else None
-    if not match or (match[1] and match[4]):
-        return []
-    digits, suffix = match[2], match[3] or ""
-    unit = "bb" if suffix.startswith("b") else "%" if suffix == "%" else ""
-    currency = match[1] or match[4] or ""
-    if unit and currency:
-        return []
-    numbers = [Fraction(digits)] if _EXPONENT.fullmatch(digits) else []
-    for form in _NUMBERS:
-        if parts := form.fullmatch(digits):
-            whole = re.sub(r"\D", "", parts["whole"]) or "0"
-            numbers.append(Fraction(f"{whole}.{parts['decimals'] or 0}"))
-    if len(numbers) == 2:  # as in 1,250 and 1.250
-        decimal, thousands = numbers
-        if "," in digits and not unit and suffix not in _MULTIPLES:
-            numbers = [thousands]
-        elif "." in digits and (unit or suffix in _MULTIPLES):
-            numbers = [decimal]
-    elif not suffix and re.fullmatch(r"[1-9]\d{3,},\d{3,}|\d+,\d{4,}|,\d+", digits):
-        numbers = []  # 1500,900 is two amounts, far sooner than one with a decimal comma
-    return [Amount(number * _MULTIPLES.get(suffix, 1), unit, currency) for number in numbers]
-
-
-def read_amount(given: object, examples: str) -> Amount:
+def read_amount(given: object, examples: str, decimal_mark: str = "") -> Amount:
     """A number, or text such as "4,500", "1.2M", "7.5bb", "12.5%" or "€1 200,50"."""
-    found = []
+    found = [given] if isinstance(given, Amount) else []
     if isinstance(given, str):
-        found = readings(tidied(given))
+        found = amounts_in(given, decimal_mark)
+        if not found and amounts_in(given):
+            raise RulesError(f"{given!r} has a thousands mark that is decimal in the rest of its column. Leave it out")
     elif isinstance(given, Real | Decimal) and not isinstance(given, bool):
         if isinstance(given, Rational):
             found = [Amount(Fraction(int(given.numerator), int(given.denominator)))]
@@ -106,19 +81,16 @@ def read_amount(given: object, examples: str) -> Amount:
         why = ": none can be negative" if is_negative else ""
         raise RulesError(f"{repr(given)[:40]} is not an amount{why}. Write it like {examples}")
     if len(found) > 1:
-        raise RulesError(
-            f"{given!r} could be {found[1]} or {found[0]}. Write it with no thousands mark, "
-            "or with a point and other than three decimals"
-        )
+        raise RulesError(two_readings(str(given), *found))
     return found[0]
 
 
-def read_stack(given: object) -> Amount:
+def read_stack(given: object, decimal_mark: str = "", *, may_be_busted: bool = False) -> Amount:
     examples = "4500, 96k or 7.5bb"
-    stack = read_amount(given, examples)
+    stack = read_amount(given, examples, decimal_mark)
     if stack.unit == "%":
         raise RulesError(f"{given!r} is not a stack. Write it like {examples}")
-    if not stack.number:
+    if not stack.number and not may_be_busted:
         raise RulesError(f"a stack is {given!r}. Give chips above 0, and leave out busted players")
     return stack
 
@@ -149,8 +121,8 @@ def check_depth(stacks: Sequence[Amount], big_blind: Fraction | int) -> None:
         )
 
 
-def read_prize(given: object) -> Amount:
-    return read_amount(given, "40%, 1200 or $1,200")
+def read_prize(given: object, decimal_mark: str = "") -> Amount:
+    return read_amount(given, "40%, 1200 or $1,200", decimal_mark)
 
 
 def read_prizes(given: Sequence[object]) -> list[float]:

@@ -6,19 +6,21 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from poker.errors import RulesError
-from poker.holdem.text.amount_lists import listed
-from poker.holdem.text.amounts import (
+from pydantic import ValidationInfo, model_validator
+
+from evolution.files.numbers import shown, tidied
+from evolution.games.holdem.text.amount_lists import listed
+from evolution.games.holdem.text.amounts import (
     Amount,
     check_depth,
     naming,
     read_amount,
     read_stack,
-    shown,
-    tidied,
     whole_stack,
 )
-from poker.holdem.text.prize_lists import read_payouts
+from evolution.games.holdem.text.prize_lists import read_payouts
+from poker.errors import RulesError
+from poker.holdem.engine.structure import Structure
 
 MAX_ROWS = 200  # of levels and breaks
 _ANTE_WORD = r"(?:(?:big[ -]blind|bb)[ -]?ante|bba|ante|a)"
@@ -54,7 +56,7 @@ def read_level(given: object) -> Level:
     parts: Sequence[object] = given if isinstance(given, list | tuple) else ()
     ante_word, minutes = "", None
     if isinstance(given, str):
-        text = _LABEL.sub("", re.sub(r"[\u2010-\u2015\u2212]", "-", tidied(given[:200])))
+        text = _LABEL.sub("", tidied(given[:200]))
         if clock := _MINUTES.search(text):
             text, minutes = text[: clock.start()].strip(", -/"), float(clock[1])
         if match := _LEVEL.fullmatch(re.sub(r" ?([/-]) ?", r"\1", text)):
@@ -82,12 +84,24 @@ def read_ante(given: object) -> Amount:
     return read_amount(given, "25, 0.125bb or 12.5%")
 
 
-def in_numbers(table: dict[str, Any], first_big_blind: int, *, is_typed: bool) -> dict[str, Any]:
-    """`first_big_blind` holds if the table has no levels.
+class TypedStructure(Structure):
+    """The [game] table, which may be written as a structure sheet prints it."""
 
-    A typed table is also refused where it could mean something else. A stored one has been played, and stays as it is.
-    """
-    table = dict(table)
+    minutes_per_level: Any = None  # these two only give `hands_per_level`
+    hands_per_hour: Any = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_printed(cls, given: Any, validation: ValidationInfo) -> Any:
+        if not isinstance(given, dict):
+            return given
+        is_typed = bool(validation.context and validation.context.get("is_typed"))
+        return _in_numbers(given, is_typed) | {"minutes_per_level": None, "hands_per_hour": None}
+
+
+def _in_numbers(table: dict[str, Any], is_typed: bool) -> dict[str, Any]:
+    """A typed table is also refused where it could mean something else. A stored one has been played, and stays."""
+    table, first_big_blind = dict(table), Structure().blinds(0).big
     if "ante" in table:
         table["ante"] = _ante_kind(table["ante"])
     rows = table.get("levels")

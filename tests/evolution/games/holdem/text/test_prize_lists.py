@@ -1,8 +1,8 @@
 import pytest
 
+from evolution.games.holdem.text.prize_lists import read_payouts
+from evolution.games.holdem.text.structure_sheet import TypedStructure
 from poker.errors import RulesError
-from poker.holdem.engine.structure import Structure
-from poker.holdem.text.prize_lists import read_payouts
 
 
 @pytest.mark.parametrize(
@@ -29,9 +29,9 @@ def test_prizes_by_places(given):
 
 
 def test_thousands_of_places_and_a_structures_prizes():
-    assert read_payouts("1-1,000: 5%; 1,001-1,500: 2%") == ([5] * 1000 + [2] * 500, "%")
+    assert read_payouts("1-1,000: 5%; 1,001-1,500: 2%")[:2] == ([5] * 1000 + [2] * 500, "%")
     assert read_payouts("1 200 000; 2 500 ; 900").prizes == [1_200_000, 2500, 900]
-    assert Structure(payouts="1: 50; 2-3: 25").payouts == (50, 25, 25)
+    assert TypedStructure(payouts="1: 50; 2-3: 25").payouts == (50, 25, 25)
 
 
 @pytest.mark.parametrize(

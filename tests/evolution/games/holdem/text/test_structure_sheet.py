@@ -1,12 +1,13 @@
 import pytest
 
-from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
+from evolution.games.holdem.text.structure_sheet import TypedStructure
+from poker.holdem.engine.structure import HANDS_BEFORE_STALL
 
 SHEET = ["100/200", "200/400/50", "Break (15 min)", "300/600/75", "colour up 25s", "400/800/100"]
 
 
 def typed(**table):
-    return Structure.model_validate(table, context={"is_typed": True})
+    return TypedStructure.model_validate(table, context={"is_typed": True})
 
 
 def test_breaks_are_no_levels():
@@ -64,8 +65,8 @@ TWO_READINGS = [
 def test_what_could_mean_something_else_is_refused_when_typed_but_opens_when_stored(table, words):
     with pytest.raises(ValueError, match=words):
         typed(**table)
-    stored = Structure(**table)
-    assert stored.ante == "each" and Structure(**stored.model_dump(mode="json")) == stored
+    stored = TypedStructure(**table)
+    assert stored.ante == "each" and TypedStructure(**stored.model_dump(mode="json")) == stored
 
 
 @pytest.mark.parametrize("levels", [["100/200/200"], ["100/200 ante 300"]])

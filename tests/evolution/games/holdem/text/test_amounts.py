@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from evolution.games.holdem.text.amount_lists import split_amounts
+from evolution.games.holdem.text.amounts import read_amount, read_prizes
+from evolution.games.holdem.text.structure_sheet import read_level
 from poker.errors import RulesError
-from poker.holdem.text.amount_lists import split_amounts
-from poker.holdem.text.amounts import read_amount, read_prizes
-from poker.holdem.text.structure_sheet import read_level
 
 MARKS = ["", ",", ".", " ", "'", "_", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{NO-BREAK SPACE}", "\N{THIN SPACE}"]
 SIGNS = ["{}", "{}", "${}", "$ {}", "{} €", "{}€", "£{}", "USD {}", "{} chips"]

@@ -1,0 +1,1 @@
+"""Amounts, prizes, levels and structures as players write them."""
