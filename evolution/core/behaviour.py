@@ -18,6 +18,7 @@ class Behaviour:
         per: The name of the count to divide by, such as the chances to do it. By default, the games played.
         is_share: It lies from 0 to 1, and is shown as a percentage.
         range: Its lowest and highest value, which a map's grid spans. For a share, 0 and 1 by default.
+        about: What it measures, for a map's report, such as "how often a bet is a bluff".
 
     Example:
         >>> Behaviour("bluffs", per="bets").fraction({"bluffs": np.array([3]), "bets": np.array([12])}, games=40)
@@ -29,12 +30,19 @@ class Behaviour:
     _: KW_ONLY
     is_share: bool = False
     range: tuple[float, float] | None = None
+    about: str = ""
 
     def __post_init__(self) -> None:
         if self.range is None and self.is_share:
             object.__setattr__(self, "range", (0, 1))
         if self.range is not None and np.shape(self.range) != (2,):
             raise InputError(f"The Behaviour of {self.count!r} has the range {self.range!r}. Give (lowest, highest).")
+
+    @property
+    def meaning(self) -> str:
+        """Its `about`, or else its two counts in words."""
+        counts = f"a player's {self.count}, divided by its {self.per or 'games'}"
+        return self.about or counts.replace("_", " ")
 
     def fraction(self, counts: Mapping[str, Array], games: int) -> Array:
         """Its numerator and denominator, along a new last axis, from counts over so many games each. These add up."""

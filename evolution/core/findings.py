@@ -78,6 +78,7 @@ class Picture(_Content):
     caption: str
     panels: list[Panel]
     columns: int = Field(default=1, ge=1)
+    is_narrow: bool = Field(default=False, exclude=True)  # drawn for a phone, with each panel as narrow as it can be
 
 
 class TextTable(_Content):
@@ -86,6 +87,7 @@ class TextTable(_Content):
     rows: list[list[str]]  # what follows a line break in a cell is small print
     is_cross: bool = False  # the columns are players too, so they are narrow and their names may stand on end
     marked: list[str] = Field(default_factory=list)  # cells with these texts stand out
+    links: dict[str, str] = Field(default_factory=dict, exclude=True)  # addresses, by the text of a row's first cell
 
 
 class Section(_Content):
@@ -101,6 +103,7 @@ class Section(_Content):
 class Page(_Content):
     title: str
     sections: list[Section]
+    links: dict[str, str] = Field(default_factory=dict)  # the relative addresses of related pages, by their labels
 
     @property
     def pictures(self) -> list[Picture]:

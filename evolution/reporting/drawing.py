@@ -41,6 +41,7 @@ _METADATA: dict[str, Any] = {
     "jpg": None,
 }
 _MARKERS = "osD^vPX*"  # so that lines can be told apart in grey
+_NARROW = 4.4  # inches: a phone shows so wide a panel at about three quarters of its size
 _LIFT = 2  # points
 _MOST_TICKS, _MOST_VALUES_MARKED = 24, 10
 _MOST_NAMES_INSIDE = 8  # no corner of a plot is free for a longer legend
@@ -82,10 +83,18 @@ def without_words(picture: Picture) -> Picture:
     return picture.model_copy(update={"caption": "", "panels": panels})
 
 
+def _panel_sizes(picture: Picture) -> list[tuple[float, float]]:
+    return [_narrow_size(panel) if picture.is_narrow else _size(panel, picture.columns) for panel in picture.panels]
+
+
+def inches_wide(picture: Picture) -> float:
+    return picture.columns * max(width for width, _ in _panel_sizes(picture))
+
+
 def canvas_of(picture: Picture) -> Canvas:
     with house_style(picture):
         rows = math.ceil(len(picture.panels) / picture.columns)
-        widths, heights = np.transpose([_size(panel, picture.columns) for panel in picture.panels])
+        widths, heights = np.transpose(_panel_sizes(picture))
         width, shares = widths.max(), None
         if picture.columns == 1 and all(_is_table(panel) for panel in picture.panels):
             shares = [len(panel.rows) for panel in picture.panels if isinstance(panel, Heatmap)]
@@ -124,13 +133,13 @@ def draw_into(picture: Picture, axes: Axes) -> None:
         text.set(parse_math=False, usetex=False, fontfamily=families)
 
 
-def _size(panel: LinePlot | Heatmap | Grid, columns: int) -> tuple[float, float]:
+def _size(panel: LinePlot | Heatmap | Grid, columns: int, least_table_width: float = 7.0) -> tuple[float, float]:
     """In inches."""
     if isinstance(panel, Grid):
         return (6.5, 6.5) if panel.labels else (3.0, 3.3)
     if isinstance(panel, Heatmap):
         if _is_table(panel):
-            width = max(0.58 * len(panel.columns) + _longest(panel.rows) / _LETTERS_AN_INCH + 1.4, 7.0)
+            width = max(_table_width(panel), least_table_width)
             return width, 0.32 * len(panel.rows) + 0.8 + _slanted_reach(panel.columns, width - 3)
         if _is_cross_table(panel) and columns == 1:
             side, names = min(max(0.4 * len(panel.rows), 3.2), 9.0), _longest(panel.rows) / _LETTERS_AN_INCH
@@ -140,6 +149,24 @@ def _size(panel: LinePlot | Heatmap | Grid, columns: int) -> tuple[float, float]
     if _is_sweep(panel):
         return 5.5, 3.4 + 0.08 * len(panel.series) + slanted_names  # which suits a column of a paper
     return (8.0, 3.6 + slanted_names) if columns == 1 else (10.5 / min(columns, 3), 3.6)
+
+
+def _narrow_size(panel: LinePlot | Heatmap | Grid) -> tuple[float, float]:
+    """In inches, for a phone. A panel stays wide if its names or its cells' figures need the room."""
+    width, height = _size(panel, columns=1, least_table_width=_NARROW)
+    if isinstance(panel, LinePlot):
+        names = sum(bool(series.label) for series in panel.series)
+        if names <= _MOST_NAMES_INSIDE and len(panel.x_names) <= _MOST_TICKS:
+            return _NARROW, max(height, 3.6 + _slanted_reach(panel.x_names, _NARROW))
+    elif isinstance(panel, Heatmap) and not _is_table(panel):
+        cells = max(0.4 * len(panel.columns) if panel.cell_format else 0, 2.2)
+        width = min(max(cells + _longest(panel.rows) / _LETTERS_AN_INCH + 1.4, _NARROW), width)
+        return width, min(height, 1.2 * width)
+    return width, height
+
+
+def _table_width(table: Heatmap) -> float:
+    return 0.58 * len(table.columns) + _longest(table.rows) / _LETTERS_AN_INCH + 1.4
 
 
 def _is_table(panel: LinePlot | Heatmap | Grid) -> bool:

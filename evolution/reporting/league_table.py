@@ -1,6 +1,7 @@
 """A comparison over several games, in words, tables, one picture and one CSV file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,8 +13,10 @@ from evolution.files.disk import spreadsheet_text
 from evolution.reporting.comparison import Failure, as_csv, tidy_rows
 from evolution.reporting.overall import Overall, scores_in
 from evolution.reporting.standings import Standings
+from evolution.runs.leagues import folder_of
 
 _MOST_ARMS_DRAWN, _MOST_ARMS_NAMED = 24, 5
+_PAGE, _SCORE_ROW = "compare.html", "meetings won"
 _KINDS = {"exact": "With exact payoffs", "sampled": "With sampled payoffs"}
 
 
@@ -61,7 +64,7 @@ def league_table(games: Mapping[str, GameResult], folder: Path, reuse: Sequence[
             for arm, reason in game.skipped.items()
         ],
         "failed": [{"game": name, **failure.as_json()} for name, game in games.items() for failure in game.failures],
-        "page": str(folder / "compare.html"),
+        "page": str(folder / _PAGE),
         "csv": str(folder / "compare.csv"),
     }
     answer = [figures["summary"]]
@@ -83,6 +86,12 @@ def league_table(games: Mapping[str, GameResult], folder: Path, reuse: Sequence[
     )
     title = f"A league table of {listed(list(games)) if len(games) <= 3 else f'{len(games)} games'}"
     return Finding.of(figures, title, *result, summary=[*result, *reuse, files])
+
+
+def as_game_of_league(finding: Finding, game: str) -> Finding:
+    """One game's comparison, with the game's name in its title and a link back to the league table."""
+    heading = {"title": f"{game}: {finding.page.title}", "links": {"Back to the league table": f"../{_PAGE}"}}
+    return replace(finding, page=finding.page.model_copy(update=heading))
 
 
 def league_csv(games: Mapping[str, GameResult]) -> str:
@@ -148,7 +157,8 @@ def _games_table(title: str, games: Mapping[str, GameResult]) -> TextTable:
         played = max(map(standings.games, standings.arms))
         rows.append([name, f"{played:,}", standings.best, figure, _some(standings.leaders[1:]), detectable])
     columns = ["Game", "Games a run", "Best", "Its mean (95% interval)", "No established lead over", "Detectable gap"]
-    return TextTable(title=title, columns=columns, rows=rows)
+    links = {name: f"{folder_of(Path(), name)}/{_PAGE}" for name, game in games.items() if game.figures}
+    return TextTable(title=title, columns=columns, rows=rows, links=links)
 
 
 def _some(arms: Sequence[str]) -> str:
@@ -162,16 +172,30 @@ def _picture(
 ) -> Picture:
     arms = overall.ranked[:_MOST_ARMS_DRAWN]
     panels = [_panel(_KINDS[kind], games, apart[kind], arms) for kind, games in by_kind.items()]
-    standings = [game.standings for games in by_kind.values() for game in games.values()]
-    judges = listed(list(dict.fromkeys(game.judge for game in standings if game.arms)))
     caption = (
-        f"A number is the mean over the seeds of {judges}, on its game's own scale. {standings[0].direction} "
+        f"{_yardsticks_in_words({name: game for games in by_kind.values() for name, game in games.items()})} "
+        f'The row "{_SCORE_ROW}" is each arm\'s score over the games above it, where higher is better. '
+        "In every row, the colour is the share of meetings won. "
         "A frame marks the best of a row, and each arm that is not established to be behind it. A dash is a pairing "
         "that was skipped or failed. The arms stand in their order over all games."
     )
     if len(arms) < len(overall.ranked):
         caption += f" These are the best {len(arms)}."
     return Picture(name="league-table", caption=caption, panels=list(panels))
+
+
+def _yardsticks_in_words(games: Mapping[str, GameResult]) -> str:
+    """What the numbers in the games' rows are, and which way each is better."""
+    names_by_yardstick: dict[tuple[str, bool], list[str]] = {}
+    for name, game in games.items():
+        if game.standings.arms:
+            names_by_yardstick.setdefault((game.standings.judge, game.standings.lower_is_better), []).append(name)
+    meanings = [
+        (f"for {listed(names)}, " if len(names_by_yardstick) > 1 else "")
+        + f"{judge}, where {'lower' if lower_is_better else 'higher'} is better"
+        for (judge, lower_is_better), names in names_by_yardstick.items()
+    ]
+    return f"A game's row has means over the seeds, on that game's own scale: {'; '.join(meanings)}."
 
 
 def _panel(title: str, games: Mapping[str, GameResult], overall: Overall, arms: Sequence[str]) -> Heatmap:
@@ -184,7 +208,7 @@ def _panel(title: str, games: Mapping[str, GameResult], overall: Overall, arms: 
         title=title,
         scale_label="share of meetings won",
         values=[[row.get(arm, np.nan) for arm in arms] for row in scores],
-        rows=[*games, "score over these games"],
+        rows=[*games, _SCORE_ROW],
         columns=list(arms),
         centre=0.5,
         limits=(0, 1),

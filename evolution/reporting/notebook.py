@@ -25,7 +25,8 @@ def finding_html(finding: Finding) -> str:
 
 def sections_html(sections: Sequence[Section]) -> str:
     """Without the interactive parts, whose scripts a notebook would not run."""
-    return rendered("sections.html", sections=[section.model_copy(update={"viewer": None}) for section in sections])
+    still = [section.model_copy(update={"viewer": None}) for section in sections]
+    return rendered("sections.html", sections=still, is_page=False)
 
 
 def run_html(run: Run) -> str:

@@ -1,4 +1,4 @@
-"""A finished run's maps in words, tables and pictures, from its folder alone."""
+"""A finished run's maps in words, tables and pictures. Only the meanings of their axes need the game."""
 
 import math
 from itertools import combinations
@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from evolution.core.findings import Heatmap, Picture, Section, TextTable
-from evolution.core.style_maps import Figure, StyleMap
+from evolution.core.registry import make_arena
+from evolution.core.style_maps import Cell, Figure, StyleMap
 from evolution.core.text import listed, quoted
 from evolution.files.run_folder import Display, Run
 from evolution.players.cells import CELL_MARK
@@ -27,8 +28,44 @@ def map_sentences(run: Run) -> list[str]:
             f"{subject} by {behaviours} has an elite in {len(style_map.cells):,} of its {total:,} cells. Their summed "
             f"fitness ({display.payoff_name}) is {_shown(style_map.summed_fitness, 'z.2f')}."
         )
-    examples = [f"{run.path}{CELL_MARK}{cell.name}" for style_map in run.result.maps for cell in style_map.cells[:1]]
-    return sentences + [f"Name a cell as a player like this: {quoted(example)}" for example in examples[:1]]
+    return sentences + best_styles(run)
+
+
+def best_styles(run: Run) -> list[str]:
+    """For each map that has an elite, a paragraph on its best style and how to export it."""
+    return [_best_style(run, style_map) for style_map in run.result.maps if style_map.cells]
+
+
+def _best_style(run: Run, style_map: StyleMap) -> str:
+    display = run.manifest.display
+    best, *others = sorted(style_map.cells, key=lambda cell: -cell.fitness.mean)
+    style = listed(
+        [f"{axis.behaviour} {axis.label(index)}" for axis, index in zip(style_map.axes, best.index, strict=True)]
+    )
+    score = _shown(best.fitness, "z.1%" if display.is_share else "z.4g")
+    text = (
+        f"The best style{f' of {style_map.role}' if style_map.role else ''} on the map has {style}: its elite's "
+        f"{display.payoff_name} against {style_map.against} is {score}."
+    )
+    if best.fitness.margin and others:
+        text += f" That is the highest of {len(style_map.cells):,} sampled scores, so it may be a little lucky."
+    if rivals := sum(_may_equal(cell, best) for cell in others):
+        text += f" {rivals:,} other {'cell' if rivals == 1 else 'cells'} may be as good."
+    cell = quoted(f"{'./' if str(run.path).startswith('-') else ''}{run.path}{CELL_MARK}{best.name}")
+    out = quoted(f"best-style-{style_map.role}.json" if style_map.role else "best-style.json")
+    return f"{text} To export it, run `evopoker export {cell} --out {out}`. Any cell is named that way as a player."
+
+
+def _may_equal(cell: Cell, best: Cell) -> bool:
+    """Whether their intervals overlap."""
+    return cell.fitness.mean + cell.fitness.margin >= best.fitness.mean - best.fitness.margin
+
+
+def _axes_in_words(run: Run) -> str:
+    behaviours = make_arena(run.manifest.game, run.manifest.config["game"]).behaviours
+    names = dict.fromkeys(axis.behaviour for style_map in run.result.maps for axis in style_map.axes)
+    meanings = [f"The axis {name} is {behaviours[name].meaning}." for name in names if name in behaviours]
+    return " ".join([*meanings, "A cell is one style of play, and its elite is the best player found with that style."])
 
 
 def map_sections(run: Run) -> list[Section]:
@@ -37,7 +74,8 @@ def map_sections(run: Run) -> list[Section]:
     tables = [_table(style_map, display) for style_map in maps if style_map.cells]
     if not tables:
         return []
-    return [Section(title="The map of styles", pictures=map_pictures(run)), Section(title="Its cells", tables=tables)]
+    overview = Section(title="The map of styles", text=[_axes_in_words(run)], pictures=map_pictures(run))
+    return [overview, Section(title="Its cells", tables=tables)]
 
 
 def map_pictures(run: Run) -> list[Picture]:

@@ -46,7 +46,7 @@
     boxes.forEach((box, index) => {
       const table = tables[index];
       box.replaceChildren(table);
-      box.classList.remove("sideways");
+      box.classList.remove("sideways", "fitted");
       table.classList.remove("tight", "cards");
       const fits = () => table.offsetWidth <= box.clientWidth;
       if (fits()) return;
@@ -62,6 +62,8 @@
       if (isOnPaper || runs.length <= MOST_PIECES_ON_SCREEN) box.replaceChildren(...runs.map((run) => piece(table, run)));
       else box.classList.add("sideways");
     });
+    // Headings can stay at the top of the window only in a box that does not scroll.
+    for (const box of boxes) box.classList.toggle("fitted", box.scrollWidth <= box.clientWidth);
   }
 
   let fittedWidth = document.body.clientWidth;

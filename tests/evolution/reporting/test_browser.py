@@ -1,10 +1,11 @@
 """Every kind of page, in a real browser, on a phone, on two projectors and on A4."""
 
+import numpy as np
 import pytest
 from tiny import tiny
 
 from evolution import compare, evolve, report
-from evolution.core.findings import Page, Section, TextTable
+from evolution.core.findings import Grid, Heatmap, LinePlot, Page, Picture, Section, Series, TextTable
 from evolution.reporting.pages import write_page
 
 PHONE, A4 = 360, 688  # pixels. A4 is between its margins
@@ -12,6 +13,7 @@ MEDIA = (("screen", PHONE), ("screen", 1280), ("screen", 1920), ("print", A4))
 REDRAWN = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
 CUT_OFF = """width => [...document.querySelectorAll('h1, h2, p, a, th, td, caption, img, figcaption, .scroll')]
     .filter(part => part.checkVisibility())
+    .filter(part => !getComputedStyle(part.parentElement, '::before').content.includes('picture scrolls'))
     .filter(part => part.getBoundingClientRect().right > width + 1 || part.scrollWidth > part.clientWidth + 1)
     .map(part => part.outerHTML.slice(0, 100))"""
 CELLS = """() => Object.fromEntries([...document.querySelectorAll('.cross tbody tr')].flatMap(row => [...row.cells]
@@ -112,3 +114,39 @@ def test_a_studys_reasons_are_not_cut_off(page, evopoker, tmp_path):
     evopoker("reproduce prisner --out", tmp_path)
     assert_fits(page, next(tmp_path.glob("*.html")))
     assert page.locator(".wordy td.misprint").count() >= 9
+
+
+@pytest.mark.parametrize("width", [PHONE, 1280])
+def test_a_cross_tables_headings_stay_in_sight_down_to_its_last_row(page, tmp_path, width):
+    page.set_viewport_size({"width": width, "height": 500})
+    page.goto(cross_page(tmp_path, [f"Robot {number}" for number in range(30)]).as_uri())
+    page.eval_on_selector(".cross tbody tr:last-child", "row => row.scrollIntoView({block: 'end'})")
+    is_on_top = """heading => {
+        const box = heading.getBoundingClientRect();
+        return box.top >= -1 && heading.contains(document.elementFromPoint(box.left + box.width / 2, box.bottom - 5));
+    }"""
+    assert page.evaluate("scrollY") > 200 and page.eval_on_selector(".cross th:last-child", is_on_top)
+
+
+def test_a_phone_shows_wide_pictures_large_enough_to_read(page, tmp_path):
+    line, grid = LinePlot(series=[Series(x=[0, 1], y=[0, 1])]), Grid(names=list("abcd"), values=[0, 1, 0, 1])
+    names = [f"Robot {number}" for number in range(30)]
+    panels = {2: [line, line], 4: [grid] * 4, 1: [Heatmap(values=np.eye(30), rows=names, columns=names)]}
+    pictures = [Picture(name="wide", caption="", panels=row, columns=count) for count, row in panels.items()]
+    page.set_viewport_size({"width": PHONE, "height": 800})
+    page.goto(write_page(Page(title="", sections=[Section(pictures=pictures)]), tmp_path / "wide.html").as_uri())
+    scales = """images => Promise.all(images.map(async image => {
+        const whole = Object.assign(new Image(), {src: image.currentSrc});
+        await whole.decode();
+        return image.width / whole.naturalWidth;
+    }))"""
+    assert min(page.eval_on_selector_all("img", scales)) > 0.65
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE and page.evaluate(CUT_OFF, PHONE) == []
+
+
+def test_a_command_in_backticks_is_code_and_a_name_with_backticks_is_text(page, tmp_path):
+    text = ["Ask `evopoker ranges <b>`, or (`solve`).", "O`neil beats d`arcy."]
+    table = TextTable(columns=["Reason"], rows=[["word " * 10 + "give the game `behaviours`."]])
+    page.goto(write_page(Page(title="", sections=[Section(text=text, tables=[table])]), tmp_path / "a.html").as_uri())
+    assert page.locator("code").all_inner_texts() == ["evopoker ranges <b>", "solve", "behaviours"]
+    assert page.locator("p").all_inner_texts() == ["Ask evopoker ranges <b>, or (solve).", text[1]]
