@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +17,7 @@ from evolution.files.inputs import note_input
 MAX_BYTES = {".toml": 2**20, ".json": 2**27}
 UNFINISHED = ".unfinished"
 CONFIG_HEAD = "# Every setting of this run"
-_OUR_BEGINNINGS = (b'{\n  "format": ', CONFIG_HEAD.encode())
+_OUR_BEGINNINGS = (b'{\n  "format": ', CONFIG_HEAD.encode(), b"format,game,", b"format\tgame\t")
 _MEMORY_A_BYTE = 3  # at the least: the bytes, their text, and what is parsed from it
 
 
@@ -41,7 +42,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def _was_stored_by_us(path: Path, beginning: bytes) -> bool:
     is_in_a_run = path.name in ("cells.json", "history.csv") and path.with_name("run.json").exists()
-    return is_in_a_run or beginning.startswith(_OUR_BEGINNINGS)
+    return is_in_a_run or beginning.removeprefix(BOM_UTF8).startswith(_OUR_BEGINNINGS)
 
 
 def read_text(path: Path, limit: int, cure: str = "Save the file as UTF-8.") -> str:

@@ -12,6 +12,8 @@ _NUMBERS_OF_A_SET = {"p": 2, "c": 1}  # a player's information set has the playe
 def check_written_in_full(text: str, file: str) -> None:
     """Gambit lets a node leave out what an earlier one said, and pay on the way to an ending."""
     nodes = list(_nodes(text))
+    if not nodes:
+        raise InputError(f"{file} holds no game tree. Save the game from Gambit as an extensive form (.efg).")
     outcomes = {rest[0] for _, (kind, _, *rest) in nodes if kind == "t" and "{" in rest} - {"0"}
     first_seen: dict[tuple[str, ...], int] = {}
     for start, (kind, _, *rest) in nodes:

@@ -34,7 +34,7 @@ class SpielSettings(KeepsFiles):
             return table
         kept = table["files"] if isinstance(table.get("files"), dict) else {}
         files = _FILE_NAME.findall(table["name"])
-        return table | {"files": {file: kept.get(file) or _read(file) for file in files}}
+        return table | {"files": {file: kept.get(file) or _read(file, table["name"]) for file in files}}
 
     @model_serializer(mode="wrap")
     def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -54,9 +54,9 @@ class SpielSettings(KeepsFiles):
         return _form(self.name, tuple(self.files.items()))
 
 
-def _read(file: str) -> str:
+def _read(file: str, game: str) -> str:
     text = read_text(Path(file), _MOST_BYTES)
-    if text.lstrip().startswith("EFG"):
+    if "efg_game" in game:
         check_written_in_full(text, file)
     return text
 

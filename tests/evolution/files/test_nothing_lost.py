@@ -30,6 +30,12 @@ def test_a_run_reads_its_own_files_past_the_limits_for_other_files(evopoker, mon
     assert evopoker("export copy.json").refuses("Reading copy.json needs about")
 
 
+@pytest.mark.parametrize("name", ["robot.json", "robot.csv", "robot.tsv"])
+def test_an_export_is_read_whole_past_any_limit(tmp_path, name):
+    export("Max", out=tmp_path / name)
+    assert disk.read_bytes(tmp_path / name, limit=10) == (tmp_path / name).read_bytes()
+
+
 @pytest.mark.parametrize("player", ["a --game matrix --config game.toml", "run"])
 @pytest.mark.parametrize("out", ["table.csv", "link.csv"])
 def test_an_export_never_replaces_the_games_table(evopoker, player, out):

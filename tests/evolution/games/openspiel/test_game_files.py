@@ -69,6 +69,7 @@ t "" 4 "" { 1, -1 }
         ('3 "" { 0, 0 }', "2", "line 9, leaves out its outcome's .* as line 7 does"),
         ('"down" } 0', '"down" } 9 "" { 5, -5 }', "line 4, has an outcome before the end"),
         ('"down" } 0', '"down" } 1', "line 4, has an outcome before the end"),  # OpenSpiel would drop its payoffs
+        (GUESS, "", "holds no game tree"),
         ('t "" 4 "" { 1, -1 }\n', "", "Check that the file is whole"),
     ],
 )
