@@ -108,7 +108,7 @@ def _within(limit: Limit, place: str, lines: Iterable[list[str]], count: int | N
     for row in islice((Row(number, cells) for number, cells in enumerate(lines, 1) if any(cells)), count):
         rows.append(row)
         if len(rows) > limit.rows + TOP_ROWS:
-            raise InputError(f"{place} has over {limit.rows:,} rows, and the limit is {limit.advice}.")
+            raise InputError(f"{place} has too many rows, and the limit is {limit.advice}.")
         if len(row.cells) > limit.columns and len(row.filled) > limit.columns:
             raise InputError(f"{place} has {len(row.filled):,} columns, and the limit is {limit.advice}.")
     return rows

@@ -19,11 +19,11 @@ def lists_matches(heading: Row, rows: list[Row]) -> bool:
     side = heading.filled[0]
     rows = [row for row in rows if row.cell(side + 2)]
     firsts, seconds = ([row.cell(column) for row in rows] for column in (side, side + 1))
-    if not rows or len(heading.filled) < 3 or not any(map(is_payoff, rows[0].cells[side + 2 :])):
+    if len(heading.filled) < 3 or not any(is_payoff(cell) for row in rows for cell in row.cells[side + 2 :]):
         return False
     if set(heading.cells[side + 1 :]) <= set(firsts):  # its columns are named as its rows are
         return False
-    if all(seconds) and not any(map(is_payoff, seconds)):
+    if 2 * sum(map(bool, seconds)) > len(rows) and not any(map(is_payoff, seconds)):
         return True
     is_numbered = len(heading.filled) < 5 and all(map(is_payoff, firsts)) and rows[0].filled[0] == side
     return is_numbered and len(set(firsts)) < len(set(zip(firsts, seconds, strict=True))) >= 2 * len(set(firsts))

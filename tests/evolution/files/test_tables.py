@@ -215,6 +215,7 @@ STACKS = {"Anna": 41250, "Bob": 9600, "Carl": 900, "Dora": 22000}
         (payoffs_in, ",Links,Rechts\nOben,1.250,-500\nUnten,-750,2.000", "1250 or 1.25"),
         (payoffs_in, ',L,R\nU,"(1,250)","(2,500)"\nD,"(3,100)","(1,800)"', r"-1250 or \(1, 250\)"),
         (payoffs_in, 'x,L,\nU,"(3, 1)","(0, 5)"\nD,"(7, 0)","(1, 1)"', "row 2, column C is outside"),
+        (payoffs_in, "a,b,score\nx,y,n/a\ny,x,0\nx,x,1", "row 2, column C: 'n/a' is not a payoff"),
         (payoffs_in, "a,b,score,games\nx,y,1,2\ny,x,0,2", "column D: .* which columns hold the payoffs"),
         (payoffs_in, "a,b,score\nx,y,0.7\nx,z,0.2\ny,z,0.6", "no score for 'y' against 'x'"),
         (payoffs_in, "a,b,score\nC,D,0\nD,C,5", "no score for 'C' against 'C'"),

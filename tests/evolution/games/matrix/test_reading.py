@@ -86,7 +86,7 @@ def test_a_table_is_the_same_however_it_was_saved(text):
         (CLEAN + "Total,-1.5,0,7\n", "row 5, column A: 'Total' is named like a total"),
         ("", "has no table"),
         (",a,b\n" + "".join(f"s{row},1,2\n" for row in range(2001)), "2,001 rows and 2 columns.* limit is 2,000"),
-        (",a,b\n" + "s,1,2\n" * 5000, "over 2,000 rows.* limit is 2,000"),
+        (",a,b\n" + "s,1,2\n" * 5000, "too many rows.* limit is 2,000"),
     ],
     ids=lambda value: value[-30:],
 )
