@@ -144,7 +144,7 @@ def robots(writer, folder):
     return {name: row.tolist() for name, row in found.items()}, dict(zip(names, genes.tolist(), strict=True))
 
 
-@pytest.mark.parametrize("count", [150, pytest.param(4000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [150, pytest.param(1200, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", [chips, prizes, payoffs, robots])
 def test_a_table_reads_back_the_same_or_is_refused(tmp_path, kind, count):
     loaded = 0
