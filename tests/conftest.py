@@ -133,6 +133,10 @@ def tiny_fits(monkeypatch):
     counts = {"fitting._PASSES": 2, "fitting._TASKS": 1, "accuracy._TASKS": 1, "contest._DEALS": 32}
     for name, size in {"of_run.EFFORT": 1e-4, **counts}.items():
         monkeypatch.setattr(f"{values}.{name}", size)
+    # Such a fit, of a run that has hardly been trained, is taken as it is.
+    monkeypatch.setattr(f"{values}.soundness.MOST_LOSS", 1)
+    monkeypatch.setattr("evolution.games.holdem.advice.deciding.GOOD_ENOUGH", 10)
+    monkeypatch.setattr("evolution.games.holdem.advice.deciding.MOST_RISK", 10)
 
 
 @pytest.fixture

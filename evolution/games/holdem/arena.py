@@ -39,8 +39,15 @@ from poker.holdem.strategies.play import play as play_tournaments
 
 _STALLS_WORTH_A_WORD = 0.01
 _BEHAVIOURS = {
-    "open_rate": Behaviour("opens", per="chances_to_open", is_share=True),
-    "call_rate": Behaviour("calls", per="chances_to_call", is_share=True),
+    "open_rate": Behaviour(
+        "opens",
+        per="chances_to_open",
+        is_share=True,
+        about="how often a player goes all-in when nobody has yet in the hand",
+    ),
+    "call_rate": Behaviour(
+        "calls", per="chances_to_call", is_share=True, about="how often a player calls when somebody has gone all-in"
+    ),
 }
 _PAPER_SETTINGS = {
     "evolution": {

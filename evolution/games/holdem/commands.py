@@ -37,7 +37,7 @@ def ranges(
     player: options.Player,
     stacks: Stacks = None,
     level: Annotated[int, Option(help="From 1.")] = 1,
-    after: Annotated[str, Option(metavar="fold,push", help="The actions so far.")] = "",
+    after: Annotated[str, Option(metavar="fold,push", help='The actions so far, or seats: "BB facing CO".')] = "",
     hand: Hand = None,
     config: options.Config = None,
     as_json: options.Json = False,
@@ -83,10 +83,12 @@ def solve(
     values: Values = None,
     hands_left: HandsLeft = None,
     seat: Seat = None,
-    after: Annotated[str | None, Option(metavar="fold,push", help='Show one decision. "" is the first.')] = None,
+    after: Annotated[
+        str | None, Option(metavar="fold,push", help='Show one decision. "" is the first. Also "BB facing CO".')
+    ] = None,
     hand: Hand = None,
     lock: Annotated[
-        list[str] | None, Option(metavar="fold=22+,A2+", help="Fix the decision after some actions.")
+        list[str] | None, Option(metavar="SB=22+,A2+", help="Fix a seat's decision, or the one after some actions.")
     ] = None,
     player: Annotated[str | None, Option("--player", metavar="PLAYER", help="Show what its ranges lose.")] = None,
     level: Annotated[int | None, Option(help="Of --config, --values or --player, from 1.")] = None,

@@ -1,39 +1,17 @@
-"""Reading a spot as a player gives it, and saying it back."""
+"""Saying a spot and a range back to the player who asked."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, shorten
 from evolution.core.findings import Grid, Picture, Section
 from poker.holdem.cards.deck import HAND_NAMES, share_of_holdings
 from poker.holdem.cards.notation import format_range
 from poker.holdem.engine.structure import Blinds
-from poker.holdem.text.names import FOLD, NOT_ASKED, PUSH, seat_name
+from poker.holdem.text.names import PUSH, seat_name
 
-_ACTIONS = {
-    "-": NOT_ASKED,
-    **dict.fromkeys(("fold", "f"), FOLD),
-    **dict.fromkeys(("push", "p", "shove", "jam", "all-in", "allin", "call"), PUSH),
-}
 DEEPEST_ADVICE = 15  # big blinds
-
-
-def read_actions(given: str | Sequence[str], flag: str = "--after") -> list[str]:
-    text = given if isinstance(given, str) else ",".join(map(str, given))
-    actions: list[str] = []
-    for typed in re.findall(r"(?i)all in\b|[^,;\s]+", text):
-        word = re.sub(r"(?<=\w{3})s$", "", typed.lower().replace(" ", "-").replace("pushes", "push"))
-        if word == "limp" or (word == "call" and PUSH not in actions):
-            raise InputError(
-                f"{flag} has {typed!r} for player {len(actions) + 1}, which is a limp, and a limp is not modelled: everyone "
-                "goes all-in or folds. Write push if that player is all-in."
-            )
-        if word not in _ACTIONS:
-            raise InputError(f"{flag} has {shorten(typed)!r}. Give fold or push for each earlier turn: fold,push.")
-        actions.append(_ACTIONS[word])
-    return actions
+TINY_STACK = 1.5  # big blinds. Beside a stack of so few, trained ranges and fitted values are at their worst
 
 
 def described_table(

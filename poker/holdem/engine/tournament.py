@@ -16,6 +16,7 @@ from poker.holdem.engine.table import Action, Table, is_contested
 from poker.jit import inline, lowest_bit, scratch, signed
 
 _CARDS, _COINS, _SEATS, MEMBER_STREAM, _STALL, _LUCK = range(6)  # the random streams of a tournament's seed
+AS_LISTED = -2  # a schedule's `pinned_stack` that draws nothing: its stacks and the players are in order of action
 _WORDS_A_HAND = 1024  # of the stream that luck is measured with
 # The order of action is a window that slides along a tape. Hand `n` of a deal has its players at `stacks[n:]`, so one
 # lane finds its cards and its players, and moving the blinds only copies the first player to the end.
@@ -134,6 +135,10 @@ def _move_blinds(table: Table, players: int) -> None:
 def _draw_seats(seats: Ints, stacks: Ints, first_stacks: Ints, pinned_stack: int, source: Word) -> None:
     """The stacks keep their order round the table. Who has which, and who posts first, are drawn."""
     bits, players = word(source, 0), len(first_stacks)
+    if pinned_stack == AS_LISTED:
+        for turn in range(players):
+            seats[turn], stacks[turn] = turn, first_stacks[turn]
+        return
     for seat in range(players):
         other, bits = below(bits, seat + 1)
         seats[seat] = seats[Word(other)]

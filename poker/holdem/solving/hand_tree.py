@@ -54,6 +54,13 @@ class OneHand:
         turn, all_ins = len(after), [stack for stack, action in zip(self.live, after, strict=False) if action == PUSH]
         return self.posted[turn] < min(self.live[turn], max(self.posted + all_ins))
 
+    def at_stake(self, after: Actions | None = None) -> int:
+        """The effective stack of the player who acts after these actions or, with none given, the deepest of any."""
+        if after is None:
+            return sorted(self.stacks)[-2]
+        rivals = [self.stacks[turn] for turn in contenders(after)] + list(self.stacks[len(after) + 1 :])
+        return min(self.stacks[len(after)], max(rivals, default=0))
+
 
 def contenders(ending: Actions) -> list[int]:
     return [turn for turn, action in enumerate(ending) if action != FOLD]
@@ -144,7 +151,11 @@ class HandTree:
         raise RulesError(f"There is no decision after {','.join(actions)[:80] or 'no action'}: {why}.")
 
 
-def ranges_in(tree: HandTree, player: Player, structure: Structure, level: int) -> Floats:
-    """(decisions, 169): what a player does at each decision. The structure's level must have the hand's blinds."""
+def ranges_in(tree: HandTree, player: Player, structure: Structure, level: int, scale: int = 1) -> Floats:
+    """(decisions, 169): what a player does at each decision.
+
+    The structure's level must have the hand's blinds, where `scale` of the hand's chips are one of the structure's.
+    """
     pushes = ([action == PUSH for action in decision.after] for decision in tree.decisions)
-    return push_chances_at(player, structure, [Spot(level, tree.hand.stacks, after) for after in pushes])[0]
+    stacks = [max(round(stack / scale), 1) for stack in tree.hand.stacks]
+    return push_chances_at(player, structure, [Spot(level, stacks, after) for after in pushes])[0]

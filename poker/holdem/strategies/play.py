@@ -11,7 +11,7 @@ from poker.errors import RulesError
 from poker.holdem.engine.choices import ChoiceCounter
 from poker.holdem.engine.luck import Luck, with_estimated_edge
 from poker.holdem.engine.structure import MAX_SEATS, Schedule, Structure
-from poker.holdem.engine.tournament import MEMBER_STREAM, play_tournament
+from poker.holdem.engine.tournament import AS_LISTED, MEMBER_STREAM, play_tournament
 from poker.holdem.engine.trace import Hand, HandLog, read_hands
 from poker.holdem.strategies.decision_tables import DecisionTables
 from poker.holdem.strategies.field import Field, compile_field
@@ -41,6 +41,13 @@ class Tally(NamedTuple):
     choices: Ints  # (tables, counted seats, 2, 2): as in `ChoiceCounter`
 
 
+class Position(NamedTuple):
+    """A tournament between two hands."""
+
+    stacks: Ints  # of those who are left, in the next hand's order of action
+    played: int  # hands so far
+
+
 def play(
     structure: Structure,
     players: Sequence[Player],
@@ -52,6 +59,7 @@ def play(
     counted: int = 0,
     watcher: tuple[object, ...] | None = None,
     practice: int = 0,
+    start: Position | None = None,
 ) -> Tally:
     """Play `tournaments` at each table, without the GIL.
 
@@ -60,13 +68,15 @@ def play(
     The prizes of the first `corrected` columns have their luck subtracted. If that is 1, the other columns mean nothing.
     The choices of the first `counted` columns are counted.
     `practice` more hands start from scattered stacks, and count only for the watcher.
+    With `start`, the tournaments go on from there, and `tables` has a column for each of its stacks.
     """
     tables, seeds = np.array(tables, np.int64), np.array(seeds, np.uint64)
-    if tables.shape != (len(seeds), structure.seats) or not ((tables >= 0) & (tables < len(players))).all():
-        raise RulesError(f"Each table needs a seed and {structure.seats} indices into the players.")
+    schedule = structure.schedule() if start is None else _going_on_from(start, structure.schedule())
+    if tables.shape != (len(seeds), schedule.seats) or not ((tables >= 0) & (tables < len(players))).all():
+        raise RulesError(f"Each table needs a seed and {schedule.seats} indices into the players.")
     tally = _blank_tally(tables, counted)
     with compiled(players, structure) as forms:
-        field, schedule = compile_field(forms, structure), structure.schedule()
+        field = compile_field(forms, structure)
         # Each mix of types is a kernel to compile, and a trace needs no speed.
         path = Anyone() if isinstance(watcher, HandLog) else fastest_path(forms, structure)
         if isinstance(path, OnlyGenes | DecisionTables) and not (structure.has_antes or corrected or watcher):
@@ -80,6 +90,14 @@ def play(
                 table, seed = tables[generator.integers(len(tables))][None], generator.bit_generator.random_raw(1)
                 _play_tables(field, path, schedule, table, seed, _HANDS_A_START, uncounted, luck, watcher)
     return tally
+
+
+def _going_on_from(start: Position, whole: Schedule) -> Schedule:
+    levels, stacks = whole.levels.copy(), np.array(start.stacks, np.int64)
+    levels[:, -1] = np.clip(levels[:, -1].cumsum() - start.played, 0, levels[:, -1])
+    return whole._replace(
+        seats=len(stacks), chips=int(stacks.sum()), stacks=stacks, pinned_stack=AS_LISTED, levels=levels
+    )
 
 
 def trace_tournament(structure: Structure, players: Sequence[Player], seed: int) -> list[Hand]:

@@ -7,29 +7,31 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evolution.api.arguments import public
+from evolution.core.arrays import Array
 from evolution.core.findings import Finding, Section
 from evolution.core.players import Mixture, Player
 from evolution.files.config_file import ConfigSource, read_config
 from evolution.games.holdem.advice.amounts import Amounts, stacks_or_first
+from evolution.games.holdem.advice.second_opinion import MOST_LOSS, SecondOpinion, second_opinion
 from evolution.games.holdem.arena import HoldemArena, load_holdem
 from evolution.games.holdem.genomes.chart_scope import check_gives_advice
 from evolution.games.holdem.genomes.genome import Genome
 from evolution.games.holdem.one_holding import hand_advice, read_hand
+from evolution.games.holdem.seats import read_actions
 from evolution.games.holdem.spots import (
     by_name,
     decision_name,
     depth_text,
     described_table,
     range_section,
-    read_actions,
 )
 from evolution.players.sources import PlayerSource
 from poker.holdem.cards.deck import share_of_holdings
 from poker.holdem.cards.notation import format_range
-from poker.holdem.solving.hand_tree import OneHand
+from poker.holdem.solving.hand_tree import Actions, OneHand
 from poker.holdem.strategies import forms
 from poker.holdem.strategies.spot import Spot, push_chances
 from poker.holdem.text.names import FOLD, NOT_ASKED, PUSH, seat_name
@@ -47,18 +49,25 @@ def ranges(
 ) -> Finding:
     """What a Hold'em player goes all-in with in one spot.
 
+    For a chart or a network the spot is solved too, under ICM, and against the field of a run that has one. Where the
+    player loses over 0.2% of the prizes, the solver's answer leads.
+
     Args:
         player: As for `evaluate`.
         stacks: Before posting, in order of action, the big blind last. Each is chips, "96k" or "7.5bb".
             By default, the structure's starting stacks.
         level: Of the player's structure, from 1.
-        after: The actions so far: "fold", "push", or "-" for a player who was not asked.
+        after: The actions so far: "fold", "push", or "-" for a player who was not asked. Seats may be named, as
+            "CO push" or "BB facing CO".
         config: A file or mapping whose `[game]` table replaces the player's own structure.
         hand: Say what to do with this hand: "AKs", "AhKd", or "AK" for both kinds.
 
     Returns:
         A finding with each of the `hands`' probability, their `share` of all holdings, and the range as `text`.
-        With `hand`, also the `answer` as a sentence, and `advice`: each hand's `action` and `chance`.
+        Those are the player's. `solver_loss` is the share of the prizes that they lose, and `solver_hands` is the
+        solver's range where that leads. Each is None where it does not apply.
+        With `hand`, also the leading `answer` as a sentence and its `advice`: each hand's `action` and `chance`.
+        `player_advice` has the player's own.
 
     Raises:
         ValueError: The player is unknown, the spot is impossible, or the next player has no choice in it.
@@ -69,16 +78,16 @@ def ranges(
         'KK+, AKs'
     """
     held = None if hand is None else read_hand(hand)
-    loaded, actions = _loaded(player, config), read_actions(after)
+    loaded = _loaded(player, config)
     structure, hero = loaded.arena.settings, loaded.hero
     check_gives_advice(hero, structure)
     blinds = structure.blinds_at(level)
-    spot = Spot(level, stacks_or_first(stacks, structure, blinds.big), [action == PUSH for action in actions])
+    chips = stacks_or_first(stacks, structure, blinds.big)
+    spot = Spot(level, chips, [action == PUSH for action in read_actions(after, len(chips))])
     chances = push_chances(loaded.form, structure, spot)
-    played = _as_played(OneHand(tuple(spot.stacks), blinds), spot.after)
-    still_in = [stack for stack, action in zip(spot.stacks, played, strict=False) if action != FOLD]
-    still_in += spot.stacks[len(played) + 1 :]
-    effective_stack = min(spot.stacks[len(actions)], max(still_in, default=0))
+    table = OneHand(tuple(chips), blinds)
+    played = _as_played(table, spot.after)
+    effective_stack = table.at_stake(played)
     figures, text = described_table(spot.stacks, blinds, effective_stack)
     figures |= {"share": share_of_holdings(chances), "hands": by_name(chances), "text": format_range(chances)}
     notes = []
@@ -90,13 +99,58 @@ def ranges(
             figures["warning"] = warning
             notes.append(f"Warning: {warning}")
     head = Section(text=[loaded.description, *text])
+    opinion = None
+    if isinstance(hero.strategy, Mixture) and loaded.genome.gives_advice:
+        opinion = second_opinion(player, loaded.arena, hero, table, played, chances)
+    solver_leads = opinion is not None and opinion.loss > MOST_LOSS
+    figures["solver_loss"] = opinion.loss if opinion else None
+    figures["solver_hands"] = by_name(opinion.chances) if opinion and solver_leads else None
+    asked = _Asked(hero.name, len(spot.stacks), played, chances, notes)
     if held is None:
-        title = f"{hero.name} in the {seat_name(len(spot.stacks), len(actions))} goes all-in with"
-        body = range_section(title, chances, *notes)
+        body = _whole_range(asked, opinion)
     else:
-        figures |= hand_advice(held, decision_name(len(spot.stacks), played), chances, is_call=PUSH in played)
-        body = Section(text=[*notes, figures["answer"]])
+        advice, body = _one_holding(asked, opinion, held)
+        figures |= advice
     return Finding.of(figures | {"notes": head.text}, hero.name, head, body)
+
+
+class _Asked(NamedTuple):
+    name: str  # the player's
+    players: int
+    after: Actions
+    chances: Array  # the player's
+    notes: list[str]
+
+
+def _whole_range(asked: _Asked, opinion: SecondOpinion | None) -> Section:
+    title = f"{asked.name} in the {seat_name(asked.players, len(asked.after))} goes all-in with"
+    if opinion is None:
+        return range_section(title, asked.chances, *asked.notes)
+    loss = f"{opinion.basis}, its range loses {opinion.loss:.2%} of the prizes here"
+    if opinion.loss <= MOST_LOSS:
+        return range_section(title, asked.chances, *asked.notes, f"{loss}.")
+    return range_section(
+        f"{decision_name(asked.players, asked.after)}: the solver goes all-in with",
+        opinion.chances,
+        f"{title}: {share_of_holdings(asked.chances):.1%} of holdings ({format_range(asked.chances) or 'no hands'}).",
+        f"{loss}, so the range above is the solver's.",
+        *asked.notes,
+    )
+
+
+def _one_holding(asked: _Asked, opinion: SecondOpinion | None, held: list[int]) -> tuple[dict[str, Any], Section]:
+    """The figures and the text. The solver's answer leads if the player's range, or its choice with this hand, is costly."""
+    decision, is_call = decision_name(asked.players, asked.after), PUSH in asked.after
+    own = hand_advice(held, decision, asked.chances, is_call=is_call)
+    if opinion is None or max(opinion.loss, *opinion.losses[held]) <= MOST_LOSS:
+        return own | {"player_advice": own["advice"]}, Section(text=[*asked.notes, own["answer"]])
+    solved = hand_advice(held, decision, opinion.chances, is_call=is_call, gains=opinion.gains)
+    choice = own["answer"].removeprefix(f"{decision}: ").removesuffix(".")
+    why = (
+        f"That is the solver's answer. {asked.name} would {choice}. {opinion.basis}, that loses "
+        f"{opinion.losses[held].max():.2%} of the prizes, and its whole range here loses {opinion.loss:.2%}."
+    )
+    return solved | {"player_advice": own["advice"]}, Section(text=[solved["answer"], why, *asked.notes])
 
 
 def _as_played(hand: OneHand, wants_to_push: Sequence[bool]) -> tuple[str, ...]:

@@ -15,17 +15,18 @@ from evolution.files.config_file import ConfigSource
 from evolution.games.holdem.advice.amounts import Amounts, Prizes, read_table
 from evolution.games.holdem.advice.beside_icm import BesideIcm
 from evolution.games.holdem.advice.bounties import with_bounties
+from evolution.games.holdem.advice.deciding import Question
 from evolution.games.holdem.advice.money import WINNER_TAKES_ALL, Money, at_one_table, given_payouts, prizes_in_words
 from evolution.games.holdem.advice.other_tables import among_tables, read_other_tables
 from evolution.games.holdem.advice.run_values import Moment, RunSpots, check_no_moment, check_one_plain_table
 from evolution.games.holdem.arena import load_holdem
-from evolution.games.holdem.one_holding import hand_advice, read_hand
+from evolution.games.holdem.one_holding import PrizePool, gains_in_money, hand_advice, read_hand
+from evolution.games.holdem.seats import read_actions
 from evolution.games.holdem.spots import (
     by_name,
     decision_name,
     described_table,
     range_section,
-    read_actions,
 )
 from evolution.games.holdem.text.amounts import naming
 from evolution.players.sources import PlayerSource
@@ -34,7 +35,7 @@ from poker.holdem.cards.deck import PRIOR, share_of_holdings
 from poker.holdem.cards.notation import format_range, parse_range
 from poker.holdem.solving.equilibrium import Solution, solve_hand
 from poker.holdem.solving.gains import regrets
-from poker.holdem.solving.hand_tree import HandTree, OneHand, ranges_in
+from poker.holdem.solving.hand_tree import Actions, HandTree, OneHand, ranges_in
 from poker.holdem.text.names import PUSH, seat_name
 
 Locks = Mapping[str, str] | Sequence[str]
@@ -89,13 +90,15 @@ def solve(
         progressive: A knock-out pays half of a bounty, and the other half goes on the winner's head.
         other_bounty: The average on a head at the other tables. It is needed if the bounties at this table differ.
         values: A run, which gives the structure. Endings are worth what its play makes of them. The first call fits
-            that, in a minute or two, and keeps it in the run's folder.
+            that, in a minute or two, and keeps it in the run's folder. If the run was trained against a field, the
+            other seats play as that field does, in this hand too.
         hands_left: With `values`: the hands left at this level, this one included. By default, half of them.
         seat: With the `values` of a run trained against a field: who has its edge, as "BTN" or a stack's number from 1.
             By default, the player whose decision is shown, or else the first to act.
-        after: Show the decision after these actions, with each hand's gain.
+        after: Show the decision after these actions, with each hand's gain: "fold,push", "CO push" or "BB facing CO".
         hand: Say what to do there with this hand: "AKs", "AhKd", or "AK" for both kinds. With no `after`, the first to act holds it.
         lock: Ranges to fix, by the actions before each: {"fold": "22+, A2+"}, or as text, ["fold=22+, A2+"].
+            A decision may be named as for `after`. A seat alone, as "SB", is its decision in the hand that is shown.
         player: Also find what this player's ranges lose against the solution.
         level: The level whose blinds are taken from `config` or `values`, and at which `player` is asked.
         config: A structure, which gives whichever of the stacks, blinds and payouts are left out.
@@ -104,15 +107,16 @@ def solve(
     Returns:
         A finding with `decisions` (each with `after`, `share`, `hands` and `gains`), each seat's `values`, and the
         `gap`: the most that one player could gain by another range. All but `share` and `hands` are shares of the
-        payouts listed, even with bounties. The `notes` say what was assumed.
-        With `hand`, also the `answer` as a sentence, and `advice`: each hand's `action`, `chance` and `gain`.
-        With `values`, also the `fit` (its `error` and `icm_error`), `values_before` and `icm_before`, and for each
+        payouts listed, even with bounties. `gain_amounts` has the gains in the payouts' own unit. The `notes` say what was assumed.
+        With `hand`, also the `answer` as a sentence, and `advice`: each hand's `action`, `chance`, `gain` and
+        `gain_amount`.
+        With `values`, also the `fit` (its `error` and `icm_error`), a gain's `gain_error`, `values_before` and `icm_before`, and for each
         decision its `icm_share`, with the hands that are `added` to ICM's range and `dropped` from it.
 
     Raises:
         ValueError: An amount cannot be read, the prizes rise or outnumber the players at all the tables, there is not
             one bounty for each stack, a decision that is named does not exist, or the spot is not of the structure of
-            `values`.
+            `values`. Or that run plays too poorly, or its values are too rough to decide the hand.
 
     Example:
         >>> first = solve([4500, 4500, 4500], "300/600").figures["decisions"][0]
@@ -126,10 +130,13 @@ def solve(
     )
     table = OneHand(tuple(typed.stacks), typed.blinds)
     tree = HandTree(table)
-    shown, locked = None if after is None else tree.find(read_actions(after)), _read_locks(tree, lock)
+    shown = None if after is None else tree.find(read_actions(after, tree.players))
     held = None if hand is None else read_hand(hand)
     if held and shown is None:
         shown = _first_decision(tree)
+    actions = None if shown is None else tree.decisions[shown].after
+    locked = _read_locks(tree, lock, () if actions is None else (*actions, PUSH))
+    lock_notes = [f"Locked: {decision_name(tree.players, tree.decisions[number].after)}." for number in locked]
     if spots:
         check_one_plain_table(
             others=others,
@@ -140,7 +147,8 @@ def solve(
             progressive=progressive or None,
             other_bounty=other_bounty,
         )
-        money = spots.money(typed, payouts, moment, 0 if shown is None else int(tree.turns[shown]), progress)
+        money, question, solution = spots.solve(Question(tree, locked, shown, held), typed, payouts, moment, progress)
+        locked, paid = question.locked, given_payouts(payouts, config, is_one_table=True)
     else:
         check_no_moment(moment)
         elsewhere = read_other_tables(typed, others, players_left, average_stack, includes_table)
@@ -151,12 +159,13 @@ def solve(
             money, paid, tree.players, elsewhere, bounties=bounties, progressive=progressive, other_bounty=other_bounty
         )
         money.notes.extend(filter(None, [typed.note, paid and paid.note]))
-    solution = solve_hand(tree, money.worth, locked, asked=shown)
-    figures, text = described_table(table.stacks, table.blinds, sorted(table.stacks)[-2], typed.scale)
-    decisions = [_decision_figures(solution, number, number in locked) for number in range(len(tree.decisions))]
+        solution = solve_hand(tree, money.worth, locked, asked=shown)
+    pool = PrizePool(sum(money.prizes), paid.unit if paid else "")
+    figures, text = described_table(table.stacks, table.blinds, table.at_stake(actions), typed.scale)
+    decisions = [_decision_figures(solution, number, number in locked, pool) for number in range(len(tree.decisions))]
     figures |= {"payouts": money.prizes, **money.figures, "decisions": decisions}
     figures |= {"values": solution.values.tolist(), "gap": solution.gap}
-    text += [_basis_in_words(solution, money, bool(locked)), *money.notes]
+    text += [_basis_in_words(solution, money, bool(locked)), *lock_notes, *money.notes]
     loss_text = []
     if player is not None:
         name, chances = _players_ranges(player, tree, money.prizes, level, config)
@@ -166,10 +175,9 @@ def solve(
             decision |= {"player_share": share_of_holdings(pushes), "player_loss": float(loss @ PRIOR)}
         figures["player_losses"] = by_seat.tolist()
         loss_text = [_loss_in_words(solution, name, by_seat, None if shown is None else decisions[shown])]
-    if shown is None:
+    if shown is None or actions is None:
         body = _every_decision(solution, decisions, loss_text)
     elif held:
-        actions = tree.decisions[shown].after
         named = decision_name(tree.players, actions) + (" (locked)" if shown in locked else "")
         figures |= hand_advice(
             held,
@@ -178,10 +186,11 @@ def solve(
             is_call=PUSH in actions,
             gains=solution.gains[shown],
             decimals=3 + _more_decimals(solution),
+            pool=pool,
         )
-        body = Section(text=[*loss_text, figures["answer"]])
+        body = Section(text=[*loss_text, figures["answer"], *gains_in_money(figures["advice"], PUSH in actions, pool)])
     else:
-        body = _one_decision(solution, shown, loss_text)
+        body = _one_decision(solution, shown, loss_text, pool)
     sections = [Section(text=text), body]
     if spots:
         beside = BesideIcm(solution, money.prizes, locked, shown)
@@ -198,17 +207,18 @@ def _first_decision(tree: HandTree) -> int:
     return 0
 
 
-def _read_locks(tree: HandTree, locks: Locks) -> dict[int, Array]:
+def _read_locks(tree: HandTree, locks: Locks, line: Actions) -> Mapping[int, Array]:
+    """A seat's name alone means its decision on this `line` of actions."""
     texts = [f"{after}={hands}" for after, hands in locks.items()] if isinstance(locks, Mapping) else locks
     locked = {}
     for text in [texts] if isinstance(texts, str) else texts:
         actions, equals, hands = text.partition("=")
         if not equals:
             raise InputError(
-                f'--lock is {shorten(text)!r}. Give the actions, = and a range: "fold=22+,A2+" or "=random".'
+                f'--lock is {shorten(text)!r}. Give a seat or the actions before it, = and a range: "SB=22+,A2+" or "=random".'
             )
         with naming(f"--lock {shorten(text, 40)!r}", InputError):
-            number = tree.find(read_actions(actions, "--lock"))
+            number = tree.find(read_actions(actions, tree.players, "--lock", line))
             if number in locked:
                 raise RulesError("that decision is locked twice. Keep one")
             locked[number] = parse_range(hands)
@@ -227,7 +237,7 @@ def _players_ranges(
     return loaded.hero.name, ranges_in(tree, arena.engine_player(loaded.hero.strategy), asked, level)
 
 
-def _decision_figures(solution: Solution, number: int, is_locked: bool) -> dict[str, Any]:
+def _decision_figures(solution: Solution, number: int, is_locked: bool, pool: PrizePool) -> dict[str, Any]:
     after, chances = solution.tree.decisions[number].after, solution.ranges[number]
     return {
         "after": list(after),
@@ -238,6 +248,7 @@ def _decision_figures(solution: Solution, number: int, is_locked: bool) -> dict[
         "text": format_range(chances),
         "hands": by_name(chances),
         "gains": by_name(solution.gains[number]),
+        "gain_amounts": by_name(solution.gains[number] * pool.total),
     }
 
 
@@ -259,10 +270,12 @@ def _basis_in_words(solution: Solution, money: Money, has_locks: bool) -> str:
     )
 
 
-def _one_decision(solution: Solution, number: int, text: list[str]) -> Section:
+def _one_decision(solution: Solution, number: int, text: list[str], pool: PrizePool) -> Section:
     more = _more_decimals(solution)
     unit = f"units of {0.01 / 10**more:.{more}%}" if more else "percent"
     note = f"Under each hand is what pushing gains over folding, in {unit} of the prizes."
+    if pool.is_money:
+        note += f" In their own unit, 1.00 there is {pool.amount(0.01 / 10**more)}."
     title = f"{decision_name(solution.tree.players, solution.tree.decisions[number].after)}, all-in with"
     return range_section(title, solution.ranges[number], note, *text, gains=solution.gains[number] * 10**more)
 

@@ -49,11 +49,11 @@ class Contest:
         return bool(np.ptp(self.structure.prize_shares) == 0)
 
     @cached_property
-    def _forms(self) -> list[Form]:
+    def forms(self) -> list[Form]:
         return [player.compiled(self.structure) for player in self.players]
 
     def has(self, kind: type[Form]) -> bool:
-        return any(isinstance(form, kind) for form in self._forms)
+        return any(isinstance(form, kind) for form in self.forms)
 
 
 class Starts(NamedTuple):
@@ -70,7 +70,7 @@ def first_hands(contest: Contest, count: int, generator: np.random.Generator) ->
     heros_stacks = np.full(count, structure.seat - 1) if structure.seat else generator.integers(seats, size=count)
     stacks = np.array(structure.first_stacks)[(heros_stacks[:, None] + np.arange(seats)) % seats]
     tables = Tables(stacks, generator.integers(seats, size=count), np.zeros(count, np.int64))
-    return Starts(tables, _seating(contest, count, generator))
+    return Starts(tables, drawn_seating(contest, count, generator))
 
 
 def scattered_hands(contest: Contest, count: int, generator: np.random.Generator) -> Starts:
@@ -83,7 +83,9 @@ def scattered_hands(contest: Contest, count: int, generator: np.random.Generator
     levels, begins = generator.integers(len(clock.ends), size=count), np.append(0, clock.ends[:-1])
     played = generator.integers(begins[levels], np.append(clock.ends[:-1], begins[-1] + 1)[levels])
     stacks = _scattered_stacks(structure, is_in, clock.blinds[levels, 1], generator)
-    return Starts(Tables(stacks, generator.integers(seats, size=count), played), _seating(contest, count, generator))
+    return Starts(
+        Tables(stacks, generator.integers(seats, size=count), played), drawn_seating(contest, count, generator)
+    )
 
 
 def _scattered_stacks(structure: Structure, is_in: Array, big_blinds: Array, generator: np.random.Generator) -> Array:
@@ -104,7 +106,8 @@ def _scattered_stacks(structure: Structure, is_in: Array, big_blinds: Array, gen
     return np.asarray(whole * units)
 
 
-def _seating(contest: Contest, count: int, generator: np.random.Generator) -> Seating:
+def drawn_seating(contest: Contest, count: int, generator: np.random.Generator) -> Seating:
+    """The run's own player is in the first seat, and the others are in any order."""
     players = contest.lineups[generator.choice(len(contest.lineups), count, p=contest.chances)].astype(np.int64)
     players[:, 1:] = generator.permuted(players[:, 1:], axis=1)
     return Seating(players, generator.bit_generator.random_raw(count))

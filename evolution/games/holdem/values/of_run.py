@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from evolution.core.blas import one_blas_thread
 from evolution.core.errors import InputError, validated
-from evolution.core.players import Opposition, Script
+from evolution.core.players import Opposition, Player, Script
 from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.files.disk import MAX_BYTES, read_bytes, to_json, write_text
@@ -24,6 +24,7 @@ from evolution.games.holdem.values.accuracy import Accuracy, measure_accuracy
 from evolution.games.holdem.values.contest import Contest
 from evolution.games.holdem.values.fitting import fit_values
 from evolution.games.holdem.values.model import StackValues
+from evolution.games.holdem.values.soundness import loss_a_hand
 from evolution.play.seating import lineups_to_draw
 from evolution.players.loading import load_players
 from evolution.runs.config import Plan
@@ -75,12 +76,22 @@ class ValuedRun:
         """Whom it was trained against. Empty, if it played its own kind."""
         return self._plan.opponent_names
 
+    @property
+    def seed(self) -> Seed:
+        return Seed(self._plan.seed) / "values"
+
     def values(self, progress: OnProgress) -> RunValues:
         digest = self._digest()
         if found := self._stored(digest) or _unstored.get(digest):
             return found
         with _only_fitter(self.run.path / _LOCK, progress), one_blas_thread():
             return self._stored(digest) or self._fit(digest, progress)
+
+    def loss_a_hand(self) -> float:
+        """What its player gives up among its own copies, as `soundness` measures it."""
+        if (digest := self._digest()) not in _losses:
+            _losses[digest] = loss_a_hand(self.contest(), self.seed / "soundness").mean
+        return _losses[digest]
 
     def _digest(self) -> str:
         """Of the player, the structure and the field, of any code of the user's among them, and of how we fit."""
@@ -100,7 +111,7 @@ class ValuedRun:
     def _fit(self, digest: str, progress: OnProgress) -> RunValues:
         what = f"Fitting the values of {self.run.path}, once"
         progress(what, None)
-        contest, seed = self.contest(), Seed(self._plan.seed) / "values"
+        contest, seed = self.contest(), self.seed
         if self._digest() != digest:
             raise InputError(f"{self.run.path} changed while it was being read. Repeat the command.")
         jobs = 1 if contest.calls_python else None
@@ -117,15 +128,19 @@ class ValuedRun:
 
     def contest(self) -> Contest:
         loaded = load_players([self.run.path.absolute()])
-        arena = cast("HoldemArena", loaded.arena)
-        strategies, lineups, chances = [loaded.hero.strategy], np.zeros((1, self.structure.seats), int), np.ones(1)
+        return self.contest_in(cast("HoldemArena", loaded.arena), loaded.hero)
+
+    def contest_in(self, arena: "HoldemArena", hero: Player) -> Contest:
+        """The run's player, as loaded in this arena, among its field or its own copies."""
+        strategies, lineups, chances = [hero.strategy], np.zeros((1, arena.settings.seats), int), np.ones(1)
         if self.field:
-            field = self._opposition()
+            field, home = self._opposition(), type(arena)(self.structure)
             others, chances = lineups_to_draw(arena, field)
-            strategies += [player.strategy for player in field.players]
+            is_at_home = arena.settings == self.structure
+            strategies += [(player if is_at_home else arena.receive(player, home)).strategy for player in field.players]
             lineups = np.insert(others + 1, 0, 0, axis=1)
         calls_python = any(isinstance(strategy, Script) and strategy.is_python for strategy in strategies)
-        return Contest(self.structure, list(map(arena.engine_player, strategies)), lineups, chances, calls_python)
+        return Contest(arena.settings, list(map(arena.engine_player, strategies)), lineups, chances, calls_python)
 
     def _opposition(self) -> Opposition:
         """Seated as in training."""
@@ -136,6 +151,7 @@ class ValuedRun:
         return Opposition.drawn(tables, [1.0] * len(tables))
 
 
+_losses: dict[str, float] = {}  # by digest, for a program that asks about many spots
 _unstored: dict[str, RunValues] = {}  # by digest: those whose folder could not be written to
 
 

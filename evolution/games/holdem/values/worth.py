@@ -24,8 +24,21 @@ class FittedWorth(Worth):
         """With `before`, the hand is over, so the blinds and the clock move on."""
         chips = stacks.reshape(-1, stacks.shape[-1])
         players, is_in, is_over = chips.shape[1], chips > 0, before is not None
-        whole = np.maximum(np.rint(chips / self.scale), is_in).astype(np.int64, order="C")
+        whole = self.in_whole_chips(chips)
         first = (is_in.argmax(axis=1) + is_over) % players
         values, icm = self.fitted.of(Tables(whole, first, np.full(len(chips), self.played + is_over)), self.hero)
-        pool = self.prizes[:players].sum() / self.fitted.structure.prize_shares[:players].sum()
-        return np.asarray(icm_values(stacks, self.prizes, before) + pool * (values - icm).reshape(stacks.shape))
+        beyond_icm = self.pool(players) * (values - icm).reshape(stacks.shape)
+        return np.asarray(icm_values(stacks, self.prizes, before) + beyond_icm)
+
+    def in_whole_chips(self, stacks: Array) -> Array:
+        """Of the structure."""
+        return np.asarray(np.maximum(np.rint(stacks / self.scale), stacks > 0).astype(np.int64, order="C"))
+
+    def pool(self, players: int) -> float:
+        """The structure's whole prize pool, as a share of `prizes`."""
+        return float(self.prizes[:players].sum() / self.fitted.structure.prize_shares[:players].sum())
+
+    def is_in_doubt(self, stacks: Array) -> Array:
+        """For each row of (tables, players), whether those who are left still have different prizes to play for."""
+        prizes = self.fitted.structure.prize_shares
+        return np.asarray(prizes[np.count_nonzero(stacks, axis=1) - 1] < prizes[0])

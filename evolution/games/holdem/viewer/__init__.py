@@ -6,7 +6,7 @@ from evolution.core.findings import Section
 from evolution.core.players import Mixture, Player
 from evolution.games.holdem.genomes.by_situation import HoldemGenome
 from evolution.games.holdem.genomes.genome import RARELY, Genome
-from evolution.games.holdem.spots import DEEPEST_ADVICE
+from evolution.games.holdem.spots import DEEPEST_ADVICE, TINY_STACK
 from poker.holdem.cards.deck import HAND_NAMES, HOLDINGS_PER_HAND
 from poker.holdem.strategies.spot import MAX_STACK
 from poker.holdem.text.names import seat_name
@@ -30,6 +30,8 @@ def viewer_sections(genome: Genome, player: Player) -> list[Section]:
         "seats": {count: [seat_name(count, turn) for turn in range(count)] for count in range(2, structure.seats + 1)},
         "most_chips": MAX_STACK,
         "deepest": DEEPEST_ADVICE,
+        "tiny": TINY_STACK,
+        "payouts": structure.payouts,
     }
     text = ["Give the level, everyone's chips before posting, your seat and the action so far."]
     if (

@@ -71,14 +71,48 @@ function showControls(spot, table, seats, typingIn) {
   });
 }
 
+// The command that solves the spot.
+function solveCommand(spot, { blinds, stacks }) {
+  const words = ["evopoker solve", `--stacks "${stacks.join("; ")}"`, `--blinds ${blinds.small}/${blinds.big}`];
+  if (blinds.ante) words.push(`--ante ${blinds.ante < blinds.big ? blinds.ante : `"${blinds.ante} each"`}`);
+  if (blinds.big_ante) words.push(`--big-blind-ante ${blinds.big_ante}${blinds.ante_first ? " --ante-first" : ""}`);
+  if (data.payouts.length > 1) words.push(`--payouts "${data.payouts.join("; ")}"`);
+  const after = spot.after.map((action) => (action === "push" ? "push" : "fold"));
+  words.push(`--after "${after.join(",") || `${data.seats[stacks.length][0]} first in`}"`);
+  if (data.hands.includes(spot.hand)) words.push(`--hand ${spot.hand}`);
+  return words.join(" ");
+}
+
+// Why a trained player's range is not to be trusted in this spot, or "" if nothing speaks against it.
+function whyNoVerdict(table, seats) {
+  const tiny = table.stacks.findIndex((stack) => stack <= data.tiny * table.blinds.big);
+  if (tiny >= 0) return `${seats[tiny]} has a tiny stack`;
+  return table.makesSidePot() ? "A call would make a side pot" : "";
+}
+
+// A small number with no unit may have been meant in big blinds.
+function unitNote(spot, table, seats) {
+  const turn = spot.stacks.findIndex((text, turn) => /^\s*\d{1,2}\s*$/.test(text) && table.stacks[turn] < table.blinds.big);
+  const chips = table.stacks[turn];
+  return chips ? `${seats[turn]}'s ${chips} is read as chips. For ${chips} big blinds, write ${chips}bb.` : "";
+}
+
 function showAnswer(spot, table, seats) {
   const { chances, situation } = ASK[data.player.kind](data.player, table), verb = table.pushers.length ? "call" : "push";
   const advice = (chance) => (chance > 0.995 ? verb : chance < 0.005 ? "fold" : `${verb} ${Math.round(100 * chance)}% of the time`);
   const share = sum(chances.map((chance, hand) => chance * data.holdings[hand])) / sum(data.holdings);
   const facing = table.pushers.length ? `facing ${table.pushers.map((turn) => seats[turn]).join(" and ")}` : "first in";
   const chosen = data.hands.indexOf(spot.hand);
-  element("answer").textContent = `${seats[table.turn]} ${facing}: ${verb} with ${(100 * share).toFixed(1)}% of holdings, and fold the rest.`;
-  element("advice").textContent = chosen < 0 ? "Choose your hand in the grid." : `${spot.hand}: ${advice(chances[chosen])}.`;
+  const doubt = whyNoVerdict(table, seats), summary = element("range").querySelector("summary");
+  element("answer").textContent = doubt
+    ? `${doubt}, and a trained player is often wrong there. Solve this spot with:`
+    : `${seats[table.turn]} ${facing}: ${verb} with ${(100 * share).toFixed(1)}% of holdings, and fold the rest.`;
+  element("command").textContent = solveCommand(spot, table);
+  element("command").hidden = !doubt;
+  if (!doubt || summary.hidden || !element("grid").children.length) element("range").open = !doubt;  // else as the user left it
+  summary.hidden = !doubt;
+  const opening = doubt ? `With ${spot.hand}, this player would` : `${spot.hand}:`;
+  element("advice").textContent = chosen < 0 ? "Choose your hand in the grid." : `${opening} ${advice(chances[chosen])}.`;
   element("verb").textContent = verb;
   element("grid").replaceChildren(...data.hands.map((hand, number) => {
     const cell = make("button", { id: `hand${hand}`, title: `${hand}: ${advice(chances[number])}`, ariaPressed: String(number === chosen), onclick: () => goTo({ ...spot, hand }) }, hand);
@@ -109,17 +143,24 @@ function show(typingIn = null) {
   const spot = spotInAddress(), blinds = data.levels[spot.level - 1], focused = document.activeElement?.id;
   const stacks = spot.stacks.map((text) => chipsOf(text, blinds.big)), seats = data.seats[stacks.length];
   const table = new Table(blinds, stacks.map((chips) => chips || 0), spot.after.map((action) => action === "push"));
-  const unread = stacks.findIndex(Number.isNaN), hasAnswer = unread < 0 && table.isAsked(table.turn);
+  const unread = stacks.findIndex(Number.isNaN), coversBlind = stacks.some((chips) => chips >= blinds.big);
+  const hasAnswer = unread < 0 && coversBlind && table.isAsked(table.turn);
   showControls(spot, table, seats, typingIn);
   element("pushers").replaceChildren();
-  element("range").hidden = !hasAnswer;
+  element("range").hidden = element("command").hidden = !hasAnswer;
+  element("unit").textContent = unitNote(spot, table, seats);
   if (hasAnswer) showAnswer(spot, table, seats);
   else if (unread >= 0) element("answer").textContent = `${seats[unread]}'s chips cannot be read. Write them like 4500, 96k or 7.5bb, and leave out busted players.`;
+  else if (!coversBlind) element("answer").textContent = `Nobody can cover the big blind of ${blinds.big}. Give the stacks in chips, or with their unit: 8bb or 8k.`;
   else showNoChoice(spot, table, seats);
   if (focused) element(focused)?.focus();
 }
 
 element("viewer").addEventListener("change", ({ target }) => target.matches("select") && goTo(spotInControls()));
 addEventListener("popstate", () => show());
-addEventListener("pageshow", () => show());
+addEventListener("pageshow", ({ persisted }) => {
+  show();
+  const hasSpot = ["level", "stacks", "after", "hand"].some((key) => new URLSearchParams(location.search).has(key));
+  if (hasSpot && !persisted) element("viewer").closest("section").scrollIntoView();
+});
 show();

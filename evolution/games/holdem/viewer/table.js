@@ -39,6 +39,12 @@ class Table {
     return this.posted(turn) < Math.min(this.live(turn), this.highest);
   }
 
+  // Whether going all-in now makes a side pot: three or more are in, and two of them can bet more than another.
+  makesSidePot() {
+    const stakes = [...this.staying, this.turn].map((turn) => this.live(turn)).sort((one, other) => one - other);
+    return stakes.length > 2 && stakes[0] < stakes.at(-2);
+  }
+
   spotAmong(spots, pusher, facing, turn = this.turn) {
     const wanted = String([this.players, turn, pusher, facing]);
     return spots.findIndex((spot) => String(spot) === wanted);

@@ -1,11 +1,12 @@
 """The report's viewer, in a browser, against the engine."""
 
 import json
+import shlex
 
 import numpy as np
 import pytest
 
-from evolution.core.findings import Page
+from evolution.core.findings import Page, Section
 from evolution.core.players import Mixture, Player
 from evolution.games.holdem.arena import HoldemArena
 from evolution.reporting.pages import write_page
@@ -27,14 +28,15 @@ def query_of(spot):
     return f"?level={spot.level}&stacks={','.join(map(str, spot.stacks))}&after={after}"
 
 
-def opened(page, folder, genome, table, visits=None):
+def opened(page, folder, genome, table, visits=None, lines_above=0):
     """The viewer of a random player, whose every gene therefore matters."""
     arena = HoldemArena(Structure(**table)).with_genome(genome)
     genes = arena.roles[0].space.sample(1, np.random.default_rng(1))
     if genome.startswith("network"):
         genes /= 10  # with the largest weights, it would play every hand or none
     player = Player("random", Mixture.even(genes), genes[0], visits)
-    page.goto(write_page(Page(title="Viewer", sections=arena.explorer(player)), folder / "viewer.html").as_uri())
+    sections = [Section(text=["A long report."] * lines_above), *arena.explorer(player)]
+    page.goto(write_page(Page(title="Viewer", sections=sections), folder / "viewer.html").as_uri())
     return arena.engine_player(player.strategy), arena.settings
 
 
@@ -66,7 +68,8 @@ def test_it_answers_as_the_engine_does_on_random_spots(page, tmp_path, genome, t
     # In one call, so that the browser paints none of them.
     grids = json.loads(page.evaluate(f"queries => JSON.stringify(queries.map({ASK}))", list(map(query_of, spots))))
     for spot, shown, expected, has_choice in zip(spots, grids, chances, asked, strict=True):
-        assert shown == (expected.tolist() if has_choice else None), spot
+        covers_blind = max(spot.stacks) >= structure.blinds_at(spot.level).big
+        assert shown == (expected.tolist() if has_choice and covers_blind else None), spot
 
 
 def test_typed_chips_give_the_engines_range_and_back_restores_the_spot(page, tmp_path):
@@ -135,3 +138,44 @@ def test_choosing_the_big_blind_asks_who_went_all_in(page, tmp_path):
         "stacks=150,1500,1000&after=push,fold": "BB has already posted enough to see the showdown. Who went all-in?",
     }.items():
         assert page.evaluate(ASK, f"?level=3&{query}") is None and page.inner_text("#answer") == answer
+
+
+@pytest.mark.parametrize(
+    ("table", "stacks", "after", "why"),
+    [
+        (BIG_BLIND_ANTE | {"payouts": [5, 3, 2], "ante_first": True}, [3000, 2000, 500], [], "BB has a tiny stack"),
+        (ANTES, [900, 2000, 3000], [True, True], "A call would make a side pot"),
+    ],
+)
+def test_a_tiny_stack_or_a_side_pot_gets_the_command_that_solves_it(
+    page, evopoker, tmp_path, table, stacks, after, why
+):
+    structure = opened(page, tmp_path, "genes", table)[1]
+    page.evaluate(ASK, query_of(Spot(2, stacks, after)) + "&hand=K8o")
+    assert (
+        page.inner_text("#answer").startswith(why) and not page.is_visible("#grid") and not page.is_visible("#advice")
+    )
+    solved = evopoker("solve --json", *shlex.split(page.inner_text("#command"))[2:]).json
+    assert (solved["stacks"], solved["payouts"]) == (stacks, list(structure.payouts))
+    assert str(structure.blinds_at(2)) in solved["notes"][0] and "K8o" in solved["answer"]
+    page.click("#range summary")
+    page.click("#handAA")
+    assert page.inner_text("#advice").startswith("With AA, this player would")
+    page.evaluate(ASK, "?level=2&stacks=3000,3000,3000&after=push")
+    assert page.is_visible("#grid") and not page.is_visible("#command") and not page.is_visible("#range summary")
+
+
+def test_a_stack_of_8_is_said_to_be_chips(page, tmp_path):
+    opened(page, tmp_path, "genes", ANTES)
+    page.evaluate(ASK, "?level=3&stacks=2000,8,1500")
+    assert page.inner_text("#unit") == "SB's 8 is read as chips. For 8 big blinds, write 8bb."
+    assert page.evaluate(ASK, "?level=3&stacks=12,8,10") is None and "Nobody can cover" in page.inner_text("#answer")
+    assert page.evaluate(ASK, "?level=3&stacks=12bb,8bb,10bb") and not page.inner_text("#unit")
+
+
+def test_a_saved_spot_opens_at_the_viewer(page, tmp_path):
+    opened(page, tmp_path, "genes", ANTES, lines_above=150)
+    top = "document.getElementById('answer').getBoundingClientRect().top"
+    assert page.evaluate(top) > 3000
+    page.goto(page.url + "?level=3&stacks=2000,1500,1000")
+    page.wait_for_function(f"0 < {top} && {top} < innerHeight")

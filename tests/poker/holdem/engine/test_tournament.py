@@ -10,11 +10,12 @@ from poker.errors import RulesError
 from poker.holdem.cards.deck import CARD_NAMES, HAND_OF_CARDS
 from poker.holdem.cards.groups import GROUP_OF_HAND
 from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.trace import HandLog, read_hands
 from poker.holdem.strategies.banded_chart import BandedCharts, Layout
 from poker.holdem.strategies.forms import Chromosomes, RandomGenes
 from poker.holdem.strategies.genes import SETTLED, chromosome
 from poker.holdem.strategies.paths import Anyone, AskedAmongTables, fastest_path
-from poker.holdem.strategies.play import play, trace_tournament
+from poker.holdem.strategies.play import Position, play, trace_tournament
 from poker.holdem.strategies.rules import SCRIPTS, RuleBook, script
 from poker.holdem.strategies.valued_chart import BRED, WEIGHT_SCALE, ValuedCharts, View
 from poker.holdem.strategies.valued_fitting import first_guess
@@ -221,3 +222,13 @@ def test_tables_that_would_read_out_of_bounds_are_refused():
         play(PAPER, [NEVER], np.ones((1, 10), int), [0], tournaments=1)
     with pytest.raises(RulesError, match="0 to 13"):
         one_table([chromosome([14] * 16)] * 10, 1)
+
+
+@pytest.mark.parametrize(("played", "levels"), [(0, [1, 1, 1, 2]), (2, [1, 2, 2, 2]), (4, [2, 2, 3, 3]), (9, [3] * 4)])
+def test_a_tournament_goes_on_from_a_given_position(played, levels):
+    structure = Structure(seats=5, hands_per_level=3, levels=[(1, 2), (2, 4), (3, 6)])
+    log, start = HandLog.blank(structure), Position(np.array([900, 1600, 2500]), played)
+    play(structure, [NEVER], np.zeros((1, 3), int), np.zeros(1), tournaments=1, watcher=log, start=start)
+    hands = read_hands(structure, log)
+    assert (hands[0].stacks, hands[0].seats, hands[1].seats) == ((900, 1600, 2500), (0, 1, 2), (1, 2, 0))
+    assert [hand.level for hand in hands[:4]] == levels

@@ -71,3 +71,19 @@ def test_the_other_tables_keep_their_chips_whatever_pot_was_won_since_the_count(
 @pytest.mark.parametrize(("left", "shape"), [(10, 2.9), (27, 2.8), (100, 2.6), (101, 2.0)])
 def test_assumed_stacks_have_the_shape_of_real_fields(left, shape):
     assert gamma.fit(usual_stacks(500, 1e6, left), floc=0)[0] == pytest.approx(shape, abs=0.03)
+
+
+def test_only_the_chips_that_the_decision_can_win_or_lose_are_at_stake():
+    deep = "45bb,8bb,50bb,45bb"
+    assert not holdem.solve(deep, after="fold,push,fold").figures["is_too_deep"]
+    assert "45 big blinds are at stake" in str(holdem.solve(deep, after="fold,push").figures["notes"])
+
+
+def test_gains_are_given_in_the_prizes_own_unit():
+    spot = {"stacks": "10bb,10bb", "after": "push", "payouts": ["$700", "$300"]}
+    found = holdem.solve(hand="AA", **spot)
+    (advice,) = found.figures["advice"]
+    # Aces win about 85% of a pot that is worth $400, and a fold keeps 9 of its 20 big blinds.
+    assert advice["gain_amount"] == pytest.approx(400 * (0.85 - 0.45), abs=3)
+    assert f"In the prizes' own unit, calling with AA gains ${advice['gain_amount']:.2f}." in str(found)
+    assert "1.00 there is $10.00" in str(holdem.solve(**spot))

@@ -39,6 +39,7 @@ def test_anything_but_one_hand_is_refused(typed):
 def test_solve_answers_in_a_sentence(evopoker):
     found = evopoker(f"{BUBBLE} --after push --hand AhKh --json").json
     (advice,) = found["advice"]
+    assert advice.pop("gain_amount") == pytest.approx(100 * advice["gain"])
     assert advice == {"hand": "AKs", "action": "fold", "chance": 0, "gain": pytest.approx(-0.024, abs=0.002)}
     sentence = f"BTN facing CO: fold AKs (calling is worse than folding by {-advice['gain']:.3%} of the prizes)."
     assert found["answer"] == sentence == evopoker(f"{BUBBLE} --after push --hand AhKh").out.splitlines()[-1]

@@ -106,7 +106,7 @@ def test_a_changed_player_or_a_damaged_fit_is_fitted_again(run, fits):
 def test_a_folder_that_cannot_be_written_to_still_answers(run, fits):
     for name in (FILE, ".values-lock"):  # which stops even a user who may write anywhere
         (run / name).mkdir()
-    assert "could not be written" in deal(run)["notes"][-1] and deal(run) and len(fits) == 1
+    assert "could not be written" in str(deal(run)["notes"]) and deal(run) and len(fits) == 1
 
 
 def test_two_commands_at_once_make_one_fit(run, fits):
