@@ -132,8 +132,9 @@ def _whole_range(asked: _Asked, opinion: SecondOpinion | None) -> Section:
     return range_section(
         f"{decision_name(asked.players, asked.after)}: the solver goes all-in with",
         opinion.chances,
-        f"{title}: {share_of_holdings(asked.chances):.1%} of holdings ({format_range(asked.chances) or 'no hands'}).",
-        f"{loss}, so the range above is the solver's.",
+        f"{title}: {share_of_holdings(asked.chances):.1%} of holdings",
+        format_range(asked.chances) or "No hands.",
+        f"{loss}, so the solver's comes first.",
         *asked.notes,
     )
 
