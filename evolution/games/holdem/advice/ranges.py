@@ -128,7 +128,9 @@ def _whole_range(asked: _Asked, opinion: SecondOpinion | None) -> Section:
         return range_section(title, asked.chances, *asked.notes)
     loss = f"{opinion.basis}, its range loses {opinion.loss:.2%} of the prizes here"
     if opinion.loss <= MOST_LOSS:
-        return range_section(title, asked.chances, *asked.notes, f"{loss}.")
+        costly = format_range((opinion.losses > MOST_LOSS).astype(float)) if opinion.losses.max() > MOST_LOSS else ""
+        worst = f" The solver does the opposite with {costly}, and gains up to {opinion.losses.max():.2%} by that."
+        return range_section(title, asked.chances, *asked.notes, f"{loss}.{worst if costly else ''}")
     return range_section(
         f"{decision_name(asked.players, asked.after)}: the solver goes all-in with",
         opinion.chances,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evolution.core.arrays import Array
+from evolution.core.errors import InputError, report_ignored
 from evolution.core.players import Player
 from evolution.games.holdem.advice.field_ranges import field_ranges
 from evolution.games.holdem.arena import HoldemArena
@@ -42,12 +43,17 @@ def second_opinion(
 ) -> SecondOpinion:
     """`chances` are the player's, at the decision after these actions."""
     tree, run = HandTree(hand), _run_behind(source)
-    number, locked = tree.numbers[after], {}
+    number, locked, field = tree.numbers[after], {}, []
     if run and run.field:
-        locked = field_ranges(run.contest_in(arena, player), tree, hand.blinds.level + 1, hero=len(after))
+        try:
+            contest, field = run.contest_in(arena, player), run.field
+        except InputError as error:  # such as a function that this program has not registered
+            report_ignored(f"Not used, since it cannot be loaded: the field of {run.run.path}. {error}")
+        else:
+            locked = field_ranges(contest, tree, hand.blinds.level + 1, hero=len(after))
     solution = solve_hand(tree, Icm(arena.settings.prize_shares), locked, asked=number)
     gains = solution.gains[number]
-    return SecondOpinion(solution.ranges[number], gains, regrets(gains, chances), run.field if run else [])
+    return SecondOpinion(solution.ranges[number], gains, regrets(gains, chances), field)
 
 
 def _run_behind(player: PlayerSource) -> ValuedRun | None:

@@ -1,5 +1,6 @@
 """Advice from a run follows the field that the run assumes, and a trained player's range is checked by the solver."""
 
+import json
 import shutil
 
 import numpy as np
@@ -97,3 +98,19 @@ def test_a_runs_range_is_judged_against_its_field(against_rocks, file):
     own = np.array(list(found["hands"].values()))
     assert found["solver_loss"] == pytest.approx(share_of_holdings(np.maximum(gains, 0) - own * gains), abs=1e-4)
     assert np.array_equal(gains > 0, parse_range("AA") > 0)
+
+
+def test_a_run_whose_field_is_not_registered_can_still_be_asked(against_rocks, tmp_path):
+    run = shutil.copytree(against_rocks, tmp_path / "run")
+    manifest = json.loads((run / "run.json").read_text())
+    manifest["players"][manifest["config"]["evolution"]["against"][0]][0]["script"] = {"opponent": "mine"}
+    (run / "run.json").write_text(json.dumps(manifest))
+    with pytest.warns(UserWarning, match=r"cannot be loaded: the field.*mine"):
+        assert "With everyone else playing well" in str(ranges(run))
+
+
+def test_a_costly_hand_is_named_though_the_range_loses_little(monkeypatch):
+    monkeypatch.setattr("evolution.games.holdem.advice.ranges.push_chances", lambda *_: parse_range("QQ-KK, AKs"))
+    spot = ("chart", [1000, 1000, 8000], 1, "push")
+    assert ranges(*spot).figures["solver_hands"] is None and "does the opposite with AA" in str(ranges(*spot))
+    assert ranges(*spot, hand="AA").figures["answer"].startswith("SB facing BTN: call AA")
