@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 from joblib import parallel_config
 from matplotlib.figure import Figure
 
-from evolution.analysis.exploiter import Stage
+from evolution.analysis.invader_training import Stage
 from evolution.cli import make_app
 from evolution.cli.failures import run_guarded
 from evolution.core.findings import LinePlot, Picture
@@ -147,10 +147,10 @@ def little_play(monkeypatch, tmp_path, tiny_fits):
     monkeypatch.setattr(loop, "_done", lambda plan, reached: 1 if reached.generation >= 2 else done(plan, reached))
     monkeypatch.setattr("evolution.play.runner.GameRunner.games", lambda self, wanted: 1)
     monkeypatch.setattr("evolution.api.evaluating.games_for", lambda *_, first: first)  # such pilots would never narrow
-    monkeypatch.setattr("evolution.analysis.exploiter._SEARCH", (Stage(0.5, 2, {"population": 4}),))
+    monkeypatch.setattr("evolution.analysis.invader_training._SEARCH", (Stage(0.5, 2, {"population": 4}),))
     for stages in ("_CREDIT_ALONE", "_CREDIT_AND_BREEDING"):
         monkeypatch.setattr(
-            f"evolution.analysis.exploiter.{stages}", (Stage(0.5, 2, {"population": 2, "improve_rate": 0.5}),)
+            f"evolution.analysis.invader_training.{stages}", (Stage(0.5, 2, {"population": 2, "improve_rate": 0.5}),)
         )
     monkeypatch.setattr("evolution.games.holdem.judges._MOST_SPOTS", 3)
     monkeypatch.setattr("evolution.search.matchmaking.nash_memory.NashMemory.rounds", 3)

@@ -1,5 +1,6 @@
 """Generation against generation (the CIAO plot of Cliff and Miller), and what it says of a run."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,13 +11,14 @@ from scipy.special import ndtri
 from evolution.core.arena import Arena
 from evolution.core.arrays import Array
 from evolution.core.intervals import FEW_GAMES, Z95, Estimate
+from evolution.core.matrix_games import typical_size
 from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
-from evolution.play.scoring import challenge, challenge_in_every_role, counting_for, estimate
+from evolution.play.scoring import challenge, challenge_in_every_role, copies_get_par, counting_for, estimate, score
 
 _NEGLIGIBLE = 0.01  # of the largest edge: exact payoffs would otherwise make every speck significant
-_ROUNDING = 1e-9  # of the largest payoff
+_ROUNDING = 1e-9  # of a payoff
 _GAINS_PER_LOSS = 5
 _POWER = 0.8
 _SLIGHT_TREND = 0.05  # of the largest edge, which is usually what the whole run gained
@@ -33,13 +35,36 @@ class CrossPlay:
     games: int = 0  # behind each payoff, where that is known
 
     @property
+    def gains(self) -> Array:
+        """What `i` gets at a table of `j`, above what `j` gets there itself."""
+        return np.asarray(self.payoffs - self.payoffs.diagonal())
+
+    @property
+    def gain_errors(self) -> Array:
+        return np.asarray(np.hypot(self.errors, self.errors.diagonal()))
+
+    @property
     def edges(self) -> Array:
-        """How much better `i` does among `j` than `j` among `i`, halved."""
-        return np.asarray((self.payoffs - self.payoffs.T) / 2)
+        """How much more `i` gains among `j` than `j` gains among `i`, halved."""
+        return np.asarray((self.gains - self.gains.T) / 2)
 
     @property
     def edge_errors(self) -> Array:
-        return np.asarray(np.hypot(self.errors, self.errors.T) / 2)
+        return np.asarray(np.hypot(self.gain_errors, self.gain_errors.T) / 2)
+
+    def mean_edge(self, rows: Array, columns: Array) -> Estimate:
+        """Over some pairs of players. Pairs that share a player share the luck of its own table too."""
+        weights = np.zeros(self.payoffs.shape)
+        weights[rows, columns], weights[columns, rows] = 0.5 / len(rows), -0.5 / len(rows)
+        np.fill_diagonal(weights, weights.sum(axis=1))
+        mean, margin = float(self.edges[rows, columns].mean()), Z95 * float(np.linalg.norm(weights * self.errors))
+        return Estimate(mean, mean - margin, mean + margin)
+
+    @property
+    def rounding(self) -> Array:
+        """For each pair, the gap that may be only the rounding of its own payoffs."""
+        sizes = np.abs(self.payoffs) + np.abs(self.payoffs.diagonal())
+        return np.asarray(_ROUNDING * (sizes + sizes.T + typical_size(self.payoffs)))
 
     @property
     def critical_z(self) -> float:
@@ -49,7 +74,7 @@ class CrossPlay:
 
     @property
     def _least_significant(self) -> Array:
-        floor = max(self.negligible * self.edges.max(), _ROUNDING * np.abs(self.payoffs).max())
+        floor = np.maximum(self.negligible * self.edges.max(), self.rounding)
         return np.asarray(np.maximum(self.critical_z * self.edge_errors, floor))
 
     @property
@@ -61,12 +86,26 @@ class CrossPlay:
         """The edge at which all three sides of a trio, even the noisiest, are significant four times in five."""
         return float((self._least_significant + ndtri(_POWER ** (1 / 3)) * self.edge_errors).max())
 
-    def trios(self) -> list[tuple[int, int, int]]:
-        """Each (a, b, c) in which a beats b, b beats c and c beats a."""
-        beats, orders = self.beats, combinations(range(len(self.payoffs)), 3)
-        return [
-            (a, b, c) for a, x, y in orders for b, c in ((x, y), (y, x)) if beats[a, b] and beats[b, c] and beats[c, a]
-        ]
+    @property
+    def invades(self) -> Array:
+        """Whether `i` gains among `j`, significantly at 5% over all the pairs together, in both their orders."""
+        return np.asarray(self.gains > self._least_gain)
+
+    @property
+    def is_repelled(self) -> Array:
+        """Whether `i` is shown, by the same test, to gain nothing among `j`."""
+        return np.asarray(self.gains <= np.where(self.gain_errors > 0, -self._least_gain, self.rounding))
+
+    @property
+    def _least_gain(self) -> Array:
+        critical_z = ndtri(1 - 0.025 / (len(self.payoffs) * (len(self.payoffs) - 1)))
+        return np.asarray(critical_z * self.gain_errors + self.rounding)
+
+
+def trios(beats: Array) -> list[tuple[int, int, int]]:
+    """Each (a, b, c) in which a beats b, b beats c and c beats a."""
+    orders = combinations(range(len(beats)), 3)
+    return [(a, b, c) for a, x, y in orders for b, c in ((x, y), (y, x)) if beats[a, b] and beats[b, c] and beats[c, a]]
 
 
 def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, seed: Seed) -> CrossPlay:
@@ -83,6 +122,10 @@ def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, see
             whole = runner.arena.whole_score(players[row], Opposition.of(host), games=games, seed=seed / column / row)
             cell = whole.payoff if whole else estimate(runner.arena, result, number)
             payoffs[row, column], errors[row, column] = cell.mean, cell.error
+        if not copies_get_par(runner, host, seed / column / "par"):
+            own_games = games * math.isqrt(len(players))  # every other player's gain is measured from this
+            own = score(runner, host, Opposition.of(host), games=own_games, seed=seed / column / "own").payoff
+            payoffs[column, column], errors[column, column] = own.mean, own.error
     return CrossPlay(payoffs, errors, games=result.games * result.payoffs.shape[1])
 
 
@@ -108,6 +151,7 @@ class Course:
     losses: int
     pairs: int
     trend: Estimate  # the mean edge of later over earlier
+    has_trend: bool  # that edge is significant
     smallest_trend: float  # that would be significant four times in five
 
 
@@ -115,21 +159,18 @@ def course(table: CrossPlay, arena: Arena) -> Course:
     first = len(table.payoffs) // 4
     later, earlier = (index + first for index in np.tril_indices(len(table.payoffs) - first, -1))
     gains, losses = int(table.beats[later, earlier].sum()), int(table.beats[earlier, later].sum())
-    mean = float(table.edges[later, earlier].mean())
-    error = float(np.linalg.norm(table.edge_errors[later, earlier])) / len(later)
-    trios = [trio for trio in table.trios() if min(trio) >= first]
-    smallest_trend = float(Z95 + ndtri(_POWER)) * error
+    trend, cycles = table.mean_edge(later, earlier), [trio for trio in trios(table.beats) if min(trio) >= first]
+    smallest_trend = float(Z95 + ndtri(_POWER)) * trend.error
 
-    backing, against = (gains, losses) if mean > 0 else (losses, gains)
-    is_significant = abs(mean) > Z95 * error + _ROUNDING * np.abs(table.payoffs).max()
-    # All the pairs together can show a trend that no pair shows alone. It must then pass as strict a test as they do.
-    is_plain = not against and abs(mean) > max(table.critical_z * error, _SLIGHT_TREND * table.edges.max())
+    rounding = float(table.rounding[later, earlier].mean())
+    has_trend = trend.low > rounding or trend.high < -rounding
+    backing, against = (gains, losses) if trend.mean > 0 else (losses, gains)
+    is_plain = not against and abs(trend.mean) > _SLIGHT_TREND * table.edges.max()
     is_coarse = table.games < FEW_GAMES or (arena.is_share and smallest_trend > _COARSE_TREND * arena.par > 0)
-    if trios:
+    if cycles:
         verdict = "cycles"
-    elif is_significant and (backing > _GAINS_PER_LOSS * against or is_plain):
-        verdict = "progresses" if mean > 0 else "regresses"
+    elif has_trend and (backing > _GAINS_PER_LOSS * against or is_plain):
+        verdict = "progresses" if trend.mean > 0 else "regresses"
     else:
-        verdict = "unclear" if error and is_coarse and not (gains and losses) else "drifts"
-    trend = Estimate(mean, mean - Z95 * error, mean + Z95 * error)
-    return Course(verdict, first, trios, gains, losses, len(later), trend, smallest_trend)
+        verdict = "unclear" if trend.error and is_coarse and not has_trend and not (gains and losses) else "drifts"
+    return Course(verdict, first, cycles, gains, losses, len(later), trend, has_trend, smallest_trend)

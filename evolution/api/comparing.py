@@ -1,7 +1,6 @@
 """Methods or settings side by side: the same seeds, the same budget, and a judge from outside the populations."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,15 +8,15 @@ from pydantic import Field
 
 from evolution.api.arguments import public
 from evolution.api.comparison_running import Running, compare_in_one_game, compare_over_games
-from evolution.core.errors import InputError, shorten, validated
+from evolution.core.errors import validated
 from evolution.core.findings import Finding
 from evolution.core.progress import OnProgress, silent
 from evolution.core.settings import MAX_GAMES, Count, Settings
 from evolution.files.config_file import ConfigFile, ConfigSource, Tables, read_config
 from evolution.players.sources import PlayerSources, as_list
-from evolution.reporting.standings import MeasureStandings, Standings
+from evolution.players.tables import TableSources, weighted_tables
 from evolution.runs.arms import Sweep, list_arms
-from evolution.runs.comparisons import Design, default_folder
+from evolution.runs.comparisons import default_folder
 from evolution.runs.leagues import default_league_folder, list_games
 from evolution.runs.planning import propose, propose_for_games, report_unused
 from evolution.runs.resolving import Flags, Request
@@ -47,6 +46,7 @@ def compare(
     config: ConfigSource = None,
     genome: str | None = None,
     against: PlayerSources = (),
+    table: TableSources = (),
     seeds: int | None = None,
     seed: int = 0,
     budget: int | None = None,
@@ -58,7 +58,9 @@ def compare(
     progress: OnProgress = silent,
     force: bool = False,
 ) -> Finding:
-    """Run each arm on the same seeds, judge each result by how exploitable it is, and write a page and a CSV file.
+    """Run each arm on the same seeds, rank the results, and write a page and a CSV file.
+
+    Arms that train against given opponents are ranked by their payoff against those, and others by how exploitable they are.
 
     The same call again goes on from where it stopped, and may add seeds, arms or games. If a part of your own has
     changed, it starts a new folder, and refuses the old one as `out`.
@@ -77,12 +79,14 @@ def compare(
             `[games.NAME]` and `[compare]`.
         genome: As for `evolve`.
         against: Opponents, for the arms whose method needs them.
+        table: In place of `against`, whole tables that share the games, as for `evolve`.
         seeds: Runs of each arm, from 2 to 1,000. By default, those under `[compare]`, or 5.
         seed: The first of them.
-        budget: The most games that may feed selection in each run.
+        budget: The most games that each run may play, its play-off included.
         judge_budget: Games for the exploiter that judges each run, where the game is not solved.
-        rank_by: Rank by this measure of each run's last generation, the highest first. Every arm must record it.
-        lower_is_better: With `rank_by`, put the lowest first.
+        rank_by: "exploitability"; "cross-play" between the arms' results; any opponent; or a measure of each run's last
+            generation, which every arm must record.
+        lower_is_better: With a measure as `rank_by`, put the lowest first.
         jobs: Workers, each of which takes whole runs. By default, one a core.
         out: The folder. By default, one under `runs/`.
         progress: Called with a description and the share done.
@@ -110,7 +114,13 @@ def compare(
         _Arguments, stated | {"seed": seed, "game": [game] if isinstance(game, str) else game or []}, "The flags"
     )
     flags = Flags(genome=genome, budget=asked.budget, seed=asked.seed)
-    request = Request(game=next(iter(asked.game), None), file=file, flags=flags, against=as_list(against))
+    request = Request(
+        game=next(iter(asked.game), None),
+        file=file,
+        flags=flags,
+        against=as_list(against),
+        tables=weighted_tables(table),
+    )
 
     is_league = len(asked.game) > 1 or bool(file.tables.games)
     if is_league:
@@ -119,19 +129,17 @@ def compare(
         plans = {"": propose(request, list_arms(methods, file, asked.seeds), asked.judge_budget)}
     report_unused(plans.values())
     proposals = {name: planned.proposal for name, planned in plans.items()}
-    if rank_by is not None:
-        for proposal in proposals.values():
-            _check_is_measured(rank_by, proposal.design)
     running = Running(
         seeds=range(asked.seed, asked.seed + asked.seeds),
         sweep=Sweep.of(methods, file),
-        rank=Standings
-        if rank_by is None
-        else partial(MeasureStandings, measure=rank_by, lower_is_better=lower_is_better),
+        rank_by=rank_by,
+        lower_is_better=lower_is_better,
         workers=jobs,
         progress=progress,
         force=force,
     )
+    for planned in plans.values():
+        running.measuring(planned)  # refuses a bad `rank_by` before anything is played
     if is_league:
         return compare_over_games(plans, default_league_folder(proposals) if out is None else Path(out), running)
     return compare_in_one_game(plans[""], default_folder(proposals[""]) if out is None else Path(out), running)
@@ -142,12 +150,3 @@ def _with_tables(file: ConfigFile, **tables: Mapping[str, Any] | None) -> Config
     given = validated(Tables, {name: table or {} for name, table in tables.items()}, "The arguments")
     joined = {name: getattr(file.tables, name) | getattr(given, name) for name in tables}
     return file._replace(tables=file.tables.model_copy(update=joined))
-
-
-def _check_is_measured(measure: str, design: Design) -> None:
-    for name, arm in design.arms.items():
-        if measure not in (recorded := arm.manifest.display.measure_names):
-            raise InputError(
-                f"The arm {name!r} does not record {shorten(repr(measure))} in {design.game}, so it cannot be ranked by that. It records: "
-                f"{', '.join(recorded) or 'no measure'}. List the measure under [awareness], as measures = [NAME]."
-            )

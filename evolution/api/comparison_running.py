@@ -1,8 +1,8 @@
 """Playing a planned comparison, in one game or in several, and writing its pages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evolution.core.abilities import Solvable
@@ -12,11 +12,12 @@ from evolution.files.outputs import check_output
 from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
 from evolution.reporting.comparison import Failure, comparison, tidy_csv
-from evolution.reporting.league_table import GameResult, count_rankings, league_csv, league_table
+from evolution.reporting.league_table import GameResult, as_game_of_league, count_rankings, league_csv, league_table
 from evolution.reporting.pages import publish
 from evolution.reporting.standings import Entry, Standings
+from evolution.reporting.yardsticks import Measuring, choose_yardstick
 from evolution.runs.arms import Sweep
-from evolution.runs.comparisons import Design, opened, run_of
+from evolution.runs.comparisons import opened, run_of
 from evolution.runs.digests import ignoring_changes_by_play
 from evolution.runs.jobs import Job, carry_out_all
 from evolution.runs.leagues import folder_of, opened_league
@@ -25,18 +26,23 @@ from evolution.runs.planning import PlannedComparison
 
 @dataclass(frozen=True, kw_only=True)
 class Running:
-    """What holds for every game."""
+    """What holds for every game of a comparison."""
 
     seeds: range
     sweep: Sweep
-    rank: Callable[[Design, Sequence[Entry], int], Standings]  # the last is how many rankings share the level
+    rank_by: str | None
+    lower_is_better: bool
     workers: int | None
     progress: OnProgress
     force: bool
 
+    def measuring(self, planned: PlannedComparison) -> Measuring:
+        design, arena = planned.proposal.design, planned.loop.arena
+        return choose_yardstick(self.rank_by, design, arena, lower_is_better=self.lower_is_better, jobs=self.workers)
+
 
 class _Comparison:
-    """One game's, whose folder is held until the stack closes."""
+    """The comparison in one game. It keeps its folder locked until `stack` closes."""
 
     def __init__(self, planned: PlannedComparison, folder: Path, running: Running, stack: ExitStack) -> None:
         self.planned, self.folder, self.running = planned, folder, running
@@ -57,13 +63,28 @@ class _Comparison:
         announce_games(what, GameRunner(loop.arena, self.running.workers), None, each * (len(self.jobs) - self.reused))
 
     def standings(self, rankings: int) -> Standings:
-        failed = {(failure.arm, failure.seed) for failure in self.failures}
-        entries = [Entry.of(*key, job) for key, job in self.jobs.items() if key not in failed]
-        return self.running.rank(self.design, entries, rankings)
+        """Where a lead rests on the exploiter, that is first tried on planted leaks."""
+        entries = self._entries()
+        yardstick = self.running.measuring(self.planned)(entries) if entries else None
+        standings = Standings(self.design, entries, rankings, yardstick)
+        leading_arms = standings.arms_to_calibrate
+        unchecked = [entry for entry in entries if entry.arm in leading_arms and not entry.judgement.is_calibrated]
+        if not unchecked:
+            return standings
+        jobs = [replace(self.jobs[entry.arm, entry.seed], calibrates=True) for entry in unchecked]
+        for error in carry_out_all(jobs, self.running.workers, self.running.progress).values():
+            raise error
+        return Standings(self.design, self._entries(), rankings)
 
-    def publish(self, standings: Standings) -> Finding:
+    def _entries(self) -> list[Entry]:
+        failed = {(failure.arm, failure.seed) for failure in self.failures}
+        return [Entry.of(*key, job) for key, job in self.jobs.items() if key not in failed]
+
+    def publish(self, standings: Standings, name_in_league: str | None = None) -> Finding:
         reuse = _reuse_in_words(self.folder, [self])
         finding = comparison(standings, self.running.sweep, self.failures, self.folder, reuse)
+        if name_in_league is not None:
+            finding = as_game_of_league(finding, name_in_league)
         publish(finding, self.folder, "compare", more={"compare.csv": tidy_csv(standings)}, force=self.running.force)
         return finding
 
@@ -87,7 +108,7 @@ def compare_over_games(plans: Mapping[str, PlannedComparison], folder: Path, run
         results = {}
         for name, game in games.items():
             standings, planned = game.standings(rankings), game.planned
-            figures = game.publish(standings).figures if standings.entries else {}
+            figures = game.publish(standings, name).figures if standings.entries else {}
             results[name] = GameResult(standings, figures, planned.loop.arena.is_exact, planned.skipped, game.failures)
         finding = league_table(results, folder, _reuse_in_words(folder, list(games.values())))
         publish(finding, folder, "compare", more={"compare.csv": league_csv(results)}, force=running.force)

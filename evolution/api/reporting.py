@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evolution.api.arguments import public
-from evolution.api.exploiting import SearchBudget, invaders_arena, weakness
+from evolution.api.exploiting import SearchBudget, bound_in_words, invaders_arena, weakness
 from evolution.core.arena import Arena
 from evolution.core.errors import validated
 from evolution.core.findings import Finding, Section, TextTable
@@ -19,8 +19,9 @@ from evolution.reporting.improvement import improvement
 from evolution.reporting.pages import write_page
 from evolution.reporting.run_pictures import history_pictures
 from evolution.reporting.run_summary import opponents_in_words, result_section
-from evolution.reporting.style_maps import map_sections
+from evolution.reporting.style_maps import best_styles, map_sections
 from evolution.runs.digests import changed_since, in_words
+from evolution.runs.final_scores import final_scores, fresh_scores
 from evolution.runs.launching import stored_config, with_stored_players
 
 _ROUNDING = 1e-9
@@ -48,8 +49,8 @@ def report(
         force: Replace a file even if it was edited, or evopoker did not write it.
 
     Returns:
-        A finding with the page's path (`report`), whether the run `improved` (None if that is unclear), the `verdict`
-        on its course, and the exploiter's figures (`exploit`).
+        A finding with the page's path (`report`), whether the run `improved` (None if that is unclear) with the
+        `changes` against each opponent, the `verdict` of generation against generation, and the exploiter's figures (`exploit`).
 
     Raises:
         InputError: The run has not finished, or one of its parts is not registered.
@@ -79,20 +80,21 @@ def report(
     progress("Playing generation against generation", None)
     diagnostics = diagnose(run, games=budget, seed=source / "diagnostics", jobs=jobs)
     progress("Playing the result and the first generation", None)
-    improved = improvement(
-        run, with_stored_players(run, config), player, games=budget // 4, seed=source / "improvement", jobs=jobs
-    )
-    answers = [str(improved), _verdict(diagnostics), _beatability(invaders, leak)]
+    config = with_stored_players(run, config)
+    runner = GameRunner(config.arena, jobs)
+    scores = fresh_scores(config, runner, player)  # the verdict and the table below it show these same figures
+    improved = improvement(run, config, runner, player, scores, games=budget // 4, seed=source / "improvement")
+    answers = [*best_styles(run), str(improved), _beatability(invaders, leak)]
 
     settings = [
         [f"[{name}]", key, str(value)] for name, table in config.tables().items() for key, value in table.items()
     ]
     versions = ", ".join(f"{package} {version}" for package, version in run.manifest.versions.items())
     what = f"{arena.genome.capitalize()} for {arena.name} ({arena}), evolved by {config.plan.method} from seed {config.plan.seed}."
-    summary, outdated = result_section(run), []
+    summary, outdated = result_section(run, final_scores(config, scores)), []
     if changes := changed_since(run.manifest):
         outdated = [
-            f"Since this run, {in_words(changes)}. Its result and curves are from before that, and the rest from after."
+            f"Since this run, {in_words(changes)}. Its champion and curves are from before that, and the rest from after."
         ]
     judgements = [
         leak.page.sections[0].model_copy(update={"title": "How beatable it is"}),
@@ -106,7 +108,12 @@ def report(
         Section(text=[*answers, *outdated], answers=len(answers)),
         Section(
             title="Result",
-            text=[*summary.text, what, *run.manifest.changes, *opponents_in_words(run.manifest)],
+            text=[
+                *(line for line in summary.text if line not in answers),
+                what,
+                *run.manifest.changes,
+                *opponents_in_words(run.manifest),
+            ],
             tables=summary.tables,
         ),
         *map_sections(run),
@@ -130,12 +137,6 @@ def report(
     return finding
 
 
-def _verdict(diagnostics: Finding) -> str:
-    if diagnostics.figures["verdict"] is None:
-        return "The run is too short to tell whether it progresses, cycles or drifts."
-    return diagnostics.page.sections[0].text[0]
-
-
 def _beatability(arena: Arena, leak: Finding) -> str:
     figures = leak.figures
     if "exploitability" in figures:
@@ -149,5 +150,4 @@ def _beatability(arena: Arena, leak: Finding) -> str:
             f"Its result can be beaten: an invader gains {arena.show_estimate(gain)} in {arena.payoff_name} over the "
             "result's own copies, and a better one may gain more."
         )
-    missed = f"a leak under {arena.show(figures['detectable'])}" if figures["detectable"] else "a leak"
-    return f"No invader was found that beats its result, though the search can miss {missed}."
+    return f"The exploiter found no invader that beats its result. {bound_in_words(arena, figures['missable'])}"

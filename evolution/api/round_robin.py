@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from evolution.analysis.takeovers import takeovers
 from evolution.api.arguments import public
 from evolution.api.evaluating import Sample
 from evolution.core.errors import InputError, validated
@@ -15,7 +16,8 @@ from evolution.core.progress import OnProgress, silent
 from evolution.core.seeds import Seed
 from evolution.files.config_file import ConfigSource
 from evolution.play.forecast import announce_games
-from evolution.play.scoring import default_games
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import copies_get_par, default_games
 from evolution.play.starts import Evaluator, joined
 from evolution.players.loading import load_players, lone_player
 from evolution.players.sources import PlayerSource, as_list
@@ -49,9 +51,10 @@ def round_robin(
         progress: Called with a description and the share done.
 
     Returns:
-        A finding with the `players`, their `payoffs`, `low` and `high` by row and column, their `ranking` by mean, the
-        one who `beats_all` the others (or None), the intransitive `trios` and, in a zero-sum game of two seats, the
-        weights of the table's equilibrium (`nash`).
+        A finding with the `players`, their `payoffs`, `low` and `high` by row and column, whether the row `invades` the
+        column, their `ranking`, the one who `beats_all` the others (or None) and the intransitive `trios`. In a zero-sum
+        game of two seats, the ranking is by mean, and `nash` has the weights of the table's equilibrium. In any other,
+        the ranking is by invasions, and a player beats one that it invades and that does not invade it.
 
     Raises:
         InputError: A player is unknown or of another game, or there are too few or too many.
@@ -75,4 +78,10 @@ def round_robin(
         progress(f"{row.name} against {column.name}", len(cells) / len(entrants) ** 2)
         by_start = evaluator.measure([row], Opposition.of(column), games, Seed(seed) / "evaluate")
         cells.append(joined(by_start).scores[0].payoff)
-    return standings_of(loaded, entrants, np.reshape(cells, (len(entrants), len(entrants), 3)), games)
+    runner, favoured = GameRunner(loaded.arena, evaluator.runners[0].jobs), None
+    at_par = [not loaded.has_code and copies_get_par(runner, player, Seed(seed) / "par") for player in entrants]
+    if len(loaded.arena.seats) > 2:
+        progress("Playing the mixed tables", None)
+        favoured = takeovers(runner, entrants, games=games, seed=Seed(seed) / "mixed tables")
+    table = np.reshape(cells, (len(entrants), len(entrants), 3))
+    return standings_of(loaded, entrants, table, games, at_par=at_par, favoured=favoured)

@@ -6,14 +6,16 @@ import warnings
 from collections.abc import Callable
 
 from evolution.cli.output import note
+from evolution.core.memory import explaining_lack_of_memory
 from evolution.core.text import printable
+from evolution.files.inputs import guarding_inputs
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def run_guarded(command: Callable[[], object]) -> None:
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), guarding_inputs(), explaining_lack_of_memory():
             warnings.filterwarnings("always", "Not used|.* will (take|write) about")
             warnings.showwarning = _show_warning
             command()

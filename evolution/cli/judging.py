@@ -130,10 +130,11 @@ def compare(
     budget: options.Budget = None,
     judge_budget: Annotated[int | None, Option(metavar="GAMES", help="The exploiter's, for each run.")] = None,
     rank_by: Annotated[
-        str | None, Option(metavar="MEASURE", help="Rank by its last value, and not by exploitability.")
+        str | None, Option(metavar="YARDSTICK", help="exploitability, cross-play, an opponent or a measure.")
     ] = None,
-    lower_is_better: Annotated[bool, Option("--lower-is-better", help="For --rank-by.")] = False,
+    lower_is_better: Annotated[bool, Option("--lower-is-better", help="For a measure.")] = False,
     against: options.Against = None,
+    table: options.Table = None,
     genome: options.Genome = None,
     seed: options.Seed = 0,
     game: Annotated[list[str] | None, Option(help="The game. Repeat it for a league table of several.")] = None,
@@ -154,6 +155,7 @@ def compare(
             config=config,
             genome=genome,
             against=against or (),
+            table=table or (),
             seeds=seeds,
             seed=seed,
             budget=budget,

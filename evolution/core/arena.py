@@ -167,6 +167,19 @@ class Arena(ABC):
     def play(self, batch: Batch) -> Outcome:
         """Play every table of the batch, and change nothing in it."""
 
+    @property
+    def has_par(self) -> bool:
+        """Where a table's total varies, equals get no fixed payoff, so the default `par` of 0 is no baseline."""
+        return self.is_zero_sum or bool(self.par)
+
+    def games_in(self, batch: Batch) -> int:
+        """How many games playing the batch takes, which is what a budget counts."""
+        return len(batch.tables) * batch.games
+
+    def drawing_members(self) -> "Arena":
+        """The game with one member of each mixture drawn for each game, if an exact payoff would have to play them all."""
+        return self
+
     def defaults(self) -> Defaults:
         """The settings that suit this game."""
         # A search must reach the ends of a gene's span, where best responses often lie, and also settle between them.

@@ -32,6 +32,9 @@ class Estimate(NamedTuple):
     def less(self, amount: float) -> "Estimate":
         return Estimate(self.mean - amount, self.low - amount, self.high - amount)
 
+    def widened(self, factor: float) -> "Estimate":
+        return Estimate(self.mean, *(self.mean + factor * (end - self.mean) for end in (self.low, self.high)))
+
     def within(self, lowest: float, highest: float) -> "Estimate":
         """Cut to the values that are possible."""
         return Estimate(self.mean, min(max(self.low, lowest), self.mean), max(min(self.high, highest), self.mean))

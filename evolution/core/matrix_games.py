@@ -5,27 +5,60 @@ import numpy as np
 from evolution.core.arrays import Array
 
 _INERTIA = 0.1  # the regret that earlier weights start with, in spreads of the payoffs
+_SOLVED = 1e-9  # a gap of this share of the payoffs that are played is rounding
+_FINER, _MOST_REFINEMENTS = 1e4, 3
+_WIDEST_ON_GRID = 1e4  # the payoffs' reach, in typical payoffs
 _GRID = 2.0**26  # a sum of products of two numbers on this grid is exact, if it stays under 2
 
 
+def typical_size(payoffs: Array) -> float:
+    """A size that a few huge payoffs do not raise: the lower quartile of those that are not 0."""
+    sizes = np.abs(payoffs[payoffs != 0])
+    return float(np.partition(sizes, len(sizes) // 4)[len(sizes) // 4]) if len(sizes) else 0.0
+
+
 def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
-    """The value to the row player, and optimal weights for the rows and for the columns."""
+    """The value to the row player, and optimal weights for the rows and for the columns.
+
+    The solver's tolerances are absolute, so it first gets payoffs from -1 to 1. Where that makes the payoffs that
+    decide the game too small for it, it is asked again in finer units around the value.
+    """
+    centre, unit = _centre_and_reach(payoffs)
+    best = _solve_in_units(payoffs, centre, unit)
+    assert best is not None
+    for _ in range(_MOST_REFINEMENTS):
+        value, rows, columns = best
+        if _gap(payoffs, rows, columns) <= _SOLVED * np.einsum("i,ij,j", rows, np.abs(payoffs), columns):
+            break
+        unit /= _FINER
+        finer = _solve_in_units(payoffs, value, unit)
+        if finer is not None and _gap(payoffs, *finer[1:]) < _gap(payoffs, rows, columns):
+            best = finer
+    return best
+
+
+def _gap(payoffs: Array, rows: Array, columns: Array) -> float:
+    """What the two best responses gain together."""
+    return float(np.einsum("ij,j->i", payoffs, columns).max() - np.einsum("i,ij->j", rows, payoffs).min())
+
+
+def _solve_in_units(payoffs: Array, centre: float, unit: float) -> tuple[float, Array, Array] | None:
     from scipy.optimize import linprog  # slow to import
 
     rows, columns = payoffs.shape
-    # The solver's tolerances are absolute, so it gets payoffs from -1 to 1.
-    centre, reach = _centre_and_reach(payoffs)
     result = linprog(
         np.append(np.zeros(rows), -1),
-        A_ub=np.column_stack([(centre - payoffs.T) / reach, np.ones(columns)]),
+        A_ub=np.column_stack([(centre - payoffs.T) / unit, np.ones(columns)]),
         b_ub=np.zeros(columns),
         A_eq=np.append(np.ones(rows), 0)[None],
         b_eq=[1],
         bounds=[(0, None)] * rows + [(None, None)],
         options={"primal_feasibility_tolerance": 1e-9, "dual_feasibility_tolerance": 1e-9, "presolve": False},
     )
-    assert result.x is not None, result.message
-    return float(centre + reach * result.x[-1]), _tidy(result.x[:-1]), _tidy(-result.ineqlin.marginals)
+    if result.x is None:
+        return None
+    row_weights, column_weights = _tidy(result.x[:-1]), _tidy(-result.ineqlin.marginals)
+    return float(np.einsum("i,ij,j", row_weights, payoffs, column_weights)), row_weights, column_weights
 
 
 def _centre_and_reach(payoffs: Array) -> tuple[float, float]:
@@ -37,7 +70,7 @@ def _on_grid(values: Array) -> Array:
 
 
 def _tidy(weights: Array) -> Array:
-    kept = np.where(weights > 1e-12, weights, 0)
+    kept = np.where(weights > 1e-14, weights, 0)
     return np.asarray(kept / kept.sum())
 
 
@@ -47,6 +80,8 @@ def refine(payoffs: Array, rows: Array, columns: Array, steps: int) -> tuple[flo
     The steps would magnify BLAS's last digits, so payoffs and weights lie on a grid, where it has nothing to round.
     """
     centre, reach = _centre_and_reach(payoffs)
+    if reach > _WIDEST_ON_GRID * typical_size(payoffs - payoffs[rows.argmax(), columns.argmax()]) > 0:
+        return solve_matrix(payoffs)  # the grid would round the small payoffs away
     scaled = _on_grid((payoffs - centre) / reach)
     sides, weights = (scaled, np.ascontiguousarray(-scaled.T)), [_on_grid(rows), _on_grid(columns)]
     regrets = [earlier * _INERTIA * 2 for earlier in weights]

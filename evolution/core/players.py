@@ -216,3 +216,8 @@ def mean_forms(entrants: Sequence[Entrant], seated: Array, form: Callable[[Array
         starts = np.cumsum([0, *(len(mixture.weights) for mixture in mixtures[:-1])])
         forms = np.add.reduceat(forms * weights[:, None], starts)
     return np.asarray(forms[places])
+
+
+def heaviest_first(mixture: Mixture) -> Array:
+    """(members, genes). Of members with equal weights the later comes first, since archives go from old to new."""
+    return np.asarray(mixture.genomes[np.argsort(mixture.weights, kind="stable")[::-1]])

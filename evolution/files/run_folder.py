@@ -49,6 +49,7 @@ class Display(BaseModel):
     game_name: str
     is_share: bool
     par: float
+    has_par: bool = True  # equals get `par`, as they need not where a table's total varies
     gene_labels: list[str]  # empty where the genes are too many to plot
     gene_lows: list[float]
     gene_highs: list[float]

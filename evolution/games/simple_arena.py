@@ -1,5 +1,6 @@
 """The short way to add a game: say how one game goes, and inherit the batches, mixtures and seeds."""
 
+import copy
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -85,6 +86,20 @@ class SimpleArena(Arena):
         else:
             yield 1.0, [_member(mixture, draw) for mixture, draw in zip(seated, draws, strict=True)]
 
+    def games_in(self, batch: Batch) -> int:
+        if not self.is_exact:
+            return super().games_in(batch)
+        members = np.array([len(entrant.weights) if isinstance(entrant, Mixture) else 1 for entrant in batch.entrants])
+        lineups = members[batch.tables].prod(axis=1, dtype=float)
+        return int(np.where(lineups <= _MOST_LINEUPS, lineups, 1).sum()) * batch.games
+
+    def drawing_members(self) -> Arena:
+        if not self.is_exact:
+            return self
+        sampled = copy.copy(self)
+        sampled.is_exact = False
+        return sampled
+
     def whole_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
         """Where members are drawn, even an exact game's score is a sample's, and needs its interval."""
         if not self.is_exact:
@@ -92,7 +107,7 @@ class SimpleArena(Arena):
         lineups = _size(player) * max(map(_size, opposition.players)) ** (len(self.seats) - 1)
         if lineups <= _MOST_LINEUPS:
             return None
-        return score(GameRunner(_Sampled(self), jobs=1), player, opposition, games=max(games, 2), seed=seed)
+        return score(GameRunner(self.drawing_members(), jobs=1), player, opposition, games=max(games, 2), seed=seed)
 
     def _add_counts(self, returned: Any, counts: dict[str, Array], row: int, chance: float) -> Any:
         """Add one game's to that table's, and give back its payoffs."""
@@ -117,21 +132,7 @@ class SimpleArena(Arena):
     def defaults(self) -> Defaults:
         sizes = {"population": 40, "generations": 40, "tournaments": 40, "playoff": 4000}
         breeding = {"crossover_operator": "uniform", "mutation_operator": "step", "mutation": 1.0}
-        method = "league" if self.is_exact and len(self.seats) > 3 else None  # a hall would make too many lineups
-        return replace(super().defaults(), method=method, evolution=sizes | breeding, awareness={"tournaments": 50})
-
-
-class _Sampled(SimpleArena):
-    """An exact game, with its mixtures' members drawn."""
-
-    def __init__(self, game: SimpleArena) -> None:
-        self._game = game
-        self.name = game.name  # type: ignore[misc]
-        self.roles, self.seats, self.behaviours = game.roles, game.seats, game.behaviours
-        self.par, self.is_share = game.par, game.is_share
-
-    def play_game(self, genomes: Sequence[Array], generator: np.random.Generator) -> Any:
-        return self._game.play_game(genomes, generator)
+        return replace(super().defaults(), evolution=sizes | breeding, awareness={"tournaments": 50})
 
 
 def _size(player: Player) -> int:

@@ -25,6 +25,10 @@ from evolution.play.workers import check_jobs, spread, uses_threads, worker_coun
 MAX_BUNDLE = 64  # tasks: about a second of play, which bounds a reply's size and what a lost worker costs
 
 
+class OverBudgetError(Exception):
+    """A batch was not played, since it would have taken a runner past its `most_games`."""
+
+
 @dataclass
 class GameRunner:
     """Plays batches and counts their games. Threads are the default; `joblib.parallel_config` overrides it."""
@@ -32,6 +36,7 @@ class GameRunner:
     arena: Arena
     jobs: int | None = None  # every core
     games_played: int = 0
+    most_games: float = math.inf
     raw: bool = False  # count every game as it fell, even where its luck could be subtracted
     keeps_ties: bool = False  # round exact payoffs, so that their last digits cannot choose between equals
     counts_behaviour: bool = False  # in every seat, unless a batch says which
@@ -79,9 +84,22 @@ class GameRunner:
         """What a table costs, however few are asked for."""
         return len(self._rotations)
 
+    def count(self, games: int) -> None:
+        """Count games that are about to be played."""
+        if self.games_played + games > self.most_games:
+            raise OverBudgetError
+        self.games_played += games
+
+    @contextmanager
+    def drawing_members(self) -> Iterator["GameRunner"]:
+        """A runner for the game's `drawing_members`, whose games this runner counts too."""
+        drawing = replace(self, arena=self.arena.drawing_members())
+        yield drawing
+        self.games_played = drawing.games_played
+
     def rate(self, rater: Callable[[Array], Array], genomes: Array, _: Seed) -> Array:
         """One exact game for each genome, without a batch."""
-        self.games_played += len(genomes)
+        self.count(len(genomes))
         return self._with_ties(rater(genomes))
 
     def _with_ties(self, payoffs: Array) -> Array:
@@ -100,7 +118,7 @@ class GameRunner:
 
     def _play_as_seated(self, batch: Batch) -> Outcome:
         count = len(batch.tables)
-        self.games_played += count * batch.games
+        self.count(self.arena.games_in(batch))
         if count * batch.games <= self.arena.games_per_task:
             return checked_play(self.arena, batch)
         replies = spread(

@@ -22,6 +22,7 @@ GAMES_WITH_A_CLASS = 100
 _PYTHON_SLOWDOWN = 50
 FEWEST_CORRECTED = 300  # in fewer games, what is left of luck is too lopsided for an interval
 _MOST_BLOCKS, _SHORTEST_BLOCK = 400, 10
+_GAMES_TO_CHECK_PAR, _ROUNDING = 20, 1e-9
 
 
 @dataclass(frozen=True)
@@ -228,6 +229,8 @@ def race(
     """The best candidate, by successive halving: about `games` in all, most of them for the close rivals."""
     running, totals = np.arange(len(candidates)), np.zeros(len(candidates))
     heats = math.ceil(math.log2(len(candidates)))
+    if runner.arena.is_exact:  # a second heat would only repeat the first
+        heats = min(heats, 1)
     for heat in range(heats):
         entrants, each = [candidates[index] for index in running.tolist()], games // heats // len(running)
         result = challenge(runner, entrants, opposition, role=role, games=each, seed=seed / heat)
@@ -239,3 +242,18 @@ def race(
 def among(genomes: Array) -> Opposition:
     """Every other seat drawn from these joined genomes."""
     return Opposition.of(Player("their peers", Mixture.even(genomes)))
+
+
+def copies_get_par(runner: GameRunner, player: Player, seed: Seed) -> bool:
+    """Whether the player is sure to average par among its copies. A game that says so wrongly is not believed."""
+    arena = runner.arena
+    has_chosen_start = bool(arena.start_figures())
+    if not arena.is_zero_sum or has_chosen_start or np.ptp(np.bincount(arena.seats)):  # a score weighs roles equally
+        return False
+    entrants = [arena.entrant(player, role) for role in range(len(arena.roles))]
+    with runner.drawing_members() as drawing:
+        games = drawing.games(_GAMES_TO_CHECK_PAR)
+        batch = Batch(entrants=entrants, tables=np.array([arena.seats]), seeds=seed.tables(1), games=games)
+        outcome = drawing.play(batch)
+    payoffs, spread = outcome.payoffs / games, np.sqrt(np.abs(outcome.squares).max() / games)
+    return bool(abs(payoffs.mean() - arena.par) <= _ROUNDING * (np.abs(payoffs).max() + spread))

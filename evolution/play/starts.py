@@ -46,6 +46,11 @@ class Evaluator:
             for number, (table, share) in enumerate(opposition.tables)
         ]
 
+    def payoff(self, player: Player, opposition: Opposition, games: int, seed: Seed) -> Estimate:
+        """Over all starts and tables."""
+        by_table = map(joined, self.measure_tables([player], opposition, games, seed))
+        return joined(list(by_table), [share for _, share in opposition.parts]).scores[0].payoff
+
     def behaviour(self, player: Player, opposition: Opposition, games: int, seed: Seed) -> dict[str, Estimate | None]:
         """Each of the game's behaviours, over all starts and tables. None for one that the player had no chance to show."""
         arena = self.starts[0]

@@ -15,7 +15,7 @@ from evolution.files.disk import spreadsheet_text
 from evolution.reporting.curves import MOST_LINES_NAMED, overlay
 from evolution.reporting.log_axis import floor_under, on_a_floor
 from evolution.reporting.run_summary import game_in_words, opponents_in_words
-from evolution.reporting.standings import Entry, MeasureStandings, Standings
+from evolution.reporting.standings import Entry, Standings
 from evolution.reporting.sweeps import axes_of, sweep_figures, sweep_in_words, sweep_picture
 from evolution.runs.arms import Sweep, differing_settings
 from evolution.runs.arms import shown as setting_text
@@ -66,7 +66,7 @@ def comparison(
         "pairs": [
             {"first": pair.first, "second": pair.second, "p": pair.p, "p_adjusted": pair.p_adjusted}
             | standings.difference(pair).as_json()
-            | {"detectable": pair.detectable}
+            | {"detectable": pair.detectable, "established": pair.is_established}
             for pair in standings.pairs
         ],
         "sweep": [sweep_figures(axis, standings) for axis in axes],
@@ -166,9 +166,8 @@ def _answers_in_words(design: Design) -> list[str]:
 
 
 def _judge_in_words(standings: Standings) -> str:
-    if isinstance(standings, MeasureStandings):
-        over_roles = standings.display.roles and standings.measure in standings.display.measures
-        return f"Runs are ranked by {standings.measure} in their last generation{', as a mean over the roles' if over_roles else ''}."
+    if standings.yardstick:
+        return standings.yardstick.method
     if standings.is_solved:
         return "The judge is the exact best response."
     display, games = standings.display, next(iter(standings.design.arms.values())).judge_budget
@@ -177,7 +176,10 @@ def _judge_in_words(standings: Standings) -> str:
         if standings.shows_gain
         else f"its gain is what it gets above par, which is {standings.show(display.par)}"
     )
-    return f"The judge is an exploiter that trains for {games:,} {display.game_name}s, so its figure is a lower bound; {baseline}."
+    return (
+        f"The judge is an exploiter that trains for {games:,} {display.game_name}s, so its figure is a lower bound; {baseline}. "
+        "A lead is established only if it also finds leaks that are planted in the leader's results."
+    )
 
 
 def _design_in_words(standings: Standings, seeds: int, differing: list[str]) -> list[str]:

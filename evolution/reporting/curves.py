@@ -54,10 +54,9 @@ def _caption(groups: Groups, kind: str, plots: Sequence[LinePlot]) -> str:
         else ("mean", "its band is that mean's 95% interval")
     )
     sentences = [meaning.get(kind, "Higher is better.")]
+    has_bands = any(series.low != series.high for plot in plots for series in plot.series)
     if any(len(runs) > 1 for runs in groups.values()):
-        sentences.append(
-            f"A line is the {line} over its seeds" + (f", and {band}." if len(groups) <= _MOST_BANDS else ".")
-        )
+        sentences.append(f"A line is the {line} over its seeds" + (f", and {band}." if has_bands else "."))
     if any(series.lift for plot in plots for series in plot.series):
         sentences.append("Lines that coincide are drawn just above one another.")
     if len(groups) > MOST_LINES_NAMED:

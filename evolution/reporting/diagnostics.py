@@ -23,11 +23,11 @@ SNAPSHOTS = 12
 _EXACT_SNAPSHOTS = 40  # of a CIAO plot, where a cell costs one game
 _LUCK_SAMPLE, _LUCK_ROUNDS = 36, 30
 _MEANINGS = {
-    "cycles": "The run cycles: there are generations each of which beats another of them and loses to a third.",
-    "progresses": "The run progresses: later generations keep beating earlier ones, with no significant cycle.",
-    "regresses": "The run regresses: later generations keep losing to earlier ones, with no significant cycle.",
-    "drifts": "The run drifts: at this precision it neither keeps gaining, nor keeps losing, nor goes round in a cycle.",
-    "unclear": "There were too few games to tell whether the run progresses, regresses, cycles or drifts. Raise --budget.",
+    "cycles": "Played against one another, the generations cycle: each of three beats one of the others and loses to the third.",
+    "progresses": "Played against one another, later generations keep beating earlier ones, with no significant cycle.",
+    "regresses": "Played against one another, later generations keep losing to earlier ones, with no significant cycle.",
+    "drifts": "Played against one another, the generations drift: they neither keep gaining, nor keep losing, nor cycle.",
+    "unclear": "There were too few games to tell whether later generations beat earlier ones, or cycle. Raise --budget.",
 }
 
 
@@ -68,8 +68,8 @@ def run_course(runner: GameRunner, run: Run, *, games: int, seed: Seed) -> Findi
         cell_format="z.1%" if arena.is_share else "z.3f",
     )
     caption = (
-        "How much better the row's parents do at a table of the column's than the reverse, halved. Steady progress "
-        "is blue below the diagonal; a cycle makes bands."
+        "How much more the row's parents gain at a table of the column's than the reverse, halved. A gain is over what "
+        "the hosts get there themselves. Steady progress is blue below the diagonal; a cycle makes stripes along it."
     )
     section = Section(
         title=title,
@@ -135,7 +135,7 @@ def _evidence(arena: Arena, found: Course, names: list[str]) -> list[str]:
         f"better in {found.gains} and worse in {found.losses}, and its mean edge is {arena.show_estimate(found.trend)}. "
         f"Intransitive trios that are significant at 5% over all the pairs: {len(found.trios)}."
     ]
-    if found.verdict == "drifts" and not found.trend.low <= 0 <= found.trend.high:
+    if found.verdict == "drifts" and found.has_trend:
         text.append(
             f"So on balance it has {'risen' if found.trend.mean > 0 else 'fallen'}, but slightly or unsteadily."
         )

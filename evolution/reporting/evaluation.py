@@ -25,8 +25,7 @@ def evaluation(
     starts = [(facts, part) for start, part in by_start if (facts := start.start_figures())]
     par = next(start["icm"] for start, _ in starts) if len(starts) == 1 else arena.par
     figures: dict[str, Any] = arena.figures(first) | {"seconds": first.seconds}
-    # Where a table's total varies, equals get no fixed payoff, so the default of 0 is no baseline.
-    par_remark = f" Par is {arena.show(par)}." if arena.is_zero_sum or par else ""
+    par_remark = f" Par is {arena.show(par)}." if arena.has_par else ""
     lines = [loaded.description]
     for player, result in zip(players, whole.scores, strict=True):
         lines.append(

@@ -1,27 +1,53 @@
 """Whether a run ended better than it began, by the yardstick that it was run for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from evolution.analysis.cross_play import cross_play
+from evolution.core.arena import Arena, Score
 from evolution.core.findings import Finding, Section
-from evolution.core.intervals import Z95, Estimate, difference
-from evolution.core.players import Opposition, Player
+from evolution.core.intervals import Z95, Estimate, difference, mean_of
+from evolution.core.players import Player
 from evolution.core.seeds import Seed
 from evolution.core.text import listed
 from evolution.files.run_folder import Run
 from evolution.play.runner import GameRunner
-from evolution.play.scoring import default_games, score
+from evolution.players.loading import short_names
 from evolution.runs.config import Config
+from evolution.runs.final_scores import fresh_scores
 
 _ROUNDING = 1e-9
 _POWER = 0.8
+_MOST_LISTED = 6  # opponents in one sentence
 
 
-def improvement(run: Run, config: Config, result: Player, *, games: int, seed: Seed, jobs: int | None) -> Finding:
+class _Change(NamedTuple):
+    """In the payoff against one opposition, from the first generation to the result."""
+
+    against: str
+    before: float
+    after: float
+    change: Estimate
+
+    @property
+    def sign(self) -> int:
+        """0 unless the change's interval leaves out 0."""
+        rounding = _ROUNDING * max(abs(self.before), abs(self.after))
+        return (self.change.low > rounding) - (self.change.high < -rounding)
+
+    def in_words(self, arena: Arena) -> str:
+        course = f"from {arena.show(self.before)} to {arena.show(self.after)} against {self.against}"
+        return f"{course}, a change of {arena.show_estimate(self.change)}"
+
+
+def improvement(
+    run: Run, config: Config, runner: GameRunner, result: Player, scores: Mapping[str, Score], *, games: int, seed: Seed
+) -> Finding:
     """The yardstick is the opponents that it trained against. With none, it is the exact exploitability, or else the
-    global tests' opponents, or else the run's own first generation.
+    global tests' opponents, or else the run's own first generation. `scores` are the result's `fresh_scores`.
 
     The figure `improved` is True, False if it got worse or stood still, and None if that is unclear or mixed.
     """
@@ -31,13 +57,13 @@ def improvement(run: Run, config: Config, result: Player, *, games: int, seed: S
     if not config.opponents and run.result.exploitability is not None and not np.isnan(exploitability[0]):
         return _by_exploitability(run, round(float(exploitability[0]), 12), round(run.result.exploitability, 12))
     start = Player("its first generation", run.parents(1))
-    named = config.plan.opponent_names or config.awareness.against
-    tables = [config.players[name] for name in dict.fromkeys(named)] or [Opposition.of(start)]
-    return _by_play(GameRunner(config.arena, jobs), start, result, tables, games // (2 * len(tables)), seed)
+    if not scores:
+        return _by_cross_play(runner, start, result, games // 3, seed)
+    return _by_opponents(config, fresh_scores(config, runner, start, deals="first generation"), scores)
 
 
-def _finding(has_improved: bool | None, text: str) -> Finding:
-    return Finding.of({"improved": has_improved}, "Improvement", Section(text=[text]))
+def _finding(has_improved: bool | None, text: str, **more: Any) -> Finding:
+    return Finding.of({"improved": has_improved, "changes": [], **more}, "Improvement", Section(text=[text]))
 
 
 def _by_exploitability(run: Run, first: float, last: float) -> Finding:
@@ -52,38 +78,58 @@ def _by_exploitability(run: Run, first: float, last: float) -> Finding:
     )
 
 
-def _by_play(
-    runner: GameRunner, start: Player, result: Player, tables: Sequence[Opposition], games: int, seed: Seed
-) -> Finding:
-    """Both play afresh. A change counts if it is significant at 5% over all the tables."""
-    arena, critical_z = runner.arena, float(ndtri(1 - 0.025 / len(tables)))
-    clauses, changes = [], []
-    for number, table in enumerate(tables):
-        each = max(min(games, default_games(arena, table.players)), 1)
-        before = score(runner, start, table, games=each, seed=seed / number / "start").payoff
-        after = score(runner, result, table, games=each, seed=seed / number / "result").payoff
-        changes.append(difference(after, before))
-        clauses.append(
-            f"from {arena.show(before.mean)} to {arena.show(after.mean)} against {table.name}"
-            + ("" if len(tables) > 1 else f", a change of {arena.show_estimate(changes[-1])}")
-        )
-    basis = "exactly" if arena.is_exact else "on new deals"
-    evidence = f"from the first generation to the result, its {arena.payoff_name} went {listed(clauses)}, {basis}."
-    signs = [_sign(change, critical_z) for change in changes]
-    if 1 in signs and -1 in signs:
-        return _finding(None, f"The run improved against some opponents and got worse against others: {evidence}")
-    if any(signs):
-        moved = [table.name for table, sign in zip(tables, signs, strict=True) if sign]
-        where = "" if all(signs) else f" against {listed(moved)}"
-        return _finding(1 in signs, f"The run {'improved' if 1 in signs else 'got worse'}{where}: {evidence}")
-    if error := max(change.error for change in changes):
-        least = arena.show((critical_z + float(ndtri(_POWER))) * error)
-        return _finding(
-            None, f"The run is not shown to have improved: {evidence} A gain of {least} would probably have shown."
-        )
-    return _finding(False, f"The run did not improve: {evidence}")
+def _by_cross_play(runner: GameRunner, start: Player, result: Player, games: int, seed: Seed) -> Finding:
+    """With no outside yardstick, each of the two plays at a table of the other."""
+    arena, table = runner.arena, cross_play(runner, [start, result], games=games, seed=seed)
+    edge, rounding = table.mean_edge(np.array([1]), np.array([0])), table.rounding[1, 0]
+    evidence = (
+        f"its result has an edge of {arena.show_estimate(edge)} in {arena.payoff_name} over its first generation."
+    )
+    if edge.low > rounding or edge.high < -rounding:
+        return _finding(edge.mean > 0, f"The run {'improved' if edge.mean > 0 else 'got worse'}: {evidence}")
+    return _not_improved(arena, evidence, edge.error)
 
 
-def _sign(change: Estimate, critical_z: float) -> int:
-    margin = change.mean - change.low if change.mean > 0 else change.high - change.mean
-    return int(np.sign(change.mean)) if abs(change.mean) > margin * critical_z / Z95 + _ROUNDING else 0
+def _by_opponents(config: Config, before: Mapping[str, Score], after: Mapping[str, Score]) -> Finding:
+    """One test decides: whether a change's interval leaves out 0. The yardstick's intervals hold together at 95%."""
+    arena, weights = config.arena, config.plan.table_weights
+    payoffs = {name: (before[name].payoff, after[name].payoff) for name in after}
+    labels = dict(zip(after, short_names(arena, list(after)), strict=True))
+    yardstick = list(dict.fromkeys(config.plan.opponent_names)) or list(after)
+    if len(weights) > 1:  # it trained for their weighted mean
+        shares, drawn = [weight / sum(weights.values()) for weight in weights.values()], config.opponents[0].name
+        first, last = (mean_of([scores[name].payoff for name in weights], shares) for scores in (before, after))
+        payoffs[drawn], labels[drawn], yardstick = (first, last), drawn, [drawn]
+    widening = float(ndtri(1 - 0.025 / len(yardstick))) / Z95
+    changes = {
+        name: _Change(labels[name], first.mean, last.mean, difference(last, first).widened(widening))
+        for name, (first, last) in payoffs.items()
+    }
+    decisive = [changes[name] for name in yardstick]
+    others = [change for name, change in changes.items() if name not in yardstick]
+    evidence = f"from the first generation to the result, its {arena.payoff_name} went {_in_words(arena, decisive)}."
+    if others:
+        evidence += f" It also went {_in_words(arena, others)}."
+    figures = [change._asdict() | {"change": change.change.as_json()} for change in changes.values()]
+    better, worse = ([change.against for change in decisive if change.sign == sign] for sign in (1, -1))
+    if not (better or worse):
+        return _not_improved(arena, evidence, max(change.change.error for change in decisive), changes=figures)
+    moves = {"improved": better, "got worse": worse}
+    is_alone = len(better) == len(changes) or len(worse) == len(changes)
+    verdict = " and ".join(
+        move + ("" if is_alone else f" against {listed(names)}") for move, names in moves.items() if names
+    )
+    return _finding(None if better and worse else bool(better), f"The run {verdict}: {evidence}", changes=figures)
+
+
+def _in_words(arena: Arena, changes: list[_Change]) -> str:
+    clauses = [change.in_words(arena) for change in changes[:_MOST_LISTED]]
+    return "; ".join(clauses) + (f"; and {len(changes) - _MOST_LISTED} more" if len(changes) > _MOST_LISTED else "")
+
+
+def _not_improved(arena: Arena, evidence: str, error: float, **more: Any) -> Finding:
+    if not error:
+        return _finding(False, f"The run did not improve: {evidence}", **more)
+    least = arena.show((Z95 + float(ndtri(_POWER))) * error)
+    text = f"The run is not shown to have improved: {evidence} A gain of {least} would probably have shown."
+    return _finding(None, text, **more)

@@ -14,7 +14,7 @@ from evolution.reporting.standings import LEVEL, POWER, Standings, holm
 
 
 class Record(NamedTuple):
-    """Two arms' meetings: one for each game and seed that both have. The first has the higher score."""
+    """Two arms' meetings: one for each game and seed that both have. The first has the higher score, though it may have lost more of them."""
 
     first: str
     second: str
@@ -26,9 +26,11 @@ class Record(NamedTuple):
     detectable: float | None  # about the least share of the meetings that would be established four times in five
 
     @property
-    def is_lead(self) -> bool:
-        """Whether it is established that the first does better."""
-        return self.p_adjusted < LEVEL and self.wins > self.losses
+    def lead(self) -> tuple[str, str] | None:
+        """The arm that is established to do better, and the other."""
+        if self.p_adjusted >= LEVEL:
+            return None
+        return (self.first, self.second) if self.wins > self.losses else (self.second, self.first)
 
 
 def scores_in(game: Standings) -> dict[str, float]:
@@ -83,17 +85,20 @@ class Overall:
         scored = {arm: [scores[arm] for scores in by_game if arm in scores] for arm in arms}
         self.scores = {arm: float(np.mean(scores)) for arm, scores in scored.items()}
         self.played = {arm: len(scores) for arm, scores in scored.items()}
-        self.ranked = sorted(arms, key=lambda arm: -self.scores[arm])
+        self.judges = list(dict.fromkeys(game.judge for game in games if game.arms))
+        by_score = sorted(arms, key=lambda arm: -self.scores[arm])
+        self.records = self._records(by_score, games, rankings)
+        self._record_of = {frozenset((record.first, record.second)): record for record in self.records}
+        self._leads = {record.lead for record in self.records}
+        self.ranked = self._leaders_first(by_score)
         self.best = next(iter(self.ranked), None)
-        self.records = self._records(games, rankings)
-        self._record_of = {(record.first, record.second): record for record in self.records}
         self.undecided = [arm for arm in self.ranked[1:] if not self.leads(self.ranked[0], arm)]
         self.is_established = len(self.ranked) > 1 and not self.undecided
 
-    def _records(self, games: Sequence[Standings], rankings: int) -> list[Record]:
+    def _records(self, arms: Sequence[str], games: Sequence[Standings], rankings: int) -> list[Record]:
         seeds = sorted({entry.seed for game in games for entry in game.entries})
         met = {}
-        for pair in combinations(self.ranked, 2):
+        for pair in combinations(arms, 2):
             if by_game := list(filter(None, (game.meetings(*pair) for game in games))):
                 met[pair] = np.array([[results.get(seed, np.nan) for seed in seeds] for results in by_game])
         p_values = list(map(p_of_meetings, met.values()))
@@ -110,34 +115,50 @@ class Overall:
             for (pair, results), p, adjusted in zip(met.items(), p_values, holm(p_values), strict=True)
         ]
 
+    def _leaders_first(self, by_score: list[str]) -> list[str]:
+        """Arms that entered different games have scores against different rivals, so an established lead comes first."""
+        ranked: list[str] = []
+        while rest := [arm for arm in by_score if arm not in ranked]:
+            ranked.append(next((arm for arm in rest if not any(self.leads(other, arm) for other in rest)), rest[0]))
+        return ranked
+
     def leads(self, arm: str, other: str) -> bool:
-        record = self._record_of.get((arm, other))
-        return record is not None and record.is_lead
+        return (arm, other) in self._leads
 
     def rank(self, arm: str) -> int:
-        """From 1. Equals share one."""
-        return 1 + sum(score > self.scores[arm] for score in self.scores.values())
+        """From 1. Neighbours with equal scores share one, unless one of them leads."""
+        place = self.ranked.index(arm)
+        above = self.ranked[place - 1]
+        is_level = place and self.scores[above] == self.scores[arm] and not self.leads(above, arm)
+        return self.rank(above) if is_level else place + 1
 
     @property
     def detectable(self) -> float | None:
         """Between the best arm and the nearest that it has not beaten."""
-        record = self._record_of.get((self.ranked[0], self.undecided[0])) if self.undecided else None
+        record = self._record_of.get(frozenset((self.ranked[0], self.undecided[0]))) if self.undecided else None
         return record.detectable if record else None
 
     def headline(self, where: str) -> str:
         """`where` opens it, as in "Over all games"."""
         if self.best is None:
             return f"{where}, no two arms have met, so there is nothing to rank."
+        yardstick = self.judges[0] if len(self.judges) == 1 else "each game's own yardstick"
+        opening = f"{where}, by {yardstick}, {self.best} is best"
         score = f"it won {self.scores[self.best]:.0%} of its meetings"
-        if any(record.ties for record in self.records if record.first == self.best):
+        if any(record.ties for record in self.records if self.best in (record.first, record.second)):
             score += ", if ties count as halves"
+        upsets = "".join(
+            f" {record.second} leads {record.first}, though {record.first} has the higher score."
+            for record in self.records
+            if record.lead == (record.second, record.first)
+        )
         if self.is_established:
-            return f"{where}, {self.best} is best, and that is established: {score}, and leads every other arm."
+            return f"{opening}, and that is established: {score}, and leads every other arm.{upsets}"
         rivals = listed(self.undecided) if len(self.undecided) <= 3 else f"{len(self.undecided)} of the other arms"
-        text = f"{where}, {self.best} is best, but that is not established: {score}, with no clear lead over {rivals}."
+        text = f"{opening}, but that is not established: {score}, with no clear lead over {rivals}.{upsets}"
         if self.detectable is None:
             return f"{text} With so few seeds, even a large lead over {self.undecided[0]} might not show. Add more."
         return (
-            f"{text} These seeds would probably have shown it, if it won {self.detectable:.0%} or more of its meetings "
-            f"with {self.undecided[0]}."
+            f"{text} If its true chance of winning a meeting with {self.undecided[0]} were {self.detectable:.0%}, these "
+            "seeds would establish its lead four times in five."
         )

@@ -1,10 +1,11 @@
 """A round robin in words, tables and a heat map."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from evolution.analysis.cross_play import CrossPlay
+from evolution.analysis.cross_play import CrossPlay, trios
 from evolution.core.arena import Arena
 from evolution.core.arrays import Array
 from evolution.core.findings import Finding, Heatmap, Picture, Section, TextTable
@@ -22,36 +23,51 @@ _PLAIN_GAP = 6  # standard errors, which luck alone does not reach in any cell o
 _ROUNDING = 1e-6
 
 
-def standings_of(loaded: LoadedPlayers, players: Sequence[Player], cells: Array, games: int) -> Finding:
-    """`cells` is (rows, columns, 3): each mean, and the ends of its interval."""
+class _Standings(NamedTuple):
+    """What a round robin says of its players, by the comparison that suits the game."""
+
+    answer: str
+    ranking: TextTable
+    order: list[int]  # the players, the best first
+    beats: Array  # (players, players)
+    meaning: str  # of "beats"
+    no_cycle: str
+
+
+def standings_of(
+    loaded: LoadedPlayers,
+    players: Sequence[Player],
+    cells: Array,
+    games: int,
+    *,
+    at_par: Sequence[bool],
+    favoured: Array | None,
+) -> Finding:
+    """`cells` is (rows, columns, 3): each mean, and the ends of its interval.
+
+    `at_par` says who is sure to get par among its copies. With over two seats, `favoured` has the `takeovers`.
+    """
     arena, names = loaded.arena, _distinct_names(players)
     payoffs, low, high = np.moveaxis(cells, 2, 0)
-    table = CrossPlay(payoffs, (high - low) / (2 * Z95), negligible=0)
-    means = (payoffs.sum(axis=1) - payoffs.diagonal()) / (len(names) - 1)
-    trios = [[names[index] for index in trio] for trio in table.trios()]
-    has_equilibrium = len(arena.seats) == 2 and _is_zero_sum(arena, table)
-    nash = solve_matrix(table.edges)[1] if has_equilibrium else None
-    alpha_rank = rank_one_population(table.beats)
-    basis = f"{games:,} {arena.game_name}s a cell, with 95% intervals" if table.errors.any() else "exact"
-    order, beaten = ranked(means), table.beats.sum(axis=1)
-    answer = f"{winners(names, table, means, arena.payoff_name, arena.show)} Par is {arena.show(arena.par)}."
+    errors = (high - low) / (2 * Z95)
+    is_duel = len(arena.seats) == 2 and _is_zero_sum(arena, payoffs, errors)
+    is_par = np.diag(np.logical_or(at_par, is_duel))
+    table = CrossPlay(np.where(is_par, arena.par, payoffs), np.where(is_par, 0, errors), negligible=0)
+    found = _by_means(arena, names, table) if is_duel else _by_invasions(arena, names, table)
+    circles = [[names[index] for index in trio] for trio in trios(found.beats)]
+    nash = solve_matrix(table.edges)[1] if is_duel else None
+    alpha_rank = rank_one_population(table.beats if favoured is None else favoured)
+    basis = f"{games:,} {arena.game_name}s a cell, with 95% intervals" if errors.any() else "exact"
     text = [
         f"{loaded.description} A cell is the row's {arena.payoff_name} at a table of the column's player: {basis}. "
-        + _meaning_of_beats(table),
-        *(f"{a} beats {b}, which beats {c}, which beats {a}." for a, b, c in trios[:_MOST_TRIOS_SHOWN]),
-        f"There are {len(trios)} such trios." if trios else no_cycle(arena, table),
+        + found.meaning
+        + (", significantly at 5% over all the pairs." if errors.any() else "."),
+        *(f"{a} beats {b}, which beats {c}, which beats {a}." for a, b, c in circles[:_MOST_TRIOS_SHOWN]),
+        f"There are {len(circles)} such trios." if circles else found.no_cycle,
         _equilibrium(names, nash),
         _alpha_ranking(names, alpha_rank),
     ]
-    ranked_names, ranked_cells = [names[player] for player in order], cells[np.ix_(order, order)]
-    places = 1 + (means.round(_DIGITS)[:, None] < means.round(_DIGITS)).sum(axis=1)
-    ranking = TextTable(
-        columns=["Player", "Place", "Mean", "Beats"],
-        rows=[
-            [names[player], str(places[player]), arena.show(means[player]), f"{beaten[player]} of {len(names) - 1}"]
-            for player in order
-        ],
-    )
+    ranked_names, ranked_cells = [names[player] for player in found.order], cells[np.ix_(found.order, found.order)]
     cross_table = TextTable(
         columns=["Player", *ranked_names],
         rows=[
@@ -60,22 +76,25 @@ def standings_of(loaded: LoadedPlayers, players: Sequence[Player], cells: Array,
         ],
         is_cross=True,
     )
+    has_par = is_par.diagonal().all()
     heatmap = Heatmap(
         x_label="at a table of",
-        scale_label=arena.payoff_name,
-        values=ranked_cells[..., 0],
+        scale_label=arena.payoff_name if has_par else f"gain in {arena.payoff_name}",
+        values=ranked_cells[..., 0] if has_par else table.gains[np.ix_(found.order, found.order)],
         rows=ranked_names,
         columns=ranked_names,
-        centre=arena.par,
+        centre=arena.par if has_par else 0,
         cell_format="z.1%" if arena.is_share else "z.3f",
     )
-    picture = Picture(name="round-robin", caption="Blue is above par, and red is below.", panels=[heatmap])
-    head = Section(text=[answer], answers=1, tables=[ranking])
+    caption = "Blue is more than the column's player gets among its own copies, and red is less."
+    picture = Picture(name="round-robin", caption=caption, panels=[heatmap])
+    head = Section(text=[found.answer], answers=1, tables=[found.ranking])
     every_pair = Section(title="Every pair", text=text, tables=[cross_table], pictures=[picture])
     about = described(arena, names)
     figures = {"players": names, "payoffs": payoffs.tolist(), "low": low.tolist(), "high": high.tolist()}
-    more = {"par": arena.par, "trios": trios, "smallest_cycle": table.smallest_cycle}
-    more |= {"ranking": ranked_names, "beats_all": next((names[player] for player in _beating_all(table)), None)}
+    more = {"par": arena.par, "trios": circles, "smallest_cycle": table.smallest_cycle}
+    more |= {"invades": table.invades.tolist()}
+    more |= {"ranking": ranked_names, "beats_all": next((names[player] for player in _beating_all(found.beats)), None)}
     more |= {"alpha_rank": alpha_rank.tolist(), "alpha_ranking": [names[player] for player in ranked(alpha_rank)]}
     return Finding.of(
         figures | more | {"nash": None if nash is None else nash.tolist()},
@@ -85,6 +104,75 @@ def standings_of(loaded: LoadedPlayers, players: Sequence[Player], cells: Array,
         *([Section(title="The players", text=about)] if about else []),
         summary=[head, *text, *([cross_table] if len(names) <= _MOST_COLUMNS else []), *about],
     )
+
+
+def _by_means(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standings:
+    """In a zero-sum game of two seats."""
+    means = (table.payoffs.sum(axis=1) - table.payoffs.diagonal()) / (len(names) - 1)
+    order, beaten = ranked(means), table.beats.sum(axis=1)
+    places = 1 + (means.round(_DIGITS)[:, None] < means.round(_DIGITS)).sum(axis=1)
+    rows = [
+        [names[player], str(places[player]), arena.show(means[player]), f"{beaten[player]} of {len(names) - 1}"]
+        for player in order
+    ]
+    return _Standings(
+        answer=f"{winners(names, table, means, arena.payoff_name, arena.show)} Par is {arena.show(arena.par)}.",
+        ranking=TextTable(columns=["Player", "Place", "Mean", "Beats"], rows=rows),
+        order=order,
+        beats=table.beats,
+        meaning="One player beats another if it does better at the other's table than the other does at its table",
+        no_cycle=no_cycle(arena, table),
+    )
+
+
+def _by_invasions(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standings:
+    """With more seats or a general sum, two players' tables are different games, so each is set against its own host."""
+    invades, others = table.invades, ~np.eye(len(names), dtype=bool)
+    best_gains = np.where(others, table.gains, -np.inf).max(axis=0)
+    merits = list(zip(invades.sum(axis=0), -invades.sum(axis=1), best_gains.round(_DIGITS), strict=True))
+    order = sorted(range(len(names)), key=merits.__getitem__)
+    rows = [
+        [
+            names[player],
+            str(1 + sum(merit < merits[player] for merit in merits)),
+            _some(names, invades[:, player]),
+            _some(names, invades[player]),
+            arena.show(table.payoffs[player, player]),
+        ]
+        for player in order
+    ]
+    no_circle = "No three players are shown to beat" if table.errors.any() else "No three players beat"
+    return _Standings(
+        answer=_who_invades(names, table, order),
+        ranking=TextTable(columns=["Player", "Place", "Invaded by", "Invades", "Among its copies"], rows=rows),
+        order=order,
+        beats=invades & ~invades.T,
+        meaning="One player beats another if it invades the other, and is not invaded in turn. It invades if it gets more "
+        "at the other's table than the other gets there itself",
+        no_cycle=f"{no_circle} one another in a circle.",
+    )
+
+
+def _who_invades(names: Sequence[str], table: CrossPlay, order: Sequence[int]) -> str:
+    first, is_invaded = order[0], table.invades.any(axis=0)
+    is_safe = (table.is_repelled | np.eye(len(names), dtype=bool)).all(axis=0)
+    if is_invaded.all():
+        return "Every player can be invaded by another."
+    sentences = []
+    if is_safe.any():
+        sentences.append(f"{_some(names, is_safe)} cannot be invaded by any of the others.")
+    if (is_unclear := ~is_safe & ~is_invaded).any():
+        sentences.append(f"These games do not show whether {_some(names, is_unclear)} can be invaded.")
+    if table.invades[first].any():
+        sentences.append(f"{names[first]} invades {_some(names, table.invades[first])}.")
+    if table.invades[:, last := order[-1]].any():
+        sentences.append(f"{names[last]} is invaded by {_some(names, table.invades[:, last])}.")
+    return " ".join(sentences)
+
+
+def _some(names: Sequence[str], is_chosen: Array) -> str:
+    chosen = [name for name, is_one in zip(names, is_chosen, strict=True) if is_one]
+    return (listed(chosen) if chosen else "none") if len(chosen) <= _MOST_NAMED else f"{len(chosen)} players"
 
 
 def ranked(means: Array) -> list[int]:
@@ -97,13 +185,13 @@ def _cell(arena: Arena, payoff: Estimate) -> str:
     return f"{arena.show(payoff.mean)}\n{arena.show(payoff.low)} to {arena.show(payoff.high)}"
 
 
-def _beating_all(table: CrossPlay) -> list[int]:
+def _beating_all(beats: Array) -> list[int]:
     """One player, or none."""
-    return list(np.flatnonzero(table.beats.sum(axis=1) == len(table.beats) - 1).tolist())
+    return list(np.flatnonzero(beats.sum(axis=1) == len(beats) - 1).tolist())
 
 
 def who_beats_all(names: Sequence[str], table: CrossPlay) -> str:
-    for player in _beating_all(table):
+    for player in _beating_all(table.beats):
         return f"{names[player]} beats {'all the others' if len(names) > 2 else names[1 - player]}."
     unbeaten = [player for player in range(len(names)) if not table.beats[:, player].any()]
     if not unbeaten:
@@ -122,22 +210,16 @@ def winners(
     """Who beats all the others and who has the highest mean, which need not be one player."""
     first = [name for name, mean in zip(names, means.round(_DIGITS), strict=True) if mean == means.round(_DIGITS).max()]
     highest = f"the highest mean {payoff_name} against the others: {show(means.max())}."
-    if first == [names[player] for player in _beating_all(table)]:
+    if first == [names[player] for player in _beating_all(table.beats)]:
         return f"{who_beats_all(names, table)} It also has {highest}"
     who = listed(first) if len(first) <= _MOST_NAMED else f"{len(first)} players"
     return f"{who_beats_all(names, table)} {who} {'has' if len(first) == 1 else 'share'} {highest}"
 
 
-def _meaning_of_beats(table: CrossPlay) -> str:
-    meaning = "One player beats another if it does better at the other's table than the other does at its table"
-    return f"{meaning}, significantly at 5% over all the pairs." if table.errors.any() else f"{meaning}."
-
-
-def _is_zero_sum(arena: Arena, table: CrossPlay) -> bool:
+def _is_zero_sum(arena: Arena, payoffs: Array, errors: Array) -> bool:
     """A game that says so is not believed if some pair's two payoffs plainly do not average par."""
-    gaps = np.abs((table.payoffs + table.payoffs.T) / 2 - arena.par)
-    luck = _PLAIN_GAP * (table.errors + table.errors.T) / 2
-    return arena.is_zero_sum and bool((gaps <= luck + _ROUNDING * max(np.abs(table.payoffs).max(), 1)).all())
+    gaps, luck = np.abs((payoffs + payoffs.T) / 2 - arena.par), _PLAIN_GAP * (errors + errors.T) / 2
+    return arena.is_zero_sum and bool((gaps <= luck + _ROUNDING * np.maximum(np.abs(payoffs), 1)).all())
 
 
 def _distinct_names(players: Sequence[Player]) -> list[str]:

@@ -86,7 +86,7 @@ def fitness_picture(history: dict[str, Array], display: Display, *, name: str = 
             x_label="generation",
             y_label=display.payoff_name,
             series=series,
-            levels={"par": display.par},
+            levels={"par": display.par} if display.has_par else {},
             percent="y" if display.is_share else "",
         )
 
@@ -113,10 +113,11 @@ def fitness_picture(history: dict[str, Array], display: Display, *, name: str = 
                 )
             )
         panels.append(panel(f"Global fitness: against {opposition}", series))
-    caption = (
-        "The local best includes the luck that chose it. Global tests never feed selection; their best "
-        "parent is scored again on fresh deals, and the bands are 95% intervals."
-    )
+    caption = "The local best includes the luck that chose it."
+    if display.awareness:
+        caption += " Global tests never feed selection, and their best parent is scored again on fresh deals."
+    if any(series.low != series.high for plot in panels for series in plot.series):
+        caption += " The bands are 95% intervals."
     return Picture(name=name, caption=caption, panels=list(panels), columns=1 if len(panels) < 4 else 2)
 
 

@@ -7,11 +7,15 @@ from evolution.reporting.style_maps import map_sentences
 MOST_GENES_SHOWN = 52
 
 
-def result_section(run: Run) -> Section:
+def result_section(run: Run, rescored: tuple[list[FinalScore], FinalScore | None] | None = None) -> Section:
+    """`rescored` are `final_scores` to show in place of the stored ones."""
     result, display = run.result, run.manifest.display
+    if rescored:
+        result = result.model_copy(update={"scores": rescored[0], "over_tables": rescored[1]})
     par = f"{display.par:.2%}" if display.is_share else f"{display.par:g}"
     text = _missed_budget(run) + [
-        f"The result's {display.payoff_name} against {score.against} is {score.summary}, where par is {par}."
+        f"The result's {display.payoff_name} against {score.against} is {score.summary}"
+        + (f", where par is {par}." if display.has_par else ".")
         for score in ([result.over_tables] if result.over_tables else result.scores[:1])
     ]
     generations = "1 generation" if result.generations == 1 else f"{result.generations:,} generations"
@@ -44,7 +48,10 @@ def _missed_budget(run: Run) -> list[str]:
     if not budget:
         return []
     each = result.games // result.generations
-    is_over, is_short = result.games > budget, budget - each < result.games < (1 - BUDGET_SLACK) * budget
+    is_over, is_short = (
+        result.games > budget,
+        budget - each - BUDGET_SLACK * budget < result.games < (1 - BUDGET_SLACK) * budget,
+    )
     if not (is_over or is_short):
         return []
     return [

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError
 from evolution.core.intervals import Estimate, student
 from evolution.files.run_folder import BUDGET_SLACK, Run
 from evolution.runs.comparisons import Design
@@ -54,10 +53,20 @@ class Pair(NamedTuple):
     p: float  # two-sided
     p_adjusted: float
     detectable: float  # about the least true difference that would be established four times in five
+    is_seen: bool = True  # the judge was shown able to see such a difference
 
     @property
     def is_significant(self) -> bool:
         return self.p_adjusted < LEVEL
+
+    @property
+    def is_established(self) -> bool:
+        return self.is_significant and self.is_seen
+
+    @property
+    def lower_first(self) -> tuple[str, str]:
+        """The arm with the lower figure, and the other."""
+        return (self.first, self.second) if self.difference.mean < 0 else (self.second, self.first)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -91,12 +100,22 @@ def paired_tests(figures: Mapping[str, Mapping[int, float]], rankings: int = 1) 
         yield Pair(names[first], names[second], Estimate(mean, mean - margin, mean + margin), p, adjusted, least)
 
 
+class Yardstick(NamedTuple):
+    """What ranks the runs, where that is not how exploitable they are."""
+
+    name: str  # as in "the payoff against rock"
+    method: str  # a sentence on how it was measured
+    figures: Mapping[tuple[str, int], Estimate]  # by arm and seed
+    lower_is_better: bool = False
+    is_share: bool = False
+
+
 class Standings:
-    """The arms that have at least two judged runs, ranked by what the judge gains against them."""
+    """The arms that have at least two judged runs, ranked by a yardstick or else by what the judge gains against them."""
 
-    lower_is_better = True
-
-    def __init__(self, design: Design, entries: Sequence[Entry], rankings: int = 1) -> None:
+    def __init__(
+        self, design: Design, entries: Sequence[Entry], rankings: int = 1, yardstick: Yardstick | None = None
+    ) -> None:
         """This is one of so many `rankings`, and the tests allow for the pairs of them all."""
         self.design, self.entries, self.rankings = design, entries, rankings
         self.display = next(iter(design.arms.values())).manifest.display
@@ -106,6 +125,11 @@ class Standings:
         self.shows_gain = any(entry.judgement.target_payoff not in (None, self.display.par) for entry in entries)
         measure = "gain" if self.shows_gain else self.display.payoff_name
         self.judge = "exploitability" if self.is_solved else f"the exploiter's {measure}"
+        self.yardstick, self.lower_is_better = yardstick, yardstick is None or yardstick.lower_is_better
+        if yardstick:
+            self.judge, self.is_share = yardstick.name, yardstick.is_share
+            self.is_solved = self.shows_gain = self.has_exploiter = False
+        self._judgements = {(entry.arm, entry.seed): entry.judgement for entry in entries}
 
         by_arm: dict[str, list[Entry]] = {name: [] for name in design.arms}
         for entry in entries:
@@ -114,7 +138,8 @@ class Standings:
         self.arms = {name: arm for name, arm in by_arm.items() if len(arm) >= 2}
         by_seed = {name: {entry.seed: self.figure(entry).mean for entry in arm} for name, arm in self.arms.items()}
         self.judged: dict[str, Array] = {name: np.array(list(figures.values())) for name, figures in by_seed.items()}
-        self._by_seed, self.pairs = by_seed, list(paired_tests(by_seed, rankings))
+        self._by_seed = by_seed
+        self.pairs = [pair._replace(is_seen=self._is_seen(pair)) for pair in paired_tests(by_seed, rankings)]
         sign = 1 if self.lower_is_better else -1
         self.ranked = sorted(
             self.arms, key=lambda arm: (sign * self.judged[arm].mean(), -(self.target_payoff(arm) or 0))
@@ -123,7 +148,7 @@ class Standings:
         self.best_pairs = [pair for pair in self.pairs if self.best in (pair.first, pair.second)]
         self._pair_of = {frozenset((pair.first, pair.second)): pair for pair in self.pairs}
         leading = filter(None, (self.pair(self.ranked[0], arm) for arm in self.ranked[1:]))
-        self.undecided = [pair for pair in leading if not pair.is_significant]  # the nearest rival's first
+        self.undecided = [pair for pair in leading if not pair.is_established]  # the nearest rival's first
         self.is_established = not self.undecided and len(self.best_pairs) == len(self.arms) - 1 > 0
 
     def pair(self, one: str, other: str) -> Pair | None:
@@ -136,7 +161,29 @@ class Standings:
         better = -1 if self.lower_is_better else 1
         gaps = {seed: better * (figure - rivals[seed]) for seed, figure in figures.items() if seed in rivals}
         tie = _ROUNDING if self.is_solved else 0
-        return {seed: (gap > tie) - (gap < -tie) for seed, gap in gaps.items()}
+        results = {seed: (gap > tie) - (gap < -tie) for seed, gap in gaps.items()}
+        if not self.has_exploiter:
+            return results
+        return {seed: self._leaks_less(arm, other, seed) - self._leaks_less(other, arm, seed) for seed in results}
+
+    def _leaks_less(self, arm: str, other: str, seed: int) -> bool:
+        """An exploiter's gain is a lower bound, so the arm's ceiling must lie below the gain that was found on the other."""
+        ceiling = self._judgements[arm, seed].ceiling
+        return ceiling is not None and ceiling < self._judgements[other, seed].found_gain
+
+    def _is_seen(self, pair: Pair) -> bool:
+        return not self.has_exploiter or bool(
+            np.mean(np.greater([*self.meetings(*pair.lower_first).values()], 0)) > 0.5
+        )
+
+    @property
+    def arms_to_calibrate(self) -> set[str]:
+        """Those whose lead rests on the exploiter's finding little against them. In a league table, any meeting may."""
+        if not self.has_exploiter:
+            return set()
+        return (
+            set(self.arms) if self.rankings > 1 else {pair.lower_first[0] for pair in self.pairs if pair.is_significant}
+        )
 
     def rank(self, arm: str) -> int:
         """From 1. Equals share one."""
@@ -146,13 +193,13 @@ class Standings:
     @property
     def leaders(self) -> list[str]:
         """The best arm, and those that are not established to be behind it."""
-        behind = {arm for pair in self.best_pairs if pair.is_significant for arm in (pair.first, pair.second)}
+        behind = {arm for pair in self.best_pairs if pair.is_established for arm in (pair.first, pair.second)}
         return [arm for arm in self.ranked if arm == self.best or arm not in behind]
 
     @property
     def detectable(self) -> float | None:
         """The least gap that would probably have shown between the best arm and the nearest that it has not beaten."""
-        return self.undecided[0].detectable if self.undecided else None
+        return self.undecided[0].detectable if self.undecided and not self.undecided[0].is_significant else None
 
     @property
     def direction(self) -> str:
@@ -165,11 +212,13 @@ class Standings:
     @property
     def levels(self) -> dict[str, float]:
         """What the judge gets against a result that it cannot exploit."""
-        if self.is_solved:
+        if not self.has_exploiter:
             return {}
         return {"no gain": 0} if self.shows_gain else {"par": self.display.par}
 
     def figure(self, entry: Entry) -> Estimate:
+        if self.yardstick:
+            return self.yardstick.figures[entry.arm, entry.seed]
         found = entry.judgement
         if self.is_solved and found.mean <= _ROUNDING:
             return Estimate.exact(0.0)
@@ -190,6 +239,9 @@ class Standings:
         return found.within(-1 if self.shows_gain else 0, 1) if self.is_share else found
 
     def gain(self, arm: str) -> Estimate:
+        if self.yardstick:
+            found = student(np.array([entry.judgement.gain for entry in self.arms[arm]]))
+            return found.within(0, np.inf) if self.target_payoff(arm) is None else found
         return self.mean(arm) if self.is_solved or self.shows_gain else self.mean(arm).less(self.display.par)
 
     def target_payoff(self, arm: str) -> float | None:
@@ -224,6 +276,12 @@ class Standings:
         if not self.undecided:
             return f"{lead} is best, but that is not established: {figure}, and it shares too few seeds with some arms."
         rivals = [pair.first if pair.second == self.best else pair.second for pair in self.undecided]
+        if self.undecided[0].is_significant:
+            return (
+                f"{lead} is best, but that is not established: {figure}, which is less than for {rivals[0]}, but the "
+                f"exploiter was not shown able to find so large a leak in the results of {self.best}. Raise --judge-budget."
+            )
+        rivals = [rival for rival, pair in zip(rivals, self.undecided, strict=True) if not pair.is_significant]
         named = " or ".join(rivals) if len(rivals) <= 3 else f"{len(rivals)} of the other arms"
         leaders = "" if len(rivals) == 1 else f" between it and the nearest, {rivals[0]}"
         return (
@@ -244,31 +302,3 @@ class Standings:
         if budget and self.games(most) > (1 + BUDGET_SLACK) * budget:
             return f"the runs went over budget, playing up to {self.games(most):,} {unit}s{of_budget}"
         return ""
-
-
-class MeasureStandings(Standings):
-    """The arms, ranked by a measure of their runs' last generations. It has no known scale or bounds."""
-
-    def __init__(
-        self, design: Design, entries: Sequence[Entry], rankings: int, *, measure: str, lower_is_better: bool
-    ) -> None:
-        self.measure, self.lower_is_better = measure, lower_is_better
-        super().__init__(design, entries, rankings)
-        self.judge = measure
-        self.is_solved = self.shows_gain = self.has_exploiter = self.is_share = False
-
-    @property
-    def levels(self) -> dict[str, float]:
-        return {}
-
-    def figure(self, entry: Entry) -> Estimate:
-        if self.measure not in entry.measures:
-            raise InputError(
-                f"{entry.run.path} has no value of {self.measure} in its last generation, so it cannot be ranked by that. "
-                "The runs are kept: rank them by something else, or have the measure always return a number."
-            )
-        return Estimate.exact(entry.measures[self.measure])
-
-    def gain(self, arm: str) -> Estimate:
-        found = student(np.array([entry.judgement.gain for entry in self.arms[arm]]))
-        return found.within(0, np.inf) if self.target_payoff(arm) is None else found

@@ -103,8 +103,10 @@ def _effect(axis: Axis, line: Line, values: list[str], standings: Standings) -> 
     pair = standings.pair(line.arms[lowest], line.arms[highest])
     if pair is None:
         evidence = "Those two share too few seeds to be tested."
-    elif pair.is_significant:
+    elif pair.is_established:
         evidence = "That gap is established."
+    elif pair.is_significant:
+        evidence = "That gap is not established: the exploiter was not shown able to see it. Raise --judge-budget."
     else:
         evidence = f"That gap is not established: these seeds would probably have shown {standings.show(pair.detectable)} or more."
     return f"{standings.judge} {course}. {evidence}"

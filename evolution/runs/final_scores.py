@@ -1,9 +1,8 @@
 """A run's result against each opposition that it names, on fresh deals."""
 
-from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
+from evolution.core.arena import Score
 from evolution.core.intervals import mean_of
 from evolution.core.players import Player
 from evolution.core.seeds import Seed
@@ -11,22 +10,28 @@ from evolution.files.run_folder import FinalScore
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import default_games, score
 from evolution.players.exports import to_document
-from evolution.players.sources import is_typed_genes
+from evolution.players.loading import short_names
 from evolution.runs.config import Config
 
 
-def final_scores(config: Config, runner: GameRunner, player: Player) -> tuple[list[FinalScore], FinalScore | None]:
-    """Each one's and, if selection drew from several tables, their weighted mean."""
+def fresh_scores(config: Config, runner: GameRunner, player: Player, deals: str = "verdict") -> dict[str, Score]:
+    """The player's score against each opposition that the run names, on the deals of that name."""
+    scores = {}
+    for number, name in enumerate(dict.fromkeys([*config.plan.opponent_names, *config.awareness.against])):
+        opposition = config.players[name]
+        games = config.awareness.final or default_games(config.arena, opposition.players)
+        scores[name] = score(runner, player, opposition, games=games, seed=Seed(config.plan.seed) / deals / number)
+    return scores
+
+
+def final_scores(config: Config, fresh: Mapping[str, Score]) -> tuple[list[FinalScore], FinalScore | None]:
+    """The `fresh_scores` as a result keeps them and, if selection drew from several tables, their weighted mean."""
     arena, weights = config.arena, config.plan.table_weights
-    names = list(dict.fromkeys([*config.plan.opponent_names, *config.awareness.against]))
     shares = {name: weight / sum(weights.values()) for name, weight in weights.items()}
     met = [to_document(arena, rival) for opposition in config.opponents for rival in opposition.players]
-    scores, payoffs = [], {}
-    for number, (name, label) in enumerate(zip(names, _labels(names), strict=True)):
+    scores = []
+    for (name, result), label in zip(fresh.items(), short_names(arena, list(fresh)), strict=True):
         opposition = config.players[name]
-        games = config.awareness.final or default_games(arena, opposition.players)
-        result = score(runner, player, opposition, games=games, seed=Seed(config.plan.seed) / "verdict" / number)
-        payoffs[name] = result.payoff
         scores.append(
             FinalScore(
                 against=label,
@@ -40,7 +45,7 @@ def final_scores(config: Config, runner: GameRunner, player: Player) -> tuple[li
         )
     if len(shares) < 2:
         return scores, None
-    payoff = mean_of([payoffs[name] for name in shares], list(shares.values()))
+    payoff = mean_of([fresh[name].payoff for name in shares], list(shares.values()))
     return scores, FinalScore(
         against=config.opponents[0].name,
         met_in_selection=True,
@@ -49,13 +54,3 @@ def final_scores(config: Config, runner: GameRunner, player: Player) -> tuple[li
         remarks=[],
         mean=payoff.mean,
     )
-
-
-def _labels(names: Sequence[str]) -> list[str]:
-    """A result holds no path, so a file goes by its name, and by its folder's too if another has that name."""
-    labels = [name if is_typed_genes(name) else Path(name).name or name for name in names]
-    uses = Counter(labels)
-    return [
-        label if uses[label] == 1 else "/".join(Path(name).parts[-2:])
-        for name, label in zip(names, labels, strict=True)
-    ]

@@ -20,6 +20,7 @@ from evolution.play.cluster import check_version, installed_version
 from evolution.play.workers import check_jobs, is_on_cluster, is_orphan, spread, worker_count
 from evolution.runs.judgements import Judge
 from evolution.runs.launching import go_on, reopen
+from evolution.runs.memory_needs import runs_that_fit
 
 _ATTEMPTS = 3  # when local workers keep being killed
 _stopped: set[str] = set()  # comparisons whose threads must give up
@@ -31,10 +32,12 @@ class Job:
     run: Run
     manifest: Manifest
     judge: Judge
+    calibrates: bool = False  # the judge must also be tried on a leak that is planted in the result
 
     @property
     def is_done(self) -> bool:
-        return self.run.is_finished and self.judge.stored_judgement(self.run) is not None
+        judgement = self.judge.stored_judgement(self.run) if self.run.is_finished else None
+        return judgement is not None and (judgement.is_calibrated or not self.calibrates)
 
     def carry_out(self, jobs: int, tick: Callable[..., None]) -> None:
         is_new = not (self.run.path / "run.json").exists()
@@ -44,7 +47,7 @@ class Job:
         if not self.run.is_finished:
             go_on(self.run, reopen(self.run, {}, jobs), self.run.manifest, {}, tick)
         if not self.is_done:
-            self.judge.judge(self.run, jobs, tick)
+            self.judge.judge(self.run, jobs, tick, calibrates=self.calibrates)
 
     def registered_parts(self) -> dict[tuple[str, str], Any]:
         """The parts that it needs and that were registered in this process."""
@@ -105,7 +108,10 @@ def _replies(jobs: Sequence[Job], numbers: list[int], workers: int | None) -> Ge
     prefer = "threads" if any(parts.values()) else "processes"
     is_remote, comparison = is_on_cluster(), uuid.uuid4().hex
     available = worker_count(workers, prefer)
-    jobs_each = 1 if is_remote else max(available // len(numbers), 1)
+    at_once = min(available, len(numbers))
+    if not is_remote:
+        at_once = runs_that_fit([jobs[number].manifest for number in numbers], at_once)
+    jobs_each = 1 if is_remote else max(available // at_once, 1)
 
     def shipment(number: int) -> Shipment:
         files = _read(jobs[number].run.path) if is_remote else None
@@ -114,14 +120,12 @@ def _replies(jobs: Sequence[Job], numbers: list[int], workers: int | None) -> Ge
         )
 
     try:
-        yield from spread(
-            _carry_out, map(shipment, numbers), jobs=min(available, len(numbers)), prefer=prefer, in_order=False
-        )
+        yield from spread(_carry_out, map(shipment, numbers), jobs=at_once, prefer=prefer, in_order=False)
     except BaseException:
         _stopped.add(comparison)
         raise
     finally:
-        has_processes = prefer == "processes" and not is_remote and min(available, len(numbers)) > 1
+        has_processes = prefer == "processes" and not is_remote and at_once > 1
         if has_processes and any(jobs[number].manifest.digests for number in numbers):
             get_reusable_executor(reuse=True).shutdown()  # or it would keep a user's module as it was before an edit
 

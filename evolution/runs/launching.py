@@ -118,7 +118,7 @@ def go_on(
     with run.writing() as writer:
         if checkpoint := run.checkpoint():
             _check_can_go_on(run, loop, checkpoint, totals)
-        has_more = checkpoint is None or not is_over(config.plan, checkpoint)
+        has_more = checkpoint is None or not is_over(loop.plan, checkpoint)
         to_replace = ["config.toml", *pictures] if totals else [*pictures]
         if has_more or not run.is_finished:
             to_replace += ["champion.json", "report.html"]
@@ -195,6 +195,7 @@ def manifest_of(loop: RunLoop) -> Manifest:
             game_name=arena.game_name,
             is_share=arena.is_share,
             par=arena.par,
+            has_par=arena.has_par,
             gene_labels=arena.labels if is_plotted else [],
             gene_lows=[space.low for space in spaces] if is_plotted else [],
             gene_highs=[space.high for space in spaces] if is_plotted else [],

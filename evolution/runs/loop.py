@@ -1,5 +1,6 @@
 """The loop of a run: generations, global tests, checkpoints and the result."""
 
+import math
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from evolution.analysis.measures import Measures
 from evolution.core.abilities import Mergeable, Solvable
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, resume_command
-from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.players import Mixture, Opposition, Player, heaviest_first
 from evolution.core.registry import is_users_part
 from evolution.core.seeds import Seed
 from evolution.core.text import quoted
@@ -21,17 +22,20 @@ from evolution.files.history import check_measure_names, role_columns, role_suff
 from evolution.files.run_folder import POPULATION_BYTES, Checkpoint, Result, Run, RunWriter
 from evolution.play.checks import exact_exploitability
 from evolution.play.forecast import announce_games
-from evolution.play.runner import GameRunner
+from evolution.play.runner import GameRunner, OverBudgetError
 from evolution.players.exports import to_document
 from evolution.players.loading import lone_player
 from evolution.runs.config import MAX_GENERATIONS, Config, Plan
 from evolution.runs.digests import users_parts
-from evolution.runs.final_scores import final_scores
+from evolution.runs.final_scores import final_scores, fresh_scores
 from evolution.runs.mapping import Mapper
 from evolution.search.checkpoints import as_restored, fits, pack, unpack
+from evolution.search.method import Recipe
 from evolution.search.optimisers.genetic import GeneticAlgorithm
 from evolution.search.schedulers import make_scheduler
 from evolution.search.schedulers.scheduler import Generation, SearchState
+
+_PLAYOFF_SHARE = 0.04  # the most that a play-off takes of a budget
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +94,11 @@ def _done(plan: Plan, reached: Checkpoint) -> float:
     return min(max(reached.generation / (plan.generations or MAX_GENERATIONS), by_games), 1)
 
 
+def _with_playoff_in_budget(recipe: Recipe, budget: int | None) -> Recipe:
+    playoff = min(recipe.sizes.playoff, max(int(_PLAYOFF_SHARE * budget), 1)) if budget else recipe.sizes.playoff
+    return replace(recipe, sizes=recipe.sizes.model_copy(update={"playoff": playoff}))
+
+
 def _populations(number: int, generation: Generation) -> dict[str, Array]:
     """Every fitness, and the genomes too while they fit. Once half the room is used, only generations 64, 128, 256..."""
     arrays = {f"fitness{role}": scored.fitness for role, scored in enumerate(generation.scored)}
@@ -115,12 +124,14 @@ class RunLoop:
         self.opponents = config.opponents
         self.test_runner = GameRunner(self.arena, jobs)  # tests never count towards the budget
         self.scheduler = make_scheduler(
-            config.recipe,
+            _with_playoff_in_budget(config.recipe, self.plan.budget),
             GameRunner(self.arena, jobs),
             seed=Seed(self.plan.seed) / "evolution",
             opponents=self.opponents,
             origin=self._origin(),
         )
+        if budget := self.plan.budget:  # the generations get what the play-off leaves
+            self.plan = self.plan.model_copy(update={"budget": max(budget - self.scheduler.playoff_games, 1)})
         self.role_suffixes = role_suffixes(self.arena.roles)
         self.measures = Measures(self.arena, config.awareness.measures)
         self.mapper = Mapper(self.scheduler, self.test_runner)
@@ -132,6 +143,7 @@ class RunLoop:
         pack(self.scheduler, self.first_state)  # raises for a state that cannot be saved
 
     def _origin(self) -> Array | None:
+        """(genomes, joined genes) to start from: the player's champion, and then its members, the heaviest first."""
         if self.plan.origin is None:
             return None
         player = lone_player(self.players[self.plan.origin])
@@ -143,7 +155,11 @@ class RunLoop:
             raise InputError(
                 f"A run of {self.arena.genome} cannot start from {self.plan.origin}, which has no such genome. {cure}"
             )
-        return origin
+        mixture = player.strategy
+        if not isinstance(mixture, Mixture) or len(mixture.weights) == 1:
+            return origin[None]
+        members = [Player.of_genes("member", genes, mixture.kind) for genes in heaviest_first(mixture)]
+        return np.array([origin, *map(self.arena.adopt, members)])
 
     def ignored_settings(self) -> list[str]:
         """Those given that no part has, and those changed from their default to no effect."""
@@ -195,9 +211,10 @@ class RunLoop:
 
     @property
     def planned_games(self) -> int:
-        each = self.scheduler.matchmaking.games_a_generation
-        by_generations = each * (self.plan.generations or MAX_GENERATIONS)
-        return min(by_generations, max(self.plan.budget or by_generations, each))
+        """About how many games the whole run plays."""
+        scheduler, plan = self.scheduler, self.plan
+        games = scheduler.games_for(plan.generations or MAX_GENERATIONS)
+        return min(games, max(plan.budget or games, scheduler.games_for(1))) + scheduler.playoff_games
 
     def fits(self, checkpoint: Checkpoint) -> bool:
         return fits(self.scheduler, checkpoint.state, self.first_state)
@@ -233,9 +250,14 @@ class RunLoop:
         untested_row = None
         while not (is_over(plan, reached) or (stopping.is_set() and reached.generation)):
             number, games_before = reached.generation + 1, reached.games
-            following, generation = self.scheduler.step(state, number, _done(plan, reached))
-            if number > 1 and plan.budget and runner.games_played > plan.budget:
-                break  # it was larger than those before it and overran the budget, so it does not count
+            runner.most_games = plan.budget if plan.budget and number > 1 else math.inf
+            try:
+                following, generation = self.scheduler.step(state, number, _done(plan, reached))
+            except OverBudgetError:  # it is larger than the generations before it, and is left unfinished
+                runner.games_played = reached.games
+                break
+            finally:
+                runner.most_games = math.inf
             arrays, state = as_restored(self.scheduler, following, self.first_state)
             reached = Checkpoint(number, runner.games_played, generation.idle, arrays)
             answer = self._current_answer(state, generation)
@@ -306,15 +328,15 @@ class RunLoop:
         return row
 
     def _finish(self, writer: RunWriter, reached: Checkpoint, state: SearchState) -> None:
-        arena, player = self.arena, self.scheduler.conclude(state)
+        arena, player = self.arena, self.scheduler.final_answer(state)
+        games = self.scheduler.runner.games_played
         pictures = self.scheduler.answer.pictures(state.remembered, player, self.scheduler.seed)
-        player = self._merged(player)
         section = arena.portrait(player)
-        scores, over_tables = final_scores(self.config, self.test_runner, player)
+        scores, over_tables = final_scores(self.config, fresh_scores(self.config, self.test_runner, player))
         maps, cell_exports = self.mapper.conclude(state, player, Seed(self.plan.seed) / "map")
         result = Result(
             generations=reached.generation,
-            games=reached.games,
+            games=games,
             player=to_document(arena, player),
             exploitability=exact_exploitability(arena, player),
             scores=scores,

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from evolution.core.errors import InputError, MissingPartError, report_ignored
 from evolution.files.config_file import COMPARING_TABLES, Tables
 from evolution.runs.arms import Flat, as_tables, flattened, list_arms
 from evolution.runs.comparisons import Arm, Design, Proposal
-from evolution.runs.config import OPPONENTS, STOPPING, Config
+from evolution.runs.config import STOPPING, Config, opponent_keys
 from evolution.runs.launching import manifest_of
 from evolution.runs.loop import RunLoop
 from evolution.runs.resolving import Request, resolve, uses_opponents
@@ -50,12 +49,14 @@ def propose(
         stated = flattened(config.stated.model_dump(exclude=set(COMPARING_TABLES)))
         if plan.against:
             stated["against"] = plan.against
+        if plan.table:
+            stated["table"] = plan.table
         arms[name] = Arm(
             stated=json.loads(json.dumps(stated)),  # as it will be read back
             manifest=manifest_of(loop),
             judge_budget=judge_budget or min(plan.budget or arena.games_to_compare, arena.games_to_exploit),
         )
-        users_players |= {name for name in config.players if name not in arena.built_in() or Path(name).is_dir()}
+        users_players |= {name for name in config.players if name not in arena.built_in()}
         genome_sizes[arena.genome] = arena.size
         for warning in loop.answer_warnings():
             report_ignored(f"In the arm {name!r}: {warning}")
@@ -107,17 +108,20 @@ def report_unused(plans: Iterable[PlannedComparison]) -> None:
 
 def _check_flags(request: Request, changes: Mapping[str, Flat]) -> None:
     """A flag holds for every arm. To override what an arm sets would compare something other than was asked for."""
-    flags = {"genome": request.flags.genome, "against": request.against, "budget": request.flags.budget}
+    flags: dict[str, object] = {"genome": request.flags.genome, "budget": request.flags.budget}
+    opponents_flag = "table" if request.tables else "against"
+    flags[opponents_flag] = request.tables or request.against
     flag_of_key = {
         "genome": "genome",
-        "against": "against",
-        "table": "against",
+        "against": opponents_flag,
+        "table": opponents_flag,
         "budget": "budget",
         "generations": "budget",
     }
     for name, changed in changes.items():
+        is_own_table = "table" not in opponent_keys(request.file.tables.evolution | changed)
         for key, flag in flag_of_key.items():
-            if key in changed and flags[flag]:
+            if key in changed and flags[flag] and not (key == "table" and is_own_table):
                 raise InputError(
                     f"--{flag} holds for every arm, but the arm {name!r} sets {key}, itself or by the sweep. "
                     f"Leave out --{flag}, or take {key} out of the arms and the sweep."
@@ -147,15 +151,15 @@ def _configs(shared: Request, changes: Mapping[str, Flat]) -> Iterator[tuple[str
     """Of each arm's first run. Those with opponents come first, since these can tell the others the game and its rules."""
     requests = {name: replace(shared, arm=as_tables(changed)) for name, changed in changes.items()}
     with_opponents = [name for name, request in requests.items() if _plays_opponents(request)]
-    if shared.against and not with_opponents:
+    if (shared.against or shared.tables) and not with_opponents:
         raise InputError(
-            "None of these methods uses --against. Add fixed or pareto, or list opponents under [awareness]."
+            "None of these methods uses --against or --table. Add fixed or pareto, or list opponents under [awareness]."
         )
     game, rules = shared.game, None
     for number, name in enumerate(dict.fromkeys([*with_opponents, *requests])):
         request = replace(requests[name], game=game, implied_rules=rules)
         if with_opponents and name not in with_opponents:
-            request = replace(_without(request, *OPPONENTS), against=())
+            request = replace(_without(request, *opponent_keys(request.stated().evolution)), against=(), tables=())
         with _naming_the_arm(name, changes[name]):
             config = resolve(request)
         game = config.arena.name
@@ -167,9 +171,9 @@ def _configs(shared: Request, changes: Mapping[str, Flat]) -> Iterator[tuple[str
 def _plays_opponents(request: Request) -> bool:
     stated = request.stated().evolution
     method = stated.get("matchmaking") or stated.get("method")
-    return (
-        uses_opponents(method) if isinstance(method, str) else bool(request.against or any(map(stated.get, OPPONENTS)))
-    )
+    if isinstance(method, str):
+        return uses_opponents(method)
+    return bool(request.against or request.tables or any(map(stated.get, opponent_keys(stated))))
 
 
 @contextmanager

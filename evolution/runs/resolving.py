@@ -148,10 +148,9 @@ def resolve(request: Request) -> Config:
     players, stated = _Players(request, arena), request.stated()
     stated = stated.model_copy(update={"evolution": players.completed(stated.evolution, place)})
 
-    name = _method_name(request, arena, preset.evolution, stated.evolution)
-    method = find_method(name)
+    method = _method(request, arena, preset.evolution, stated.evolution)
     equal_budget = {} if request.arm is None else {"budget": arena.games_to_compare}
-    given = _layered(equal_budget, preset.evolution, stated.evolution, {"method": name})
+    given = _layered(equal_budget, preset.evolution, stated.evolution, {"method": method.name})
     if not issubclass(find_part("matchmaking", given.get("matchmaking") or method.matchmaking), Responding):
         given.pop("patience", None)  # as the only way to stop, it would never be reached
     defaults = _defaults(arena, method, given)
@@ -205,18 +204,17 @@ def _arena_and_preset(request: Request) -> tuple[Arena, Tables]:
     return arena.with_genome(plan.genome or preset.evolution.get("genome") or arena.genome), preset
 
 
-def _method_name(request: Request, arena: Arena, preset: Keys, stated: Keys) -> str:
+def _method(request: Request, arena: Arena, preset: Keys, stated: Keys) -> Method:
     name: str | None = stated.get("method") or stated.get("matchmaking") or preset.get("method")
     if name is None:
         if any(layer.get(key) for layer in (stated, preset) for key in opponent_keys(layer)):
-            return "fixed"
-        defaults = arena.defaults()
-        implied = next((method for key, method in defaults.implied_methods.items() if key in stated), None)
-        return implied or defaults.method or default_method(arena)
+            return find_method("fixed")
+        implied = next((method for key, method in arena.defaults().implied_methods.items() if key in stated), None)
+        return find_method(implied) if implied else default_method(arena, [*preset, *stated])
     is_flagged = request.flags.method or request.flags.matchmaking
     if (request.against or request.tables) and not is_flagged and not uses_opponents(name):
-        return "fixed"  # the flag overrides a method that could not use it
-    return name
+        return find_method("fixed")  # the flag overrides a method that could not use it
+    return find_method(name)
 
 
 def uses_opponents(method: str) -> bool:

@@ -68,12 +68,12 @@ class Centre(Answer[RecentParents]):
 
 
 class ParentMixture(Centre):
-    """Recent parents as a mixture, with their centre to stand for it."""
+    """Recent parents as a mixture."""
 
     name = "mixture"
 
     def conclude(self, state: RecentParents, remembered: Remembered, seed: Seed) -> Player:
-        return Player("mixture", Mixture.even(state.memory), super().conclude(state, remembered, seed).genes)
+        return Player("mixture", Mixture.even(state.memory))
 
 
 class Archive(Answer[None]):

@@ -1,18 +1,51 @@
-"""The method for a game that names none. docs/league.md has the evidence."""
+"""The method for a run that names none. docs/own-game.md has the evidence."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
 
 from evolution.core.arena import Arena
+from evolution.core.settings import keys_of
+from evolution.search.breeding import Breeding
 from evolution.search.matchmaking.archive_payoffs import has_exact_plans
+from evolution.search.method import Method, find_method
 
 _MOST_SEATS_FOR_ARCHIVES = 3  # the tables among the archives grow as their members to the power of the seats
+_MOST_GENES_BRED = 16  # in a role. With more, an evolution strategy gets further than breeding
+_KEYS_OF_BREEDING = {"optimiser", "parent_rate", *keys_of(Breeding)}
 
 
-def default_method(arena: Arena) -> str:
-    """Both hand in a mixture, since a single genome may lose every game to its counter."""
+def default_method(arena: Arena, stated_keys: Collection[str] = ()) -> Method:
+    """The game's own choice, or else one by its seats, payoffs and genes. Settings for breeding keep it to breeding."""
+    if named := arena.defaults().method:
+        return find_method(named)
+    method = find_method(matchmaking_by_seats(arena))
+    if max(role.space.size for role in arena.roles) <= _MOST_GENES_BRED or _KEYS_OF_BREEDING & set(stated_keys):
+        return method
+    return replace(method, optimiser="es", settings=_for_many_genes(arena, method.matchmaking))
+
+
+def matchmaking_by_seats(arena: Arena) -> str:
+    """Where it is affordable, one that hands in a mixture, since a single genome may lose every game to its counter."""
     if len(arena.seats) <= _MOST_SEATS_FOR_ARCHIVES or has_exact_plans(arena):
         return "nash-memory"
-    return "hall-of-fame"
+    plays_every_lineup = arena.drawing_members() is not arena  # and a hall would make too many
+    return "league" if plays_every_lineup else "hall-of-fame"
+
+
+def _for_many_genes(arena: Arena, matchmaking: str) -> dict[str, Any]:
+    """Many pairs with few games each: a pair shares its deals, and the slope averages what luck is left."""
+    import json
+    import os
+
+    more = json.loads(os.environ.get("S", "{}"))
+    if matchmaking == "nash-memory":
+        return {"population": 100, "tournaments": 2, "archive_tournaments": 100, "response_generations": 30} | more
+    if matchmaking == "hall-of-fame":
+        return {"population": 100, "tournaments": 4, "generations": 400, "recency": 2} | more
+    return {"population": 100, "tournaments": 4, "generations": 400} | more
 
 
 def hands_in_its_hall(arena: Arena, matchmaking: str) -> bool:
     """Whether this is `hall-of-fame` as the rule above chooses it, whatever other defaults the game has."""
-    return matchmaking == "hall-of-fame" == default_method(arena) and arena.defaults().method is None
+    return matchmaking == "hall-of-fame" == matchmaking_by_seats(arena) and arena.defaults().method is None

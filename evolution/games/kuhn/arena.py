@@ -110,6 +110,7 @@ class KuhnArena(Arena):
         if not self.is_exact:  # some response is always lucky, so patience would never end it
             search = {"generations": 25, "response_generations": 6}
         return Defaults(
+            method="nash-memory",
             evolution=breeding | {"population": 40, "tournaments": 10, "playoff": 10_000},
             by_method={
                 "nash-memory": search | {"step_size": 0.3},

@@ -11,11 +11,12 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.findings import Section, TextTable
 from evolution.core.players import Mixture, Player, mean_forms
-from evolution.core.settings import Defaults
+from evolution.core.settings import MAX_POPULATION, Defaults
 from evolution.core.spaces import Role, Space
 from evolution.games.matrix.settings import MatrixSettings
 from evolution.games.matrix.table import Table, is_constant
 from evolution.players.exports import from_document
+from evolution.search.matchmaking.nash_memory import MOST_MEMBERS
 
 _CELLS_AT_ONCE = 2**21
 _NEARLY_ALL = 16  # if one pair of entrants in so many meets, it is quicker to work out every pair
@@ -184,12 +185,13 @@ class MatrixArena(Arena):
             "searches": 2 + strategies // 30,
             "response_generations": 6,
             "responses": 2,
-            "memory": max(strategies * 3 // 2, 50),
+            "memory": min(max(strategies * 3 // 2, 50), MOST_MEMBERS),
         }
         if strategies > _SOLVED_EXACTLY:  # solving the archive takes most of the time, so each search adds much
             nash_memory |= {"generations": 20, "searches": 2, "response_generations": 1, "solver_steps": 200}
-            nash_memory |= {"population": 4 * strategies, "responses": strategies // 20}
+            nash_memory |= {"population": min(4 * strategies, MAX_POPULATION), "responses": strategies // 20}
         return Defaults(
+            method="nash-memory",
             evolution=breeding | {"population": 48, "gene_rate": min(1 / strategies, 0.2)},
             by_method={
                 "nash-memory": nash_memory,

@@ -107,6 +107,7 @@ class NewmanArena(Arena):
     def defaults(self) -> Defaults:
         nash_memory = {"generations": 2000, "patience": 10, "response_generations": 12, "responses": 4, "memory": 300}
         return Defaults(
+            method="nash-memory",
             evolution={"population": 40, "crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0},
             by_method={
                 "nash-memory": nash_memory,

@@ -18,6 +18,7 @@ from evolution.core.text import listed
 from evolution.games.openspiel.game_files import SpielSettings
 from evolution.games.openspiel.playing import play_tables
 from evolution.players.exports import checked_genes
+from evolution.search.default_method import matchmaking_by_seats
 
 if TYPE_CHECKING:
     from evolution.games.openspiel.sequence_form import SequenceForm
@@ -194,6 +195,7 @@ class OpenSpielArena(Arena):
                 "tournaments": 500,
             }
         return Defaults(
+            method=matchmaking_by_seats(self),
             evolution=breeding | {"population": 48, "gene_rate": min(6 / genes, 0.2)},
             by_method=by_method,
             awareness={"every": 10, "against": ["uniform"]},

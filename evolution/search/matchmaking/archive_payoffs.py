@@ -46,6 +46,10 @@ class ArchivePayoffs(ABC):
         """That an archive can have, whatever their weights."""
         return math.inf
 
+    def tables_among(self, members: int) -> int:
+        """How many are played, if each archive has so many members."""
+        return int(members ** len(self.arena.seats))
+
     def start(self) -> Known:
         return Known(np.zeros((1, 1)))
 
@@ -99,7 +103,8 @@ class DuelMatrix(ArchivePayoffs):
     def _check_zero_sum(self, payoffs: Array) -> None:
         """A game is zero-sum unless it says otherwise, so its word is checked at every table: (tables, seats)."""
         arena, gaps = self.arena, np.abs(payoffs.mean(axis=1) - self.arena.par)
-        if gaps.max() > _ROUNDING * max(np.abs(payoffs).max(), 1):
+        gaps /= np.maximum(np.abs(payoffs).max(axis=1), 1)
+        if gaps.max() > _ROUNDING:
             first, second = payoffs[gaps.argmax()]
             raise InputError(
                 f"nash-memory takes {arena.name} to be zero-sum, and it is not: a table paid {first:g} and {second:g}, "
@@ -118,6 +123,9 @@ class PlanPayoffs(ArchivePayoffs):
     def start(self) -> Known:
         return Known(np.zeros((1, 1)), np.zeros((1, len(self.arena.seats)), int))
 
+    def tables_among(self, members: int) -> int:
+        return min(super().tables_among(members), members * MAX_TABLES)
+
     def after_admitting(self, known: Known, role: int, kept: Array, newcomers: int) -> Known:
         assert known.tables is not None
         counted = known.tables.copy()
@@ -127,7 +135,7 @@ class PlanPayoffs(ArchivePayoffs):
     def completed(self, known: Known, archives: Sequence[Array], seed: Seed) -> Known:
         assert known.tables is not None
         sizes = [len(members) for members in archives]
-        self.runner.games_played += min(math.prod(sizes) - math.prod(known.tables[0].tolist()), MAX_TABLES)
+        self.runner.count(min(math.prod(sizes) - math.prod(known.tables[0].tolist()), MAX_TABLES))
         return Known(known.matrix, np.array([sizes]))
 
     def payoffs(self, known: Known, archives: Sequence[Array]) -> ImplicitPayoffs:
@@ -156,10 +164,13 @@ class PlayedTables(ArchivePayoffs):
 
     @property
     def most_members(self) -> int:
-        members, groups = 1, self.groups
-        while math.prod(math.comb(members + len(group), len(group)) for group in groups) <= MAX_TABLES:
+        members = 1
+        while self.tables_among(members + 1) <= MAX_TABLES:
             members += 1
         return members
+
+    def tables_among(self, members: int) -> int:
+        return math.prod(math.comb(members + len(group) - 1, len(group)) for group in self.groups)
 
     def start(self) -> Known:
         seats = len(self.arena.seats)

@@ -16,11 +16,12 @@ from evolution.search.parts import Matchmaking, Scored
 class HallOfFameSettings(Settings):
     hall_rate: Rate = 0.5  # the share of opponents drawn from the hall
     memory: Count = Field(default=1000, le=10_000)  # champions in the hall
+    recency: float = Field(default=0, ge=0, le=10)  # a champion's weight is its generation's number to this power
 
 
 class Hall(NamedTuple):
     hall: Array  # (members, joined genes)
-    terms: Array  # (members,): the generations that each stands for
+    terms: Array  # (members,): the summed weights of the generations that each stands for
 
     @property
     def mixture(self) -> Mixture:
@@ -45,7 +46,7 @@ class HallOfFame(Matchmaking[Hall]):
     def remember(self, state: Hall, scored: Sequence[Scored], generation: int) -> Hall:
         """A full hall thins out evenly, because one that forgot its oldest members would begin to cycle."""
         champion = np.concatenate([of_role.parents[0] for of_role in scored])
-        hall, terms = np.vstack([state.hall, champion]), np.append(state.terms, 1)
+        hall, terms = np.vstack([state.hall, champion]), np.append(state.terms, generation**self.settings.recency)
         if len(hall) > self.settings.memory:
             leaving = np.argmin(terms[:-1] + terms[1:])
             terms[leaving + 1] += terms[leaving]

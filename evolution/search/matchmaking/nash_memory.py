@@ -18,7 +18,7 @@ from evolution.core.errors import InputError
 from evolution.core.players import Mixture, Opposition, Player, distinct, join_mixtures
 from evolution.core.registry import find_part, is_users_part, takes
 from evolution.core.seeds import Seed
-from evolution.core.settings import Count, Settings
+from evolution.core.settings import Count, Games, Settings
 from evolution.play.scoring import challenge
 from evolution.search.matchmaking.archive_payoffs import (
     MAX_TABLES,
@@ -34,7 +34,8 @@ from evolution.search.meta_solvers import solve
 from evolution.search.meta_solvers.meta_game import MetaGame
 from evolution.search.parts import Scored, best_first
 
-_PROGRESS = 1e-9  # of the payoffs' spread: any less may be the solver's rounding
+MOST_MEMBERS = 2000  # in an archive
+_PROGRESS = 1e-9  # of the payoffs at stake: any less may be the solver's rounding
 _EQUILIBRIUM_SOLVERS = ("nash", "rectified-nash")  # the others may give every member weight
 
 
@@ -45,7 +46,8 @@ class NashMemorySettings(Settings):
     searches: Count = Field(default=1, le=1000)  # for responses, in each generation
     solver_steps: Count | None = Field(default=None, le=100_000)  # of a meta-solver that iterates
     first_responses: Literal["archive", "pure"] = "archive"  # what a search starts from
-    memory: Count = Field(default=200, le=2000)  # members of each archive
+    memory: Count = Field(default=200, le=MOST_MEMBERS)  # members of each archive
+    archive_tournaments: Games | None = None  # at each table of the archives' members. By default, `tournaments`
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,11 @@ class NashMemory(Responding[Archives]):
 
     @cached_property
     def _payoffs(self) -> ArchivePayoffs:
-        return archive_payoffs(self.runner, self.sizes.tournaments)
+        return archive_payoffs(self.runner, self._archive_games)
+
+    @property
+    def _archive_games(self) -> int:
+        return self.settings.archive_tournaments or self.sizes.tournaments
 
     def check(self) -> None:
         arena, solver = self.arena, self.settings.meta_solver
@@ -113,7 +119,8 @@ class NashMemory(Responding[Archives]):
             )
 
     def idle_settings(self) -> list[str]:
-        return [] if takes(find_part("meta-solver", self.settings.meta_solver), "settings") else ["solver_steps"]
+        idle = [] if takes(find_part("meta-solver", self.settings.meta_solver), "settings") else ["solver_steps"]
+        return [*idle, "archive_tournaments"] if self.arena.is_exact else idle
 
     @classmethod
     def default_answer(cls) -> str:
@@ -127,10 +134,17 @@ class NashMemory(Responding[Archives]):
     def searches(self) -> int:
         return int(self.settings.searches)
 
+    def games_among_archives(self, generations: int) -> int:
+        members = 1 + generations * self.searches * self.settings.responses
+        kept = int(min(members, self.settings.memory, self._payoffs.most_members))
+        tables_among = self._payoffs.tables_among
+        for_each_later_member = tables_among(kept) - tables_among(kept - 1)
+        return (tables_among(kept) + (members - kept) * for_each_later_member) * self.runner.games(self._archive_games)
+
     def start_with(self, genomes: Sequence[Array]) -> Archives:
-        archive, roles = tuple(genome[None] for genome in genomes), len(genomes)
+        archive, roles = tuple(members[:1] for members in genomes), len(genomes)
         known = self._payoffs.start()
-        return Archives(
+        state = Archives(
             archive=archive,
             used=(np.zeros(1),) * roles,
             weights=(np.ones(1),) * roles,
@@ -140,6 +154,11 @@ class NashMemory(Responding[Archives]):
             idle=0,
             opponents=(None,) * roles,
         )
+        room = int(min(self.settings.memory, self._payoffs.most_members))
+        for role, members in enumerate(genomes):
+            if len(others := members[1:room]):
+                state = self._admit(state, role, others, generation=0)
+        return state
 
     def archive(self, state: Archives) -> Mixture:
         return join_mixtures([state.played(role) for role in range(len(state.archive))])
@@ -167,10 +186,15 @@ class NashMemory(Responding[Archives]):
         opponents = [state.opposed(other) for other in range(len(state.archive))]
         if not self.runner.counts_behaviour and (rater := self._rater(role, opponents)):
             return partial(self.runner.rate, rater)
-        memory, games = Opposition.of(Player("memory", join_mixtures(opponents))), self.sizes.tournaments
+        memory = Opposition.of(Player("memory", join_mixtures(opponents)))
 
         def fitness(genomes: Array, seed: Seed) -> Array:
-            return challenge(self.runner, Mixture.each(genomes), memory, role=role, games=games, seed=seed).fitness
+            # A search's last centre plays alone, and whether it joins the archive rests on these games.
+            games = self._archive_games if len(genomes) == 1 else self.sizes.tournaments
+            entrants, sharing = Mixture.each(genomes), 2 if self.problem.in_pairs else None
+            return challenge(
+                self.runner, entrants, memory, role=role, games=games, seed=seed, sharing_deals=sharing
+            ).fitness
 
         return fitness
 
@@ -190,14 +214,21 @@ class NashMemory(Responding[Archives]):
 
     def remember(self, state: Archives, scored: Sequence[Scored], generation: int) -> Archives:
         state = replace(state, idle=state.idle + 1)
-        spread = max(np.ptp(state.matrix), *(np.ptp(responses.fitness) for responses in scored))
+        rounding = _PROGRESS * self._stakes(state)
         for role, responses in enumerate(scored):
             value, order = self._to_beat(state, role), best_first(responses.fitness)
-            better = responses.genomes[order[responses.fitness[order] > value + _PROGRESS * spread]]
+            better = responses.genomes[order[responses.fitness[order] > value + rounding]]
             if len(better):
                 count = int(min(self.settings.responses, self._payoffs.most_members - 1))
                 state = self._admit(state, role, distinct(better)[:count], generation)
         return state
+
+    def _stakes(self, state: Archives) -> float:
+        """The mean size of a payoff when a zero-sum duel's archives play by their weights, which sets their rounding."""
+        if state.to_beat is not None:
+            return 0  # those targets allow for their own
+        first, second = (state.weights[role] for role in self.arena.seats)
+        return float(np.einsum("i,ij,j", first, np.abs(state.matrix), second))
 
     def _to_beat(self, state: Archives, role: int) -> float:
         if state.to_beat is not None:
@@ -254,4 +285,5 @@ class NashMemory(Responding[Archives]):
             return replace(state, value=float(np.einsum("i,ij,j", weights[0], state.matrix, weights[1])))
         else:
             to_beat = [(game.earnings(seat, weights) * weights[seat]).sum() for seat in last_seats]
-        return replace(state, to_beat=np.array(to_beat) + _PROGRESS * game.spread)
+        stakes = [np.median(np.abs(game.earnings(seat, weights))) for seat in last_seats]
+        return replace(state, to_beat=np.array(to_beat) + _PROGRESS * (np.abs(to_beat) + stakes))

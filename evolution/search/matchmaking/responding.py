@@ -27,8 +27,12 @@ class Responding(Matchmaking[State]):
         return self.searches * self.rounds * super().games_a_generation
 
     @abstractmethod
+    def games_among_archives(self, generations: int) -> int:
+        """How many games the archives' members play among themselves, if every search adds its responses."""
+
+    @abstractmethod
     def start_with(self, genomes: Sequence[Array]) -> State:
-        """The first state, from one genome of each role."""
+        """The first state, from each role's (members, genes)."""
 
     @abstractmethod
     def solve(self, state: State, generation: int, seed: Seed) -> State:

@@ -9,21 +9,20 @@ import math
 import numpy as np
 
 from evolution.core.arrays import Array
+from evolution.core.matrix_games import typical_size
 from evolution.search.meta_solvers.meta_game import MetaGame
 
 UPSET = 0.01  # the chance that a worse mutant takes over, which makes the answer unique
 MAX_PROFILES = 1024  # the chain has a state for each way of filling the seats
-_TIE = 1e-9  # of the payoffs' spread
+_TIE = 1e-9  # of the payoffs' size
 
 
 def alpha_rank(game: MetaGame) -> list[Array]:
     """One population if both seats of two share a role, and otherwise one for each seat."""
-    tie = _TIE * game.spread
     if game.seats_by_role == [[0, 1]]:
-        edges = game.payoffs[0] - game.payoffs[0].T
-        return [rank_one_population(edges > tie)] * 2
+        return [rank_one_population(_is_more(game.payoffs[0], game.payoffs[0].T))] * 2
     members = _contenders(game)
-    time_spent = _rank_profiles(game.payoffs_among(members), tie)
+    time_spent = _rank_profiles(game.payoffs_among(members))
     weights = [np.zeros(size) for size in game.sizes]
     for seat, chosen in enumerate(members):
         weights[seat][chosen] = np.moveaxis(time_spent, seat, 0).reshape(len(chosen), -1).sum(axis=1)
@@ -35,16 +34,23 @@ def rank_one_population(beats: Array) -> Array:
     return _stationary(_takeover_chances(is_better=beats.T, is_worse=beats))
 
 
-def _rank_profiles(payoffs: list[Array], tie: float) -> Array:
+def _rank_profiles(payoffs: list[Array]) -> Array:
     """The share of time at each profile, when one seat changes its member at a time."""
     shape = payoffs[0].shape
     profiles = np.arange(math.prod(shape)).reshape(shape)
     moves = np.zeros((profiles.size, profiles.size))
     for seat, earned in enumerate(payoffs):
         places, values = (np.moveaxis(array, seat, -1) for array in (profiles, earned))
-        gains = values[..., None, :] - values[..., :, None]
-        moves[places[..., :, None], places[..., None, :]] = _takeover_chances(gains > tie, gains < -tie)
+        after, before = values[..., None, :], values[..., :, None]
+        moves[places[..., :, None], places[..., None, :]] = _takeover_chances(
+            _is_more(after, before), _is_more(before, after)
+        )
     return _stationary(moves).reshape(shape)
+
+
+def _is_more(payoffs: Array, others: Array) -> Array:
+    """By more than the rounding of those two payoffs, so that a huge one elsewhere hides no small gap."""
+    return np.asarray(payoffs - others > _TIE * (np.abs(payoffs) + np.abs(others) + typical_size(payoffs)))
 
 
 def _takeover_chances(is_better: Array, is_worse: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
+from evolution.core.matrix_games import typical_size
 
 MAX_CELLS = 1_000_000  # of an array of payoffs that is made on request
 
@@ -82,8 +83,8 @@ class MetaGame:
         """Whether there are two seats, whose payoffs always have one total."""
         if len(self.sizes) != 2:
             return False
-        totals = self.payoffs[0] + self.payoffs[1]
-        return bool(np.ptp(totals) <= 1e-9 * max(self.spread, np.abs(totals).max()))
+        totals, sizes = self.payoffs[0] + self.payoffs[1], np.abs(self.payoffs[0]) + np.abs(self.payoffs[1])
+        return bool((np.abs(totals - totals.flat[sizes.argmin()]) <= 1e-9 * (sizes + typical_size(sizes))).all())
 
     @property
     def seats_by_role(self) -> list[list[int]]:

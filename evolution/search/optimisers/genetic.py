@@ -74,11 +74,10 @@ class GeneticAlgorithm(Optimiser[Population]):
         return with_learned_genes(children, parents)
 
 
-def variants(arena: Arena, origin: Array, *, role: int, count: int, seed: Seed) -> Array:
-    """One role's population from joined genes: an exact copy, and the rest with one gene redrawn."""
-    genome, space = arena.split(origin)[role], arena.roles[role].space
+def variants(arena: Arena, genomes: Array, *, role: int, count: int, seed: Seed) -> Array:
+    """One role's population from some of its genomes: an exact copy of each, and the rest with one gene redrawn."""
     if learned_genes(arena):  # a redrawn gene that makes up for what is not yet learned would take over the population
-        return np.tile(genome, (count, 1))
-    population = Breeder(space, Breeding(crossover=0, mutation=1)).offspring(genome[None], count, seed)
-    population[0] = genome
+        return np.resize(genomes, (count, genomes.shape[1]))
+    population = Breeder(arena.roles[role].space, Breeding(crossover=0, mutation=1)).offspring(genomes, count, seed)
+    population[: len(genomes)] = genomes
     return population

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from evolution.core.players import Mixture
+from evolution.core.players import Mixture, distinct
 from evolution.core.seeds import Seed
 from evolution.search.matchmaking.responding import Responding
 from evolution.search.parts import Scored, Scores, best_first
@@ -15,8 +15,13 @@ class ResponseScheduler(Scheduler):
 
     matchmaking: Responding[Any]
 
+    def games_for(self, generations: int) -> int:
+        return super().games_for(generations) + self.matchmaking.games_among_archives(generations)
+
     def _start(self) -> tuple[tuple[Any, ...], Any]:
-        first_members = [self.first_genomes(role)[0] for role in self.roles]
+        first_members = [self.first_genomes(role)[:1] for role in self.roles]
+        if self.origin is not None:
+            first_members = list(map(distinct, self.arena.split(self.origin)))
         return (None,) * len(self.roles), self.matchmaking.start_with(first_members)
 
     def _play(self, state: SearchState, number: int, done: float) -> tuple[SearchState, Generation]:

@@ -8,16 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from evolution.core.abilities import Mergeable
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
-from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.players import Mixture, Opposition, Player, distinct
 from evolution.core.seeds import Seed
 from evolution.play.behaviour import BehaviourTally
 from evolution.play.runner import GameRunner
+from evolution.search.answers import Centre
 from evolution.search.handing_in import as_player
 from evolution.search.method import Recipe
 from evolution.search.optimisers.genetic import variants
 from evolution.search.parts import Part, Problem, Remembered, Scored, Scores
+from evolution.search.playoff import best_member
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +57,8 @@ class Scheduler(ABC):
         *,
         seed: Seed,
         opponents: Sequence[Opposition] = (),
-        origin: Array | None = None,  # joined genes to start from
+        origin: Array
+        | None = None,  # (genomes, joined genes) to start from: a champion, and then its mixture's members
     ) -> None:
         """Refuses, with the reason, whatever cannot work."""
         self.runner, self.arena, self.sizes, self.seed, self.origin = runner, runner.arena, recipe.sizes, seed, origin
@@ -118,7 +122,7 @@ class Scheduler(ABC):
     def idle_settings(self) -> set[str]:
         """The keys of [evolution] that have no effect in this run."""
         idle = {key for part in self._parts for key in part.idle_settings()}
-        if not self.answer.plays_games:
+        if not self.playoff_games:
             idle.add("playoff")
         if self.matchmaking.counts_raw or not self.arena.corrects_luck:
             idle.add("correct_luck")
@@ -153,7 +157,7 @@ class Scheduler(ABC):
         if self.answer.plays_games:
             return Player.of_genes("best", generation.parents.genomes[0])
         games, player = self.runner.games_played, self.conclude(state)
-        self.runner.games_played = games  # any that it played fed no selection
+        self.runner.games_played = games  # any that it played only drew the curve
         return player
 
     def conclude(self, state: SearchState) -> Player:
@@ -162,16 +166,40 @@ class Scheduler(ABC):
         player = as_player(returned, self.arena, self.answer.name, f"The answer {self.answer.name}")
         return self.matchmaking.annotated(state.matchmaking, player)
 
+    def final_answer(self, state: SearchState) -> Player:
+        """What the run hands in. A mixture whose answer named no champion gets one."""
+        player = self.conclude(state)
+        assert isinstance(player.strategy, Mixture)
+        if isinstance(self.arena, Mergeable):
+            return replace(player, champion=self.arena.merge(player.strategy))
+        if player.champion is not None or len(player.strategy.weights) == 1:
+            return player
+        with self.runner.counted(raw=False):
+            opponents, seed = self.answer.problem.opponents, self.seed / "champion"
+            return replace(player, champion=best_member(self.runner, player, opponents, self.sizes.playoff, seed))
+
+    def games_for(self, generations: int) -> int:
+        """About how many games so many generations play."""
+        return generations * self.matchmaking.games_a_generation
+
+    @property
+    def playoff_games(self) -> int:
+        """About how many games `final_answer` may play."""
+        hands_in_mixture = not (isinstance(self.arena, Mergeable) or self.answer.name == Centre.name)
+        if self.answer.plays_games and self.arena.is_exact:  # one game for each finalist settles it
+            return min(sum(sizes.parents for sizes in self.role_sizes) * self.runner.fewest_games, self.sizes.playoff)
+        return self.sizes.playoff if self.answer.plays_games or hands_in_mixture else 0
+
     def first_genomes(self, role: int) -> Array:
-        """(population, genes): variants of the player to start from or, if there is none, random genomes."""
+        """(population, genes): the genomes to start from, filled up with their variants. With none, random genomes."""
         space, seed = self.arena.roles[role].space, self.seed / "start" / role
         count = 1 if self.optimisers[role].has_centre() else self.role_sizes[role].population
         origin = self.origin
-        if origin is None:
-            origin = self.arena.first_genome()
+        if origin is None and (first_genome := self.arena.first_genome()) is not None:
+            origin = first_genome[None]
         if origin is None:
             return space.sample(count, seed.generator())
-        return variants(self.arena, origin, role=role, count=count, seed=seed)
+        return variants(self.arena, distinct(self.arena.split(origin)[role])[:count], role=role, count=count, seed=seed)
 
     def _ask(self, role: int, state: Any, seed: Seed) -> Array:
         optimiser = self.optimisers[role]

@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+import threading
 import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from evolution import Arena, InputError, Outcome, Run, Space, evaluate, evolve, export, register, resume
+from evolution import Arena, InputError, Outcome, Run, Space, compare, evaluate, evolve, export, register, resume
 from evolution.core.spaces import Role
 from evolution.files import disk
 from evolution.runs.launching import stored_config
@@ -116,3 +117,21 @@ def test_a_huge_population_of_networks_is_refused_under_a_cap(tmp_path):
     command = "ulimit -v 4000000; exec $0 -m evolution evolve --genome network-128-128-128 --population 5000"
     done = subprocess.run(["sh", "-c", command, sys.executable], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "GB of memory" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_round_robin_is_refused_before_it_plays_if_it_would_replace_its_table(evopoker):
+    assert evopoker("round-robin rock paper scissors --game matrix --out class").code == 0
+    table = Path("class/round-robin.json").read_bytes()
+    Path("game.toml").write_text('[game]\nfile = "class/round-robin.json"\n')
+    answer = evopoker("round-robin rock paper --game matrix --config game.toml --out class")
+    assert answer.refuses("also an input") and not answer.out
+    assert Path("class/round-robin.json").read_bytes() == table
+
+
+def test_a_comparison_plays_no_more_runs_at_once_than_fit(evopoker, monkeypatch):
+    monkeypatch.setattr("evolution.runs.memory_needs.memory_limit", lambda: 1)
+    threads = set()
+    register(lambda child: threads.add(threading.get_ident()), kind="mutation", name="mine")
+    arm = {"method": "league", "population": 6, "mutation": 1.0, "mutation_operator": "mine"}
+    compare(arms={"a": arm}, game="kuhn", seeds=4, budget=130, jobs=2)
+    assert threads == {threading.get_ident()}

@@ -72,3 +72,11 @@ def test_a_folder_is_in_the_way_of_a_name_only_if_it_holds_players(evopoker):
 def test_a_file_that_is_no_player_is_still_refused_for_that(evopoker):
     Path("notes").write_text("no JSON")
     assert evopoker("export notes").refuses("notes is cut off or is not JSON")
+
+
+def test_a_result_names_a_strategy_whole_and_a_file_apart_from_a_strategy(evopoker):
+    Path("table.csv").write_text(",bet/fold,fold\nbet/fold,0,1\nfold,-1,0\n")
+    terms = {"game": "matrix", "config": {"game": {"file": "table.csv"}}}
+    export("bet/fold", **terms, out="players/fold")
+    run = evolve(**terms, table=["bet/fold", "players/fold"], **QUICK)
+    assert [score.against for score in run.result.scores] == ["bet/fold", "players/fold", "even"]

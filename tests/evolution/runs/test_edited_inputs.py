@@ -202,3 +202,12 @@ def test_a_comparison_from_before_files_were_recorded_says_so_and_is_checked_fro
     Path("data/step1.txt").write_text("0.9")
     with pytest.raises(InputError, match=r"step1\.txt of the mutation mine has changed"):
         one_arm(out="c")
+
+
+def test_a_parts_setting_called_table_reaches_it_in_a_comparison_with_opponents():
+    register(FromTable)
+    Path("start7.txt").write_text("0.25")
+    config = {"evolution": {"optimiser": "from-table", "table": 7, "population": 4, "generations": 1}}
+    arms = {"a": {"method": "league"}, "b": {"method": "fixed", "table": 7}}
+    compare(arms=arms, config=config, against="Max", seeds=2, jobs=1, out="c")
+    assert {*Run("c/a-0").result.player["genes"], *Run("c/b-0").result.player["genes"]} == {0.25}

@@ -11,7 +11,8 @@ from evolution.core.registry import make_arena
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
 from evolution.players.exports import from_document
-from evolution.search.default_method import default_method
+from evolution.search.default_method import default_method, matchmaking_by_seats
+from evolution.search.method import find_method
 
 ROCK_PAPER_SCISSORS = np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
@@ -117,17 +118,17 @@ def test_a_game_of_many_seats_hands_in_a_mixture_also_with_defaults_of_its_own(t
 
 
 def test_the_rule_follows_the_seats_and_the_plans():
-    by_seats = [default_method(users_game(ROCK_PAPER_SCISSORS, seats=(0,) * seats)()) for seats in (2, 3, 4, 9)]
+    by_seats = [matchmaking_by_seats(users_game(ROCK_PAPER_SCISSORS, seats=(0,) * seats)()) for seats in (2, 3, 4, 9)]
     assert by_seats == ["nash-memory"] * 2 + ["hall-of-fame"] * 2
     four = {"name": "blotto(players=4,coins=2,fields=2)"}
-    assert default_method(make_arena("openspiel", four)) == "nash-memory"
-    assert default_method(make_arena("openspiel", four | {"payoffs": "sampled"})) == "hall-of-fame"
+    assert default_method(make_arena("openspiel", four)).name == "nash-memory"
+    assert default_method(make_arena("openspiel", four | {"payoffs": "sampled"})).name == "hall-of-fame"
 
 
 def test_a_stored_run_keeps_the_method_that_was_its_default(tmp_path, monkeypatch):
     users_game(ROCK_PAPER_SCISSORS)
     with monkeypatch.context() as earlier:
-        earlier.setattr("evolution.runs.resolving.default_method", lambda _: "league")
+        earlier.setattr("evolution.runs.resolving.default_method", lambda *_: find_method("league"))
         part, whole = (
             evolve("mine", population=4, generations=count, plots=None, out=tmp_path / str(count)) for count in (1, 2)
         )

@@ -1,0 +1,187 @@
+"""The searches that train an invader. Each starts from the target, and gives a few candidates to choose among."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evolution.analysis.slope_search import SlopeSearch
+from evolution.core.arena import Arena
+from evolution.core.arrays import Array
+from evolution.core.players import Mixture, Opposition, Player, distinct
+from evolution.core.progress import OnProgress
+from evolution.core.seeds import Seed
+from evolution.play.runner import GameRunner
+from evolution.play.scoring import race
+from evolution.search.answers import Champion
+from evolution.search.credit import learned_genes
+from evolution.search.matchmaking.fixed import Fixed
+from evolution.search.method import Parts, Recipe
+from evolution.search.optimisers.evolution_strategy import EvolutionStrategy
+from evolution.search.optimisers.genetic import GeneticAlgorithm, Population
+from evolution.search.schedulers.populations import PopulationScheduler
+
+_TRAINING = 0.76  # of the exploiter's budget
+_CHOOSING_THE_START = 0.1  # of a slope search's games, if there is a choice
+_MOST_GENES_BRED = 16  # in a role. With more, following the slope finds more of a leak
+_CENTRES, _FINALISTS = (1, 4, 10, 20), 3  # the candidates: centres over so many generations, and the best parents
+MOST_CANDIDATES = len(_CENTRES) + _FINALISTS + 1
+_FEWEST_GENERATIONS = 6  # a small budget shortens a stage to this, and then shrinks its population
+_BREEDING = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
+
+
+class Stage(NamedTuple):
+    share: float  # of the budget
+    generations: int
+    settings: dict[str, Any]
+
+    def within(self, runner: GameRunner, budget: int) -> "Stage":
+        """Cut down to its share of the budget, with the games that this leaves for each genome."""
+        fewest = runner.fewest_games
+        trials = int(self.share * budget / len(runner.arena.roles) / fewest)  # of one genome, as short as can be
+        population = max(min(self.settings["population"], trials // _FEWEST_GENERATIONS), 2)
+        generations = max(min(self.generations, trials // population), 1)
+        games = fewest * max(trials // population // generations, 1)
+        return Stage(self.share, generations, self.settings | {"population": population, "tournaments": games})
+
+
+# Wide and cheap first, then narrow and precise.
+_SEARCH = (
+    Stage(0.25, 30, {**_BREEDING, "population": 60, "parent_rate": 0.25, "gene_rate": 0.25, "step_size": 0.2}),
+    Stage(0.51, 30, {**_BREEDING, "population": 40, "parent_rate": 0.3, "gene_rate": 0.35, "step_size": 0.08}),
+)
+# Where the game gives credit, that does the work. Learned genes leave a few others to be bred.
+_CREDIT_ALONE = (
+    Stage(_TRAINING, 30, {"population": 2, "parent_rate": 1.0, "crossover": 0.0, "mutation": 0.0, "improve_rate": 0.7}),
+)
+_CREDIT_AND_BREEDING = (
+    Stage(
+        _TRAINING,
+        24,
+        {**_BREEDING, "population": 8, "parent_rate": 0.4, "gene_rate": 0.5, "step_size": 0.03, "improve_rate": 1.0},
+    ),
+)
+# For a genome whose own optimiser is the evolution strategy, with the steps that it sets for that.
+_CLIMB = Stage(_TRAINING, 200, {"population": 500})
+
+
+def search_for(arena: Arena) -> str:
+    """The name of the search that suits the invader's genome, and the game's luck."""
+    if arena.defaults().for_method(Fixed.name).get("optimiser") == EvolutionStrategy.name:
+        return "es"
+    if arena.learner is not None:
+        return "ga"
+    if max(role.space.size for role in arena.roles) > _MOST_GENES_BRED:
+        return "slope"
+    # Breeding finds a far-off reply, but luck keeps it from settling on the best one.
+    return "ga" if arena.is_exact or any(role.space.whole for role in arena.roles) else "ga, then slope"
+
+
+def train(runner: GameRunner, target: Player, budget: int, seed: Seed, progress: OnProgress) -> Array:
+    """(candidates, joined genes), from most of the exploiter's budget."""
+    arena, before = runner.arena, runner.games_played
+
+    def report() -> None:
+        progress("Training the invader", min((runner.games_played - before) / max(budget, 1), 1))
+
+    match search_for(arena):
+        case "es":
+            return _climb(runner, target, budget, seed, report)
+        case "ga":
+            return _breed(runner, target, _stages(arena), budget, seed, report)
+        case "slope":
+            starts = _starts(arena, target, seed)
+            return _follow_slope(runner, target, starts, int(_TRAINING * budget), seed, report)
+    bred = _breed(runner, target, _SEARCH[:1], budget, seed, report)
+    games_left = int((_TRAINING - _SEARCH[0].share) * budget)
+    return _follow_slope(runner, target, bred, games_left, seed / "slope", report)
+
+
+def _starts(arena: Arena, target: Player, seed: Seed) -> Array:
+    """(starts, joined genes): the target's champion and its members' centre or, if it has no such genes, any genome."""
+    champion = arena.adopt(target)
+    if champion is None:
+        champion = arena.first_genome()
+    if champion is None:
+        champion = np.concatenate([role.space.sample(1, seed.generator())[0] for role in arena.roles])
+    if isinstance(target.strategy, Mixture) and target.strategy.genomes.shape[1] == arena.size:
+        return np.array([champion, arena.nearest(target.strategy.centre)])
+    return champion[None]
+
+
+def _follow_slope(
+    runner: GameRunner, target: Player, starts: Array, games: int, seed: Seed, report: Callable[[], None]
+) -> Array:
+    """Candidates: where each role's search ended, stood halfway and began, which is at the best of the `starts`."""
+    arena, table, by_role = runner.arena, Opposition.of(target), []
+    for role, genomes in enumerate(map(distinct, arena.split(starts))):
+        before, for_role = runner.games_played, games // len(arena.roles)
+        heats = int(_CHOOSING_THE_START * for_role)
+        start = genomes[race(runner, Mixture.each(genomes), table, role=role, games=heats, seed=seed / role / "start")]
+        games_left = for_role - (runner.games_played - before)
+        path = SlopeSearch(runner, table, role).climb(start, games_left, seed / role, report)
+        by_role.append([path[-1], path[len(path) // 2 - 1], start])
+    return np.hstack(by_role)
+
+
+def _breed(
+    runner: GameRunner, target: Player, stages: Sequence[Stage], budget: int, seed: Seed, report: Callable[[], None]
+) -> Array:
+    """Candidates: the best parents, and the parents' centre over several spans, which averages their luck away."""
+    arena, origin = runner.arena, runner.arena.adopt(target)
+    parts, table = Parts(Fixed, GeneticAlgorithm, Champion), [Opposition.of(target)]
+    populations: Sequence[Array] = []
+    history = []
+    for number, stage in enumerate(stages):
+        _, generations, settings = stage.within(runner, budget)
+        size = settings["population"]
+        recipe = Recipe.of(parts, settings | {"correct_luck": True}, "The exploiter")
+        scheduler = PopulationScheduler(recipe, runner, seed=seed / number, opponents=table, origin=_alone(origin))
+        populations = populations or _first_populations(scheduler)
+        state = replace(
+            scheduler.start(),
+            optimisers=tuple(Population(np.resize(genomes, (size, genomes.shape[1]))) for genomes in populations),
+        )
+        for generation in range(1, generations + 1):
+            state, played = scheduler.step(state, generation)
+            history.append(played.parents.genomes)
+            report()
+        populations = scheduler.populations(state, generations + 1)
+    centres = [arena.nearest(np.vstack(history[-span:]).mean(axis=0)) for span in _CENTRES]
+    return np.vstack([*centres, history[-1][:_FINALISTS], *([] if origin is None else [origin])])
+
+
+def _climb(runner: GameRunner, target: Player, budget: int, seed: Seed, report: Callable[[], None]) -> Array:
+    """Candidates: the last centre, and the target itself if it has this genome."""
+    arena, origin = runner.arena, runner.arena.adopt(target)
+    _, generations, settings = _CLIMB.within(runner, budget)
+    settings |= {"population": settings["population"] // 2 * 2, "correct_luck": True}
+    steps = arena.defaults().by_optimiser.get(EvolutionStrategy.name, {})
+    recipe = Recipe.of(Parts(Fixed, EvolutionStrategy, Champion), {**steps, **settings}, "The exploiter")
+    scheduler = PopulationScheduler(recipe, runner, seed=seed, opponents=[Opposition.of(target)], origin=_alone(origin))
+    state = scheduler.start()
+    for done in range(generations):
+        state, played = scheduler.step(state, done + 1, done / generations)
+        report()
+    return np.vstack([played.parents.genomes, *([] if origin is None else [origin])])
+
+
+def _alone(genes: Array | None) -> Array | None:
+    return None if genes is None else genes[None]
+
+
+def _stages(arena: Arena) -> tuple[Stage, ...]:
+    if learned_genes(arena):
+        return _CREDIT_AND_BREEDING
+    return _CREDIT_ALONE if arena.learner else _SEARCH
+
+
+def _first_populations(scheduler: PopulationScheduler) -> list[Array]:
+    """Half variants of the target, half anything: a leak may lie near it or far away."""
+    arena, populations = scheduler.arena, [scheduler.first_genomes(role) for role in scheduler.roles]
+    for role, genomes in enumerate(populations):
+        if len(genomes) > 2 and not learned_genes(arena):
+            strangers = len(genomes) // 2
+            genomes[-strangers:] = arena.roles[role].space.sample(strangers, (scheduler.seed / role).generator())
+    return populations
