@@ -45,7 +45,7 @@ def leak(player: PlayerSource, invader: str) -> str:
     runner = GameRunner(loaded.arena.with_genome(invader))
     found = invade(runner, loaded.hero, budget=INVADERS[invader], seed=Seed(0), games_to_score=TOURNAMENTS)
     who = "a copy" if found.is_copy else found.invader.name
-    return f"{runner.arena.show_estimate(found.gain)} by {who}; it would have found {2 * found.detectable:.2%}"
+    return f"{runner.arena.show_estimate(found.gain)} by {who}"
 
 
 def tables() -> None:

@@ -11,7 +11,10 @@ class KnownGame(SimpleArena):
     Its luck is "shared" by all who get the same deals, or is each genome's "own", or there is none.
     """
 
+    calls = 0
+
     def play_game(self, genomes, generator):
+        type(self).calls += 1
         payoffs = self.mean_payoffs(genomes)
         if self.luck == "none":
             return payoffs
@@ -19,6 +22,9 @@ class KnownGame(SimpleArena):
             generator = np.random.default_rng([generator.integers(2**32), hash(np.sum(genomes)) % 2**32])
         noise = self.noise * generator.normal(size=len(genomes))
         return payoffs + ((noise - noise.mean()) * 2**0.5 if self.is_zero_sum else noise)
+
+    def invasion(self, player, table):
+        return self.payoff(player, table) - self.payoff(table, table)
 
     def gain(self, player):
         """What a best response gains at a table of the mixture."""
@@ -104,3 +110,14 @@ def mixture_in(document):
     """Of an export."""
     members = document.get("mixture") or [{"weight": 1.0, "genes": document["genes"]}]
     return Mixture(*(np.array([member[key] for member in members], float) for key in ("genes", "weight")))
+
+
+def table_config(path, payoffs):
+    """The settings of the game `matrix`, with these payoffs written to `path`."""
+    names = [f"move {number}" for number in range(len(payoffs))]
+    rows = [
+        ["", *names],
+        *([name, *map(repr, row)] for name, row in zip(names, np.array(payoffs).tolist(), strict=True)),
+    ]
+    path.write_text("\n".join(map(",".join, rows)))
+    return {"game": {"file": str(path)}}

@@ -67,15 +67,15 @@ _CLIMB = Stage(_TRAINING, 200, {"population": 500})
 
 
 def search_for(arena: Arena) -> str:
-    """The name of the search that suits the invader's genome, and the game's luck."""
+    """The name of the search that suits the invader's genome. The slope search then fits itself to the game's luck."""
     if arena.defaults().for_method(Fixed.name).get("optimiser") == EvolutionStrategy.name:
         return "es"
     if arena.learner is not None:
         return "ga"
     if max(role.space.size for role in arena.roles) > _MOST_GENES_BRED:
         return "slope"
-    # Breeding finds a far-off reply, but luck keeps it from settling on the best one.
-    return "ga" if arena.is_exact or any(role.space.whole for role in arena.roles) else "ga, then slope"
+    # Breeding finds a far-off reply, and the slope then settles on the best one near it.
+    return "ga" if any(role.space.whole for role in arena.roles) else "ga, then slope"
 
 
 def train(runner: GameRunner, target: Player, budget: int, seed: Seed, progress: OnProgress) -> Array:

@@ -98,8 +98,7 @@ def _plant(runner: GameRunner, target: Player, reach: float, budget: int, seed: 
     with runner.drawing_members() as drawing:
         invader = best_of(drawing, invaders, Opposition.of(leaky), games, seed / reach.hex() / "race")
     trial = try_invader(runner, invader, leaky, games, seed / reach.hex() / "size", at_par=at_par)
-    rounding = 1e-9 * (abs(trial.score.payoff.mean) + runner.arena.payoff_scale)
-    return _Plant(leaky, reach, trial.gain._replace(low=trial.gain.low - rounding))
+    return _Plant(leaky, reach, trial.gain._replace(low=trial.gain.low - trial.rounding(home)))
 
 
 def _moved(arena: Arena, player: Player, reach: float, seed: Seed) -> Player:

@@ -6,6 +6,7 @@ switched from one player to the other, one by one in a random order, and each on
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from scipy.special import stdtrit
@@ -26,11 +27,11 @@ def takeovers(runner: GameRunner, players: Sequence[Player], *, games: int, seed
     Each pair plays about `games` games.
     """
     is_favoured = np.zeros((len(players),) * 2, bool)
-    pairs = list(zip(*np.triu_indices(len(players), 1), strict=True))
+    pairs = list(combinations(range(len(players)), 2))
     critical_t = stdtrit(_ORDERS - 1, 1 - 0.025 / len(pairs))
     for mutant, resident in pairs:
         pair = players[mutant], players[resident]
-        after, before = _payoffs_around_switches(runner, *pair, games, seed / int(mutant) / int(resident))
+        after, before = _payoffs_around_switches(runner, *pair, games, seed / mutant / resident)
         gains = (after - before).mean(axis=1)
         margin = critical_t * gains.std(ddof=1) / np.sqrt(_ORDERS) + _ROUNDING * np.mean(np.abs(after) + np.abs(before))
         is_favoured[mutant, resident], is_favoured[resident, mutant] = gains.mean() > margin, gains.mean() < -margin

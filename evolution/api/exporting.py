@@ -63,7 +63,7 @@ def export(
         text = to_json(source.document) if format == "json" else _stored_sheet(source, source.document)
     if out is not None:
         content = saved_as(text, Path(out)) if format == "csv" else text
-        write_outputs({Path(out): content}, [player, config], force=force)
+        write_outputs({Path(out): content}, force=force)
     return text
 
 

@@ -72,7 +72,7 @@ def round_robin(
     from evolution.files.outputs import check_page_folder
 
     folder = out or Path("runs", "round-robin")
-    check_page_folder(folder, "round-robin", players, force=force)
+    check_page_folder(folder, "round-robin", force=force)
     with metered(scheduler) as meter:
         finding = evolution.round_robin(
             players,
@@ -85,7 +85,7 @@ def round_robin(
             progress=meter.step,
         )
     tell(finding, as_json)
-    publish(finding, folder, "round-robin", inputs=players, force=force)
+    publish(finding, folder, "round-robin", force=force)
 
 
 @commands.command()

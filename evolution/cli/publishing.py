@@ -1,6 +1,6 @@
 """Writing a command's page, with a progress line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,6 @@ def publish(
     name: str,
     *,
     more: Mapping[str, str] = {},
-    inputs: Sequence[object] = (),
     force: bool,
 ) -> None:
     """Write a finding's page, data and pictures, and say where."""
@@ -24,5 +23,5 @@ def publish(
     from evolution.reporting import pages
 
     with metered(what="Writing the page"):
-        page = pages.publish(finding, folder, name, more=more, inputs=inputs, force=force)
+        page = pages.publish(finding, folder, name, more=more, force=force)
     note(f"Wrote {page}, with its data and pictures beside it.")

@@ -5,16 +5,15 @@ A hidden file in each folder lists the digest and name of everything written to 
 
 import hashlib
 import json
-import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from evolution.core.errors import InputError
 from evolution.files.disk import replacing
-from evolution.files.inputs import guarding_inputs, note_input, note_output
+from evolution.files.inputs import note_output
 
 RECORD = ".evopoker-wrote"
 CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
@@ -32,14 +31,14 @@ _RUN_FILES = (
 _REWRITTEN = ("champion.json", "config.toml", "report.html", "compare.*", "*.png", "plots/*")
 
 
-def check_output(path: Path, inputs: Iterable[object] = (), *, force: bool = False) -> None:
-    """For before the work, so that none is wasted. `inputs` may hold anything; only paths count."""
-    _check_place(path, inputs)
+def check_output(path: Path, *, force: bool = False) -> None:
+    """For before the work, so that none is wasted."""
+    _check_place(path)
     if not force:
         check_unedited(path)
 
 
-def _check_place(path: Path, inputs: Iterable[object]) -> None:
+def _check_place(path: Path) -> None:
     """What not even `force` replaces."""
     if not (path.is_file() or path.is_dir()):
         return
@@ -51,11 +50,7 @@ def _check_place(path: Path, inputs: Iterable[object]) -> None:
     )
     if path.is_dir() or is_part_of_run:
         raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another --out.")
-    with guarding_inputs():
-        for source in inputs:
-            if isinstance(source, str | os.PathLike):
-                note_input(source)
-        note_output(path)
+    note_output(path)
 
 
 def check_unedited(path: Path) -> None:
@@ -66,19 +61,19 @@ def check_unedited(path: Path) -> None:
         )
 
 
-def check_page_folder(folder: Path, name: str, inputs: Sequence[object] = (), *, force: bool = False) -> None:
+def check_page_folder(folder: Path, name: str, *, force: bool = False) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and --out is the folder for a page and its pictures. Choose another.")
     for suffix in ("html", "json"):
-        check_output(folder / f"{name}.{suffix}", inputs, force=force)
+        check_output(folder / f"{name}.{suffix}", force=force)
 
 
-def write_outputs(contents: Mapping[Path, str | bytes], inputs: Sequence[object] = (), *, force: bool = False) -> None:
+def write_outputs(contents: Mapping[Path, str | bytes], *, force: bool = False) -> None:
     """All of them or, if one may not be replaced, none."""
     encoded = {path: content.encode() if isinstance(content, str) else content for path, content in contents.items()}
     for path, content in encoded.items():
         is_unchanged = path.is_file() and _digest_of(path) == hashlib.sha256(content).hexdigest()
-        check_output(path, inputs, force=force or is_unchanged)
+        check_output(path, force=force or is_unchanged)
     for path, content in encoded.items():
         write_output(path, content)
 

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,11 +89,10 @@ def publish(
     name: str,
     *,
     more: Mapping[str, str] = {},
-    inputs: Sequence[object] = (),
     force: bool = False,
 ) -> Path:
     """The page, its data as JSON, its pictures as PNG and `more` files, side by side. Returns the page's path."""
-    check_page_folder(folder, name, inputs, force=True)
+    check_page_folder(folder, name, force=True)
     path = folder / f"{name}.html"
     beside: dict[str, str | bytes] = {
         f"{name}.json": json.dumps(finding.figures, allow_nan=False) + "\n",
@@ -101,5 +100,5 @@ def publish(
         **{f"{picture.name}.png": render(picture, "png") for picture in finding.page.pictures},
     }
     contents = _page_files(finding.page, path) | {folder / file: content for file, content in beside.items()}
-    write_outputs(contents, inputs, force=force)
+    write_outputs(contents, force=force)
     return path

@@ -86,7 +86,8 @@ def standings_of(
         centre=arena.par if has_par else 0,
         cell_format="z.1%" if arena.is_share else "z.3f",
     )
-    caption = "Blue is more than the column's player gets among its own copies, and red is less."
+    baseline = "par" if has_par else "what the column's player gets among its own copies"
+    caption = f"Blue is above {baseline}, and red is below."
     picture = Picture(name="round-robin", caption=caption, panels=[heatmap])
     head = Section(text=[found.answer], answers=1, tables=[found.ranking])
     every_pair = Section(title="Every pair", text=text, tables=[cross_table], pictures=[picture])
@@ -154,8 +155,8 @@ def _by_invasions(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Stan
 
 
 def _who_invades(names: Sequence[str], table: CrossPlay, order: Sequence[int]) -> str:
-    first, is_invaded = order[0], table.invades.any(axis=0)
-    is_safe = (table.is_repelled | np.eye(len(names), dtype=bool)).all(axis=0)
+    first, is_invaded = order[0], np.asarray(table.invades.any(axis=0))
+    is_safe = np.asarray((table.is_repelled | np.eye(len(names), dtype=bool)).all(axis=0))
     if is_invaded.all():
         return "Every player can be invaded by another."
     sentences = []

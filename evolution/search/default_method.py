@@ -35,15 +35,16 @@ def matchmaking_by_seats(arena: Arena) -> str:
 
 def _for_many_genes(arena: Arena, matchmaking: str) -> dict[str, Any]:
     """Many pairs with few games each: a pair shares its deals, and the slope averages what luck is left."""
-    import json
-    import os
-
-    more = json.loads(os.environ.get("S", "{}"))
+    settings: dict[str, Any] = {"population": 100, "tournaments": 4, "generations": 400}
+    if not any(role.space.whole for role in arena.roles):  # wide probes and short steps are the least upset by luck
+        span = min(role.space.high - role.space.low for role in arena.roles) or 1
+        settings |= {"noise": 0.2 * span, "learning_rate": 0.03 * span}
     if matchmaking == "nash-memory":
-        return {"population": 100, "tournaments": 2, "archive_tournaments": 100, "response_generations": 30} | more
-    if matchmaking == "hall-of-fame":
-        return {"population": 100, "tournaments": 4, "generations": 400, "recency": 2} | more
-    return {"population": 100, "tournaments": 4, "generations": 400} | more
+        settings |= {"tournaments": 2, "archive_tournaments": 200, "response_generations": 30}
+        settings["generations"] = 20 if len(arena.seats) == 2 else 10
+    elif matchmaking == "hall-of-fame":  # its first champions are far from the best, and must fade
+        settings["recency"] = 2
+    return settings
 
 
 def hands_in_its_hall(arena: Arena, matchmaking: str) -> bool:

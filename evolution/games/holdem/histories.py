@@ -40,7 +40,7 @@ def write_history(
     loaded, opposition = match_up([player], against, HoldemArena.name, config)
     arena = cast(HoldemArena, loaded.arena)
     tables, seeds = lineups(arena, opposition), (Seed(seed) / "history").tables(tournaments)
-    check_output(out, [player, *against, config], force=force)
+    check_output(out, force=force)
 
     def records(number: int, hands_before: int) -> list[bytes]:
         seated = [loaded.hero, *(opposition.players[index] for index in tables[number % len(tables)])]

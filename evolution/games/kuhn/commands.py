@@ -96,8 +96,8 @@ def tournament(
     from evolution.files.outputs import check_page_folder
     from evolution.games.kuhn.class_tournament import class_tournament, cross_table_sheet, enrol
 
-    folder, inputs = out or Path("runs", f"class-{file.stem}"), [file, *(guests or [])]
-    check_page_folder(folder, "tournament", inputs, force=force)
+    folder = out or Path("runs", f"class-{file.stem}")
+    check_page_folder(folder, "tournament", force=force)
     with metered(what="Playing every pair"):
         field = enrol(_arena(context), file, guests or [], hands, seed, tab, skip_faulty=skip_faulty)
         finding = class_tournament(field, title=file.stem, seed=seed)
@@ -105,7 +105,7 @@ def tournament(
     winners, ranking, bracket, cross_table = finding.page.sections
     robots = len(finding.figures["robots"])
     shown = [winners, ranking, *([cross_table] if robots <= _MOST_COLUMNS else [])]
-    publish(finding, folder, "tournament", more={"cross-table.csv": sheet}, inputs=inputs, force=force)
+    publish(finding, folder, "tournament", more={"cross-table.csv": sheet}, force=force)
     answer(as_json, finding.figures, [*shown, bracket if robots <= _MOST_IN_BRACKET else bracket.text[0]])
 
 
@@ -134,7 +134,7 @@ def odds(
 
     with metered(what="Computing the odds"):
         finding = match_odds(arena.settings, (one, other), one_dna, other_dna, hands)
-    publish(finding, out or Path("runs", "odds"), "odds", inputs=[sheet, first, second], force=force)
+    publish(finding, out or Path("runs", "odds"), "odds", force=force)
     tell(finding, as_json)
 
 
@@ -229,4 +229,4 @@ def adapt(
         else:
             finding = gain_against_risk(arena.settings, hands=hands, seed=seed, progress=meter.step)
     tell(finding, as_json)
-    publish(finding, out or Path("runs", "adaptive"), "adaptive", inputs=[sheet, robot], force=force)
+    publish(finding, out or Path("runs", "adaptive"), "adaptive", force=force)

@@ -31,15 +31,15 @@ def tournament(
     from evolution.files.outputs import check_page_folder
     from evolution.games.sum_poker import tournament as sum_tournament
 
-    folder, inputs = out or Path("runs", "sum-tournament"), [*(players or ()), config]
-    check_page_folder(folder, "tournament", inputs, force=force)
+    folder = out or Path("runs", "sum-tournament")
+    check_page_folder(folder, "tournament", force=force)
     with metered() as meter:
         meter.step("Playing", None)
         finding = sum_tournament.tournament(
             players or (), games=games, seed=seed, may_refuse=refusal, config=config, jobs=jobs
         )
     tell(finding, as_json)
-    publish(finding, folder, "tournament", inputs=inputs, force=force)
+    publish(finding, folder, "tournament", force=force)
 
 
 @commands.command()

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from evolution.analysis.cross_play import CrossPlay
+from evolution.analysis.cross_play import CrossPlay, trios
 from evolution.api.evaluating import Sample
 from evolution.core.arena import Batch, Score
 from evolution.core.arrays import Array
@@ -58,10 +58,11 @@ class CrossTable:
     def cross_play(self) -> CrossPlay:
         # Each pair was measured once, so its two cells are one sample.
         errors = np.sqrt(2) * (self.highs - self.lows) / (2 * Z95)
-        return CrossPlay(self.rates, errors)
+        is_own = np.eye(len(errors), dtype=bool)
+        return CrossPlay(np.where(is_own, 0.5, self.rates), np.where(is_own, 0, errors))
 
     def trios(self) -> list[list[str]]:
-        return [[self.names[index] for index in trio] for trio in self.cross_play.trios()]
+        return [[self.names[index] for index in trio] for trio in trios(self.cross_play.beats)]
 
     def in_order(self, order: Sequence[int]) -> "CrossTable":
         cells, names = np.ix_(order, order), [self.names[player] for player in order]

@@ -15,7 +15,7 @@ from evolution.core.players import Mixture, Opposition, Player, distinct
 from evolution.core.seeds import Seed
 from evolution.play.behaviour import BehaviourTally
 from evolution.play.runner import GameRunner
-from evolution.search.answers import Centre
+from evolution.search.answers import Centre, Champion
 from evolution.search.handing_in import as_player
 from evolution.search.method import Recipe
 from evolution.search.optimisers.genetic import variants
@@ -186,6 +186,8 @@ class Scheduler(ABC):
     def playoff_games(self) -> int:
         """About how many games `final_answer` may play."""
         hands_in_mixture = not (isinstance(self.arena, Mergeable) or self.answer.name == Centre.name)
+        if self.answer.name == Champion.name and self.optimisers[0].has_centre():  # the centre is the only finalist
+            return 0
         if self.answer.plays_games and self.arena.is_exact:  # one game for each finalist settles it
             return min(sum(sizes.parents for sizes in self.role_sizes) * self.runner.fewest_games, self.sizes.playoff)
         return self.sizes.playoff if self.answer.plays_games or hands_in_mixture else 0

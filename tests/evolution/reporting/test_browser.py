@@ -74,7 +74,7 @@ def test_a_report_fits_and_keeps_its_name_as_text(page, tmp_path, monkeypatch):
     report(run, budget=3000)
     assert_fits(page, run.path / "report.html")
     assert page.inner_text("h1") == "Run <b>run"
-    assert page.locator("#part1 .answer").count() == 3
+    assert page.locator("#part1 .answer").count() == 2
     assert page.locator("img").count() > 3 and page.locator("#grid button").count() == 169
 
 

@@ -2,9 +2,13 @@
 
 import numpy as np
 import pytest
+from known_games import Nearest, Whirl, known_game
 from tiny import stored
 
 from evolution import Matchmaking, evolve, register, resume
+from evolution.files.config_file import read_config
+from evolution.runs.loop import RunLoop
+from evolution.runs.resolving import Request, resolve
 
 
 class Growing(Matchmaking):
@@ -43,7 +47,8 @@ def test_generations_that_grow_do_not_overrun_and_the_last_is_tested(tmp_path):
     before = stored(run)
     assert stored(resume(run, plots=None)) == before
     whole = kuhn(tmp_path / "whole", method="growing", budget=310)
-    assert stored(resume(run, budget=310, plots=None))[:2] == stored(whole)[:2] and whole.result.games == 300
+    assert stored(resume(run, budget=310, plots=None))[:2] == stored(whole)[:2]
+    assert whole.history()["games"][-1] == 300 and whole.result.games == 304  # two finalists in each role
 
 
 @pytest.mark.parametrize(
@@ -60,3 +65,21 @@ def test_global_tests_spaced_by_games_fall_together_in_runs_of_different_sizes(t
         config = {"awareness": {"every_games": 400}}
         history = kuhn(tmp_path / str(population), population=population, budget=1200, config=config).history()
         assert history["games"][~np.isnan(history["global1_mean"])].tolist() == [10 * population, 400, 800, 1200]
+
+
+@pytest.mark.parametrize("luck", ["none", "shared"])
+@pytest.mark.parametrize("method", ["league", "hall-of-fame", "nash-memory", "sampling"])
+def test_a_budget_counts_every_line_up_and_the_play_off(tmp_path, method, luck):
+    game = known_game(Nearest, genes=2, luck=luck)
+    config = {"evolution": {"tournaments": 4, "response_generations": 1}}
+    run = evolve("known", method=method, budget=2000, population=10, config=config, out=tmp_path, plots=None, jobs=1)
+    assert 0.85 * game.calls <= run.result.games <= game.calls <= 2000
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_forecast_counts_the_tables_among_the_archives(tmp_path, seats):
+    known_game(Whirl, genes=2, seats=seats, noise=0.01)
+    keys = {"population": 4, "tournaments": 6, "response_generations": 1, "generations": 6, "playoff": 100}
+    config = {"evolution": keys}
+    planned = RunLoop(resolve(Request(game="known", file=read_config(config))), jobs=1).planned_games
+    assert 0.6 * planned < evolve("known", config=config, out=tmp_path, plots=None, jobs=1).result.games <= planned

@@ -253,7 +253,7 @@ def test_an_exact_game_is_mapped_exactly_and_plays_nothing_twice():
 def test_replays_count_towards_the_budget():
     run = mapped(generations=None, budget=3000)
     played = [run.population(generation) for generation in range(1, run.generations + 1)]
-    assert run.result.games == 20 * sum(map(len, played)) <= 3000
+    assert run.history()["games"][-1] == 20 * sum(map(len, played)) < run.result.games <= 3000
     assert len(np.unique(np.vstack(played), axis=0)) < 0.7 * sum(map(len, played))
 
 
