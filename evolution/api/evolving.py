@@ -55,10 +55,10 @@ def evolve(
         genome: For Hold'em, "genes", "chart", "network", or a network with its hidden sizes, such as "network-32-16".
         against: One player or several to evolve against.
         table: In place of `against`, whole tables as for `evaluate`, of which one is drawn for each game.
-        start_from: A player whose variants are the first population.
+        start_from: A player whose members, and their variants, are the first population.
         population: Genomes in each role: one number, or a list with one for each.
         generations: Stop after so many.
-        budget: The most games that may feed selection. The first generation is played even if it takes more.
+        budget: The most games that the run may play, its play-off included. The first generation is played even if it takes more.
         seed: One seed gives one result, on any workers. 0 by default.
         jobs: Workers. By default, one a core.
         out: The new folder. By default, one under `runs/`.

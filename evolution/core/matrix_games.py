@@ -12,9 +12,12 @@ _GRID = 2.0**26  # a sum of products of two numbers on this grid is exact, if it
 
 
 def typical_size(payoffs: Array) -> float:
-    """A size that a few huge payoffs do not raise: the lower quartile of those that are not 0."""
+    """A size that a few huge payoffs do not raise, and that rounding errors around 0 do not lower."""
     sizes = np.abs(payoffs[payoffs != 0])
-    return float(np.partition(sizes, len(sizes) // 4)[len(sizes) // 4]) if len(sizes) else 0.0
+    if not len(sizes):
+        return 0.0
+    lower_quartile = np.partition(sizes, len(sizes) // 4)[len(sizes) // 4]
+    return float(max(lower_quartile, 1e-3 * min(sizes.max(), 1)))
 
 
 def solve_matrix(payoffs: Array) -> tuple[float, Array, Array]:
