@@ -161,7 +161,7 @@ def little_play(monkeypatch, tmp_path, tiny_fits):
 @pytest.fixture
 def quick_exploiter(monkeypatch):
     """Hold'em's exploiter with a shorter fresh score, and without the judges that stand beside it."""
-    for genome in ("genome.Genome", "valued_chart.ValuedChartGenome"):
+    for genome in ("genome.TournamentGenome", "valued_chart.ValuedChartGenome"):
         monkeypatch.setattr(f"evolution.games.holdem.genomes.{genome}.games_to_score_invader", 100_000)
     monkeypatch.setattr("evolution.games.holdem.arena.HoldemArena.judge", lambda *_, **__: [])
 

@@ -70,7 +70,7 @@ def search_for(arena: Arena) -> str:
     """The name of the search that suits the invader's genome. The slope search then fits itself to the game's luck."""
     if arena.defaults().for_method(Fixed.name).get("optimiser") == EvolutionStrategy.name:
         return "es"
-    if arena.learner is not None:
+    if arena.evolved.learner is not None:
         return "ga"
     if max(role.space.size for role in arena.roles) > _MOST_GENES_BRED:
         return "slope"
@@ -174,7 +174,7 @@ def _alone(genes: Array | None) -> Array | None:
 def _stages(arena: Arena) -> tuple[Stage, ...]:
     if learned_genes(arena):
         return _CREDIT_AND_BREEDING
-    return _CREDIT_ALONE if arena.learner else _SEARCH
+    return _CREDIT_ALONE if arena.evolved.learner else _SEARCH
 
 
 def _first_populations(scheduler: PopulationScheduler) -> list[Array]:

@@ -1,19 +1,20 @@
 """A game, as evolution sees it: `Arena`, what it is asked to play, and what it answers."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import BaseModel
 
-from evolution.core.abilities import Learner
 from evolution.core.arrays import Array
 from evolution.core.behaviour import Behaviour
-from evolution.core.errors import InputError, shorten
+from evolution.core.errors import InputError, shorten, suggestion
 from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.genomes import Genome
 from evolution.core.intervals import FEW_GAMES, Estimate
 from evolution.core.players import Entrant, GenomeKind, Mixture, Opposition, Player, Script
 from evolution.core.progress import OnProgress
@@ -139,11 +140,10 @@ class Arena(ABC):
 
     roles: Sequence[Role]
     seats: Sequence[int]  # the role of each seat
-    genome = "genes"
+    evolved = Genome()  # the genome that runs evolve here
+    genome = evolved.name
     invader_genome: str | None = None  # the exploiter's, if the game has one that sees more than its players do
-    learner: Learner | None = None  # if the game can credit single decisions, and its genome learns from that
     behaviours: Mapping[str, Behaviour] = {}  # what it counts of each seat's play, by name
-    situations = 0  # how many a player's `visits` count
     par = 0.0  # the payoff of one among equals
     payoff_scale = 1.0  # exact payoffs that differ by far less are taken to differ only by rounding
     payoff_name = "payoff"
@@ -182,6 +182,8 @@ class Arena(ABC):
 
     def defaults(self) -> Defaults:
         """The settings that suit this game."""
+        if for_genome := self.evolved.defaults():
+            return for_genome
         # A search must reach the ends of a gene's span, where best responses often lie, and also settle between them.
         steps = {"mutation_operator": "step", "gene_rate": 0.3, "step_size": 0.25}
         nash_memory: dict[str, Any] = steps | {"crossover_operator": "uniform", "mutation": 1.0}
@@ -249,13 +251,30 @@ class Arena(ABC):
 
     def first_genome(self) -> Array | None:
         """Joined genes whose variants make a first population, where random genes would be useless."""
-        return None
+        return self.evolved.first_genome()
 
-    def with_genome(self, genome: str) -> "Arena":
+    def genomes(self) -> Mapping[str, Callable[[], Genome]]:
+        """The genomes that this game offers, each by its name with a function that makes it. Most games have only one."""
+        return {}
+
+    def make_genome(self, name: str) -> Genome:
+        """The genome of this name. A game whose genomes' names can hold sizes overrides this."""
+        if name not in (offered := self.genomes()):
+            choices = suggestion(name, offered) if offered else f"It has only {self.genome!r}."
+            raise InputError(f"There is no {self.name} genome {shorten(name)!r}. {choices}")
+        return offered[name]()
+
+    def set_genome(self, genome: Genome) -> None:
+        """Make this the genome that runs evolve here."""
+        self.evolved, self.genome, self.roles = genome, genome.name, genome.roles
+
+    def with_genome(self, genome: str) -> Self:
         """The same game and settings, evolving the genome of this name."""
-        if genome != self.genome:
-            raise InputError(f"There is no {self.name} genome {shorten(genome)!r}. It has only {self.genome!r}.")
-        return self
+        if genome == self.genome:
+            return self
+        arena = copy.copy(self)
+        arena.set_genome(self.make_genome(genome))
+        return arena
 
     def for_player(self, player: Player) -> "Arena":
         """The same game and settings, evolving the player's kind of genome."""

@@ -75,8 +75,10 @@ def from_document(document: dict[str, Any], *, name: str, place: str) -> tuple[A
     if champion is None and isinstance(arena, ReadsPolicies) and isinstance(document.get("policy"), dict):
         champion = arena.read_policy(document["policy"], place)
     visits = None if export.visits is None else np.array(export.visits)
-    if visits is not None and len(visits) != arena.situations:
-        raise InputError(f"{place} has {len(visits):,} visits for {arena.situations:,} situations. Export it again.")
+    if visits is not None and len(visits) != arena.evolved.counted_situations:
+        raise InputError(
+            f"{place} has {len(visits):,} visits for {arena.evolved.counted_situations:,} situations. Export it again."
+        )
     if export.mixture is None:
         if champion is None:
             raise InputError(f"{place} holds no genes. Export the player again.")

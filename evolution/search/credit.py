@@ -39,7 +39,7 @@ class Crediting(Matchmaking[Credit]):
     settings: CreditSettings
 
     def check(self) -> None:
-        if self.settings.improve_rate and self.arena.learner is None:
+        if self.settings.improve_rate and self.arena.evolved.learner is None:
             raise InputError(
                 f"improve_rate needs credit for single decisions, which {self.arena.name} with {self.arena.genome} "
                 "does not give. Leave it at 0."
@@ -61,9 +61,9 @@ class Crediting(Matchmaking[Credit]):
         return Credit()
 
     def adjusted(self, state: Credit, populations: Sequence[Array]) -> Sequence[Array]:
-        if state.credit is None or self.arena.learner is None:
+        if state.credit is None or self.arena.evolved.learner is None:
             return populations
-        return [self.arena.learner.improve(populations[0], state.credit, self.settings.improve_rate)]
+        return [self.arena.evolved.learner.improve(populations[0], state.credit, self.settings.improve_rate)]
 
     def remember(self, state: Credit, scored: Sequence[Scored], generation: int) -> Credit:
         totals = scored[0].totals
@@ -79,7 +79,7 @@ class Crediting(Matchmaking[Credit]):
 
 
 def learned_genes(arena: Arena) -> int:
-    return arena.learner.learned_genes if arena.learner else 0
+    return arena.evolved.learner.learned_genes if arena.evolved.learner else 0
 
 
 def bred_space(arena: Arena, space: Space) -> Space:

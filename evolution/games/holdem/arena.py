@@ -12,17 +12,17 @@ from evolution.core.arrays import Array
 from evolution.core.behaviour import Behaviour
 from evolution.core.errors import InputError, validated
 from evolution.core.findings import Finding, Section
+from evolution.core.genomes import Genome, hidden_sizes
 from evolution.core.intervals import proportion
 from evolution.core.players import Entrant, Mixture, Player, Script
 from evolution.core.progress import OnProgress
 from evolution.core.registry import find_part, part_names
 from evolution.core.seeds import Seed
-from evolution.core.settings import Defaults
 from evolution.files.config_file import ConfigSource
 from evolution.games.holdem.genomes.by_situation import PaperGenes
 from evolution.games.holdem.genomes.chart_scope import check_gives_advice, trained_elsewhere
-from evolution.games.holdem.genomes.genome import Genome
-from evolution.games.holdem.genomes.network import NetworkGenome, hidden_sizes
+from evolution.games.holdem.genomes.genome import TournamentGenome
+from evolution.games.holdem.genomes.network import NetworkGenome
 from evolution.games.holdem.genomes.valued_chart import WideChartGenome
 from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
 from evolution.games.holdem.printed_chart import printed_chart
@@ -35,6 +35,7 @@ from poker import holdem
 from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
 from poker.holdem.solving.icm import icm_values
 from poker.holdem.strategies import forms
+from poker.holdem.strategies.network_lookup import MOST_LAYERS, MOST_UNITS
 from poker.holdem.strategies.play import play as play_tournaments
 
 _STALLS_WORTH_A_WORD = 0.01
@@ -78,26 +79,34 @@ class HoldemArena(Arena):
     is_share = True
     corrects_luck = draws_seats = True
     games_to_score = 100_000
+    evolved: TournamentGenome
     settings: Structure
 
-    def __init__(self, settings: Structure | None = None, genome: Callable[[Structure], Genome] = PaperGenes) -> None:
+    def __init__(
+        self, settings: Structure | None = None, genome: Callable[[Structure], TournamentGenome] = PaperGenes
+    ) -> None:
         super().__init__(settings)
-        self.evolved = evolved = genome(self.settings)
-        self.genome, self.learner, self.situations = evolved.name, evolved.learner, evolved.counted_situations
-        self.roles, self.seats = (evolved.role,), (0,) * self.settings.seats
-        self.par = 1 / self.settings.seats
+        self.seats, self.par = (0,) * self.settings.seats, 1 / self.settings.seats
         self.payoff_name = "win rate" if self.settings.paid_places == 1 else "share of the prizes"
-        self.games_per_task, self.games_to_compare = evolved.games_per_task, evolved.games_to_compare
-        self.games_to_exploit, self.games_to_score_invader = evolved.games_to_exploit, evolved.games_to_score_invader
+        self.set_genome(genome(self.settings))
 
-    def with_genome(self, genome: str) -> "HoldemArena":
-        if genome == self.genome:
-            return self
-        if genome not in part_names("genome") and (hidden := hidden_sizes(genome)):
-            return HoldemArena(self.settings, partial(NetworkGenome, hidden=hidden))
-        return HoldemArena(self.settings, find_part("genome", genome))
+    def genomes(self) -> Mapping[str, Callable[[], Genome]]:
+        return {name: partial(self.make_genome, name) for name in part_names("genome")}
 
-    def genome_of(self, mixture: Mixture) -> Genome:
+    def make_genome(self, name: str) -> Genome:
+        if name not in self.genomes() and (
+            hidden := hidden_sizes(name, most_layers=MOST_LAYERS, most_units=MOST_UNITS)
+        ):
+            return NetworkGenome(self.settings, hidden)
+        return cast(Genome, find_part("genome", name)(self.settings))
+
+    def set_genome(self, genome: Genome) -> None:
+        super().set_genome(genome)
+        self.games_per_task, self.games_to_compare = self.evolved.games_per_task, self.evolved.games_to_compare
+        self.games_to_exploit = self.evolved.games_to_exploit
+        self.games_to_score_invader = self.evolved.games_to_score_invader
+
+    def genome_of(self, mixture: Mixture) -> TournamentGenome:
         return self.with_genome(mixture.kind.genome).evolved if mixture.kind else self.evolved
 
     def engine_player(self, entrant: Entrant) -> forms.Player:
@@ -146,12 +155,6 @@ class HoldemArena(Arena):
             return {}
         worth = icm_values(np.array(stacks), self.settings.prize_shares)[seat - 1]
         return {"seat": seat, "stack": stacks[seat - 1], "icm": float(worth)}
-
-    def defaults(self) -> Defaults:
-        return self.evolved.defaults()
-
-    def first_genome(self) -> Array | None:
-        return self.evolved.first_genome()
 
     def receive(self, player: Player, home: Arena) -> Player:
         if isinstance(player.strategy, Script):

@@ -73,7 +73,7 @@ def test_a_role_that_is_paid_for_its_seat_is_no_leak():
 
 @pytest.mark.slow
 def test_a_large_starting_stack_is_no_leak(monkeypatch):
-    monkeypatch.setattr("evolution.games.holdem.genomes.genome.Genome.games_to_score_invader", 20_000)
+    monkeypatch.setattr("evolution.games.holdem.genomes.genome.TournamentGenome.games_to_score_invader", 20_000)
     monkeypatch.setattr("evolution.games.holdem.arena.HoldemArena.judge", lambda *_, **__: [])
     config = {"game": {"stacks": [8000, 1000, 1000], "seat": 1}}
     figures = exploit("settled", genome="genes", config=config, budget=20_000).figures

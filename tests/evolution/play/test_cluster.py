@@ -73,7 +73,7 @@ def test_the_export_is_the_local_one_when_workers_die_and_join(dask, tmp_path):
 
 @pytest.mark.slow
 def test_a_users_parts_play_on_workers_that_never_registered_them(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("evolution.games.holdem.genomes.genome.Genome.games_per_task", 50)
+    monkeypatch.setattr("evolution.games.holdem.genomes.genome.TournamentGenome.games_per_task", 50)
     register_all()
     dask.add_worker(PYTHONPATH=WITH_TESTS)
     rival = evolve(config=tiny({"seats": 3}, **USES["three-stacks"]), out=tmp_path / "rival", plots=None)

@@ -18,7 +18,7 @@ from evolution.games.holdem.advice.amounts import Amounts, stacks_or_first
 from evolution.games.holdem.advice.second_opinion import MOST_LOSS, SecondOpinion, second_opinion
 from evolution.games.holdem.arena import HoldemArena, load_holdem
 from evolution.games.holdem.genomes.chart_scope import check_gives_advice
-from evolution.games.holdem.genomes.genome import Genome
+from evolution.games.holdem.genomes.genome import TournamentGenome
 from evolution.games.holdem.one_holding import hand_advice, read_hand
 from evolution.games.holdem.seats import read_actions
 from evolution.games.holdem.spots import (
@@ -167,7 +167,7 @@ def _as_played(hand: OneHand, wants_to_push: Sequence[bool]) -> tuple[str, ...]:
 class _Loaded(NamedTuple):
     arena: HoldemArena
     hero: Player
-    genome: Genome
+    genome: TournamentGenome
     form: forms.Player
     description: str
 

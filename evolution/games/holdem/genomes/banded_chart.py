@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from evolution.core.abilities import Learner
 from evolution.core.arena import Wanted
 from evolution.core.arrays import Array
 from evolution.core.findings import Section
@@ -13,7 +12,7 @@ from evolution.core.players import Mixture, Player
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
 from evolution.games.holdem.genomes.by_position import range_pictures
-from evolution.games.holdem.genomes.genome import RARELY, Genome, Recorder, Training
+from evolution.games.holdem.genomes.genome import RARELY, Recorder, TournamentGenome, Training
 from poker.holdem.cards.deck import share_of_holdings
 from poker.holdem.cards.notation import format_range
 from poker.holdem.cards.orders import PLACES
@@ -26,7 +25,7 @@ from poker.holdem.strategies.chart_situations import BAND_EDGES, COVERS
 from poker.holdem.strategies.spot import Spot, banded_situation
 
 
-class BandedChartGenome(Genome):
+class BandedChartGenome(TournamentGenome):
     name = "banded-chart"
     gives_advice = True
     games_per_task = 2000
@@ -37,6 +36,7 @@ class BandedChartGenome(Genome):
     def __init__(self, structure: Structure) -> None:
         super().__init__(structure)
         self.layout = Layout.of(structure)
+        self.learner, self.counted_situations = self, self.layout.situations
 
     @property
     def role(self) -> Role:
@@ -65,14 +65,6 @@ class BandedChartGenome(Genome):
             by_method={"league": {"tournaments": 8000 * self.structure.seats}},
             awareness={"every": 10, "tournaments": 5000, "against": ["mixed", "settled"]},
         )
-
-    @property
-    def learner(self) -> Learner:
-        return self
-
-    @property
-    def counted_situations(self) -> int:
-        return self.layout.situations
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
         if wanted not in (Wanted.CREDIT, Wanted.FIRST_SEAT_CREDIT):

@@ -7,13 +7,13 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.players import Mixture
 from evolution.core.spaces import Role, Space
-from evolution.games.holdem.genomes.genome import Genome
+from evolution.games.holdem.genomes.genome import TournamentGenome
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies import forms
 from poker.holdem.strategies.function import FunctionOfGenes, Situation
 
 
-class FunctionGenome(Genome):
+class FunctionGenome(TournamentGenome):
     """A genome whose every decision is a function that numba compiles, so that it plays in the compiled engine.
 
     A subclass needs a `name`, a `space` and `decide`. A function that does not compile, reads past its genes or answers

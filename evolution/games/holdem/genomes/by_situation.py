@@ -15,7 +15,7 @@ from evolution.core.errors import InputError, validated
 from evolution.core.findings import Grid, Picture, Section, TextTable
 from evolution.core.players import Mixture, Player
 from evolution.core.spaces import Role, Space
-from evolution.games.holdem.genomes.genome import Genome, Recorder
+from evolution.games.holdem.genomes.genome import Recorder, TournamentGenome
 from poker.holdem.cards.deck import HAND_NAMES, HANDS, share_of_holdings
 from poker.holdem.cards.groups import GROUP_OF_HAND, GROUPS
 from poker.holdem.cards.notation import format_range, parse_range
@@ -30,7 +30,7 @@ _TITLE_WIDTH = 34
 _MOST_GRIDS = 48
 
 
-class HoldemGenome(Genome):
+class HoldemGenome(TournamentGenome):
     """A genome that gives a range for each of some situations, and plays in the compiled engine.
 
     A subclass needs a `name` and `factors`. Conditions or ranges that make no sense are an `InputError`.

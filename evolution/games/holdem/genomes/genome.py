@@ -1,13 +1,13 @@
 """What every Hold'em genome has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
-from evolution.core.abilities import Learner
 from evolution.core.arena import Wanted
 from evolution.core.arrays import Array
 from evolution.core.findings import Section
+from evolution.core.genomes import Genome
 from evolution.core.players import Mixture, Player
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role
@@ -28,11 +28,9 @@ class Recorder(NamedTuple):
     practice: int = 0  # hands to play for the record alone
 
 
-class Genome(ABC):
-    """A named space, how its genes become a player, the settings that suit it, and how it learns from credit."""
+class TournamentGenome(Genome, ABC):
+    """A genome for one tournament structure, which says how its genes become a player of the engine's."""
 
-    part_kind: ClassVar[str] = "genome"
-    name: str
     gives_advice: ClassVar[bool] = False  # its ranges are right only for the prizes and antes that it was trained for
     games_per_task: ClassVar[int] = 5000  # these four are the arena's, and follow from what a tournament costs
     games_to_compare: ClassVar[int] = 5_000_000
@@ -48,6 +46,10 @@ class Genome(ABC):
     @property
     @abstractmethod
     def role(self) -> Role: ...
+
+    @property
+    def roles(self) -> Sequence[Role]:  # type: ignore[override]
+        return (self.role,)
 
     @abstractmethod
     def player(self, mixture: Mixture) -> forms.Player:
@@ -89,23 +91,9 @@ class Genome(ABC):
             implied_methods={"sampling_rate": "sampling"},
         )
 
-    def first_genome(self) -> Array | None:
-        """Genes whose variants make a first population, where random genes would be useless."""
-        return None
-
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
         """For a batch of so many tournaments, which wants these totals."""
         return Recorder()
-
-    @property
-    def learner(self) -> Learner | None:
-        """The genome itself, if it learns from credit."""
-        return None
-
-    @property
-    def counted_situations(self) -> int:
-        """How many a player's `visits` count."""
-        return 0
 
     def receive(self, player: Player, home: Structure) -> Player:
         """A player that was evolved for another structure, made fit to play this one."""
@@ -124,7 +112,7 @@ class Genome(ABC):
         training = self.training_at(player, spot)
         return training is not None and training.visits < RARELY
 
-    def reads_genes_of(self, other: "Genome") -> bool:
+    def reads_genes_of(self, other: "TournamentGenome") -> bool:
         return isinstance(self, type(other)) and self.role.space.size == other.role.space.size
 
     def imitate(self, player: forms.Player) -> Array | None:

@@ -1,16 +1,16 @@
 """The genome that `--genome network` trains: two small networks over the situation, which learn from results alone."""
 
-import re
 from typing import Any, Self
 
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.core.errors import InputError, shorten
+from evolution.core.errors import InputError
+from evolution.core.genomes import network_name
 from evolution.core.players import Mixture, Player
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
-from evolution.games.holdem.genomes.genome import SMALL_STEPS, Genome
+from evolution.games.holdem.genomes.genome import SMALL_STEPS, TournamentGenome
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies import forms
 from poker.holdem.strategies.network import Networks, NetworkShape
@@ -18,8 +18,6 @@ from poker.holdem.strategies.network_inputs import SHORT_ORBITS
 from poker.holdem.strategies.network_lookup import (
     CALLING,
     HAND_LOGITS,
-    MOST_LAYERS,
-    MOST_UNITS,
     OPENING,
     ORDERS_A_UNIT,
 )
@@ -27,23 +25,9 @@ from poker.holdem.strategies.network_lookup import (
 _LARGEST_WEIGHT = 4.0
 _USUAL_HIDDEN = (16,)
 _FIRST_LOGITS = {OPENING: -1.0, CALLING: -2.0}  # about 27% and 12% of holdings, whatever the situation
-_NAME = re.compile(r"network((?:-\d{1,9})+)")
 
 
-def hidden_sizes(name: str) -> tuple[int, ...] | None:
-    """What a name such as network-32-16 says. None for any other genome's."""
-    if not (match := _NAME.fullmatch(name)):
-        return None
-    sizes = tuple(int(size) for size in match[1].split("-")[1:])
-    if len(sizes) > MOST_LAYERS or not all(1 <= size <= MOST_UNITS for size in sizes):
-        raise InputError(
-            f"There is no genome {shorten(name)!r}. A network has 1 to {MOST_LAYERS} hidden layers, of 1 to "
-            f"{MOST_UNITS} units each, such as network-32-16."
-        )
-    return sizes
-
-
-class NetworkGenome(Genome):
+class NetworkGenome(TournamentGenome):
     """Its full name lists its hidden sizes, so all that stores a genome's name stores its shape too."""
 
     gives_advice = True
@@ -54,7 +38,7 @@ class NetworkGenome(Genome):
     def __init__(self, structure: Structure, hidden: tuple[int, ...] = _USUAL_HIDDEN) -> None:
         super().__init__(structure)
         self.shape = NetworkShape(hidden)
-        self.name = "-".join(["network", *map(str, hidden)])
+        self.name = network_name(hidden)
 
     def for_structure(self, structure: Structure) -> Self:
         return type(self)(structure, self.shape.hidden)
@@ -103,7 +87,7 @@ class NetworkGenome(Genome):
             )
         return player
 
-    def reads_genes_of(self, other: Genome) -> bool:
+    def reads_genes_of(self, other: TournamentGenome) -> bool:
         return isinstance(other, NetworkGenome) and other.shape == self.shape
 
     def viewer_data(self, player: Player) -> dict[str, Any]:

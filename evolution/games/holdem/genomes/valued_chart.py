@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from evolution.core.abilities import Learner
 from evolution.core.arena import Wanted
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError
@@ -13,7 +12,7 @@ from evolution.core.findings import Section
 from evolution.core.players import Mixture, Player
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
-from evolution.games.holdem.genomes.genome import Genome, Recorder, Training
+from evolution.games.holdem.genomes.genome import Recorder, TournamentGenome, Training
 from evolution.games.holdem.genomes.valuation_picture import valuation_section
 from evolution.games.holdem.genomes.valued_training import practice_hands, valued_chart_defaults
 from poker.holdem.cards.orders import NEVER_BEHIND
@@ -30,7 +29,7 @@ from poker.holdem.strategies.valued_lookup import HAND_CURVES
 _SEATS_CREDITED = 3  # replaying every seat's hands would leave selection few tournaments
 
 
-class ValuedChartGenome(Genome):
+class ValuedChartGenome(TournamentGenome):
     """Selection chooses the valuation, and credit fits the ranges to it."""
 
     name = "valued-chart"
@@ -42,6 +41,7 @@ class ValuedChartGenome(Genome):
     def __init__(self, structure: Structure) -> None:
         super().__init__(structure)
         self.view = self.view_for(structure)
+        self.learner, self.counted_situations = self, len(self.view.spots) * KNOTS
 
     @staticmethod
     def view_for(structure: Structure) -> View:
@@ -64,16 +64,8 @@ class ValuedChartGenome(Genome):
         return self.genes_of(np.zeros(BRED), first_guess(self.view))
 
     @property
-    def learner(self) -> Learner:
-        return self
-
-    @property
     def learned_genes(self) -> int:
         return self.view.genes - BRED
-
-    @property
-    def counted_situations(self) -> int:
-        return len(self.view.spots) * KNOTS
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
         if wanted not in (Wanted.CREDIT, Wanted.FIRST_SEAT_CREDIT):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.core.arrays import Array
+from evolution.core.networks import Trainer, first_layers
 from evolution.core.seeds import Seed
 from evolution.games.holdem.values.contest import Contest, Starts, first_hands, scattered_hands
 from evolution.games.holdem.values.model import StackValues
-from evolution.games.holdem.values.network import Trainer, first_layers
 from evolution.games.holdem.values.playing import batch_sizes, play_out, work_of
 from evolution.play.workers import on_threads
 from poker.holdem.values.features import FEATURES

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.games.holdem.values.network import Layers, predict
+from evolution.core.networks import Layers, predict
 from poker.holdem.engine.structure import Structure
 from poker.holdem.engine.worth import Icm
 from poker.holdem.values.features import Description, describe

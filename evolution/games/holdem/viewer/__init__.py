@@ -5,7 +5,7 @@ from pathlib import Path
 from evolution.core.findings import Section
 from evolution.core.players import Mixture, Player
 from evolution.games.holdem.genomes.by_situation import HoldemGenome
-from evolution.games.holdem.genomes.genome import RARELY, Genome
+from evolution.games.holdem.genomes.genome import RARELY, TournamentGenome
 from evolution.games.holdem.spots import DEEPEST_ADVICE, TINY_STACK
 from poker.holdem.cards.deck import HAND_NAMES, HOLDINGS_PER_HAND
 from poker.holdem.strategies.spot import MAX_STACK
@@ -15,7 +15,7 @@ _SCRIPTS = ("table.js", "lookups.js", "valued.js", "network.js", "controls.js")
 _FIRST_DEPTH = 10  # big blinds, at the level that is shown first
 
 
-def viewer_sections(genome: Genome, player: Player) -> list[Section]:
+def viewer_sections(genome: TournamentGenome, player: Player) -> list[Section]:
     structure, playable = genome.structure, genome.viewer_data(player)
     if playable is None:
         return []

@@ -5,13 +5,13 @@ import pytest
 
 from evolution import evaluate
 from evolution.core.blas import one_blas_thread
+from evolution.core.networks import first_layers
 from evolution.core.seeds import Seed
 from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.values.accuracy import measure_accuracy
 from evolution.games.holdem.values.contest import Contest, first_hands, scattered_hands
 from evolution.games.holdem.values.fitting import fit_values
 from evolution.games.holdem.values.model import StackValues
-from evolution.games.holdem.values.network import first_layers
 from evolution.games.holdem.values.playing import play_out
 from evolution.games.holdem.values.worth import FittedWorth
 from poker.holdem.solving.icm import icm_values
