@@ -35,7 +35,7 @@ def skip(source: Word, words: int) -> Word:
 
 @inline
 def word(source: Word, index: int) -> Word:
-    """64 random bits, by SplitMix64."""
+    """Return word `index` of a stream: 64 random bits, by SplitMix64."""
     mixed = skip(source, index)
     mixed = (mixed ^ (mixed >> Word(30))) * _FIRST_FACTOR
     mixed = (mixed ^ (mixed >> Word(27))) * _SECOND_FACTOR
@@ -43,7 +43,7 @@ def word(source: Word, index: int) -> Word:
 
 
 def emit_words(builder: Any, source: Any, indices: Sequence[int]) -> Any:
-    """For an intrinsic: some `word`s of a stream, as one vector."""
+    """Emit LLVM code that computes several `word`s of a stream as one vector."""
     words = ir.VectorType(ir.IntType(64), len(indices))
     steps = words([index * int(_STEP) % 2**64 for index in indices])
     mixed = builder.add(in_every_lane(builder, source, len(indices)), steps)
@@ -60,7 +60,7 @@ def stream(seed: Word, purpose: int) -> Word:
 
 @inline
 def below(bits: Word, bound: int) -> tuple[int, Word]:
-    """A draw from `range(bound)`, and the unused bits. The bias is the bounds' product over 2^64."""
+    """Return a draw from `range(bound)` and the unused bits. Reusing those biases it by the bounds' product / 2^64."""
     high, low = _multiply(bits, Word(bound))
     return signed(high), low
 

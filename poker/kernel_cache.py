@@ -21,7 +21,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(Path(self.cache_path), self._impl.filename_base)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first import its whole compiler, which takes half a second and which these kernels never call."""
+        """Load a kernel without importing numba's whole compiler, which takes half a second and is not needed."""
         return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -56,4 +56,4 @@ class _CheckedFiles:
             draft.unlink(missing_ok=True)
 
     def flush(self) -> None:
-        """Nothing is kept in memory."""
+        """Do nothing, since nothing is kept in memory. numba calls this."""

@@ -19,7 +19,7 @@ _PASSED_WHOLE: set[type] = set()
 
 
 def passed_whole(record: Record) -> Record:
-    """For a named tuple of many arrays. numba would write out code to take it apart at every call."""
+    """Mark a named tuple of many arrays to be passed as one value. numba would emit code to take it apart at every call."""
     _PASSED_WHOLE.add(record)
     return record
 
@@ -41,7 +41,7 @@ def _tuple_model(manager: Any, kind: Any) -> Any:
 
 class Part(CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """numba would compile it again for each constant that it is given."""
+        """Treat constants as plain numbers, or numba would compile the part again for each constant that it is given."""
         return super().get_call_template([types.unliteral(argument) for argument in arguments], keywords)
 
 
@@ -59,7 +59,7 @@ class _NoMachineCode:
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Optimised once, whole. numba's earlier rounds serve reference counting, of which kernels have none."""
+    """A kernel's code, optimised once as a whole. numba's earlier passes serve reference counting, which kernels lack."""
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
@@ -81,7 +81,7 @@ class _PartLibrary(_KernelLibrary):
         pass
 
     def _finalize_final_module(self) -> None:
-        """It is ready to be linked as it is, where numba would make a copy."""
+        """Leave the part's module ready to be linked as it is. numba would make a copy."""
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == Linkage.external:
                 function.linkage = Linkage.linkonce_odr
@@ -104,7 +104,7 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *rest)
 
     def compile_extra(self, function: Any) -> Any:
-        """The compiler makes millions of objects that last, which the garbage collector would go through again and again."""
+        """Compile with the garbage collector off, since it would keep going through the compiler's millions of objects."""
         was_collecting = gc.isenabled()
         gc.disable()
         try:

@@ -28,7 +28,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def in_every_lane(builder: Any, value: Any, lanes: int) -> Any:
-    """For an intrinsic."""
+    """Emit LLVM code for a vector that has `value` in every lane."""
     empty = ir.VectorType(value.type, lanes)(None)
     first = builder.insert_element(empty, value, cgutils.int32_t(0))
     return builder.shuffle_vector(first, empty, ir.VectorType(cgutils.int32_t, lanes)(None))

@@ -35,7 +35,7 @@ _CONVINCED = 0.5  # the whole risk is open once belief in an optimal opponent ha
 
 
 class Matches(NamedTuple):
-    """Each is (matches, hands), from the adaptive player's side."""
+    """The record of some matches. Each array is (matches, hands), from the adaptive player's side."""
 
     chips: Floats
     expected: Floats  # exactly, given both plans in that hand
@@ -68,7 +68,7 @@ def _programs(game: Game) -> tuple[Program, Program]:
 def play_matches(
     game: Game, opponent: Floats, *, risk: float, hands: int, matches: int, seed: int, bait: int | None = None
 ) -> Matches:
-    """The seats alternate, and so does who starts. After `bait` hands, the opponent best-responds every hand."""
+    """Play matches in which the seats alternate, as does who starts. After `bait` hands, the opponent best-responds."""
     if game.variant != "kuhn":
         raise RulesError(f"The adaptive player knows only Kuhn poker, not {game}.")
     if not 0 <= risk <= game.stake:
@@ -164,7 +164,7 @@ def _draw(chances: Floats, draw: float) -> int:
 
 @inline
 def _deal_and_bet(rules: _Rules, hand: _Hand, seat: int, source: Word) -> tuple[float, Observation]:
-    """Our chips and what the opponent was seen to do. `hand.cards` gets what can be known of its card."""
+    """Play a hand. Return our chips and what the opponent was seen to do; put what is known of its card in `hand.cards`."""
     ranks = len(hand.cards)
     our_card = int(uniform(word(source, 0)) * ranks)
     its_card = _draw(rules.deals[our_card], uniform(word(source, 1)))

@@ -31,7 +31,7 @@ class Belief(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """What it did: with card `c`, this had the probability `base + first * plan[1 + c] + second * plan[1 + ranks + c]`."""
+    """An opponent's action. With card `c` its probability was `base + first * plan[1 + c] + second * plan[1 + ranks + c]`."""
 
     base: int
     first: int
@@ -82,7 +82,7 @@ def _summarise(belief: Belief, known: Guesses, seat: int, kind: int) -> float:
 
 @inline
 def update(belief: Belief, known: Guesses, seat: int, seen: Observation, cards: Floats, likelihood: Floats) -> None:
-    """By Bayes' rule. `cards` has the chance of each card that it may have held."""
+    """Update the belief by Bayes' rule. `cards` has the chance of each card that the opponent may have held."""
     likelihood[:] = _SLIP
     for card in range(len(cards)):
         if cards[card]:

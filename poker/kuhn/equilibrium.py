@@ -28,7 +28,7 @@ def solve(game: Game) -> Solution:
 
 
 def nearest_optimum(game: Game, dna: Floats) -> Floats:
-    """Of all optimal DNAs, the one whose plans differ least from this one's."""
+    """The optimal DNA whose plans differ least from the plans of `dna`."""
     plans, size = [], game.seat_size
     for seat, given in enumerate(game.both_plans(dna)):
         costs, limits, bounds = safety_program(game, seat)
@@ -45,7 +45,7 @@ def nearest_optimum(game: Game, dna: Floats) -> Floats:
 
 
 def safety_program(game: Game, seat: int) -> tuple[Floats, Floats, Floats]:
-    """Minimise the other seat's best response. The variables are our plan, then its best gain at each choice."""
+    """The linear program that minimises the other seat's best response. Its variables: our plan, then their best gains."""
 
     def exclusive(player: int) -> Floats:
         """(groups, seat_size): the entries of a plan that cannot sum to more than 1."""
@@ -67,7 +67,7 @@ def _minimise(costs: Floats, limits: Floats, bounds: Floats) -> Floats:
 
 
 def fictitious_play(game: Game) -> Iterator[Floats]:
-    """Each seat in turn answers the other's past play. Yields the DNA of the play so far, for ever."""
+    """Yield the DNA of the play so far, for ever, as each seat in turn answers the other's past play."""
     ann, beth = game.both_plans(np.zeros(2 * game.seat_size))
     for rounds in count(1):
         ann = ann + (best_plans(game, ANN, beth) - ann) / rounds

@@ -86,7 +86,7 @@ class Game(BaseModel):
 
     @property
     def choices(self) -> tuple[tuple[Choice, ...], ...]:
-        """By seat."""
+        """The choices that each seat has."""
         return _CHOICES[self.variant]
 
     @property
@@ -103,7 +103,7 @@ class Game(BaseModel):
 
     @property
     def results(self) -> Floats:
-        """What a hand can pay."""
+        """The five amounts that a hand can pay, from the lowest up."""
         return np.array([-self.stake, -self.ante, 0, self.ante, self.stake], float)
 
     @property
@@ -126,14 +126,14 @@ class Game(BaseModel):
         return self.variant == "kuhn" and seat == ANN
 
     def plans(self, genes: Floats, seat: int) -> Floats:
-        """From (..., seat_size) to (..., 1 + seat_size)."""
+        """Turn a seat's (..., seat_size) genes into (..., 1 + seat_size) plans."""
         plans = np.concatenate([np.ones((*genes.shape[:-1], 1)), genes], axis=-1)
         if self.moves_twice(seat):
             plans[..., 1 + self.ranks :] *= 1 - genes[..., : self.ranks]
         return plans
 
     def genes(self, plan: Floats, seat: int) -> Floats:
-        """The reverse of `plans`. A call that is never reached gets 1."""
+        """Turn a plan back into a seat's genes. A call that is never reached gets 1."""
         genes = np.array(plan[1:] / plan[0])
         if self.moves_twice(seat):
             checks = 1 - genes[: self.ranks]
@@ -164,7 +164,7 @@ class Game(BaseModel):
 @lru_cache(maxsize=32)
 def _result_matrices(game: Game) -> Floats:
     def spread(terms: tuple[int, ...]) -> Floats:
-        """(cards, plan)"""
+        """(cards, plan): the matrix that turns a plan into its chance of playing an ending with each card."""
         return np.hstack([np.full((game.ranks, 1), terms[0]), *(term * np.eye(game.ranks) for term in terms[1:])])
 
     lead = np.sign(np.subtract.outer(range(game.ranks), range(game.ranks)))
@@ -182,5 +182,5 @@ def _payoff_matrix(game: Game) -> Floats:
 
 
 def distances(dnas: Floats) -> Floats:
-    """(robots, robots): the sum of squared differences."""
+    """(robots, robots): the sum of the squared differences between two DNAs."""
     return np.asarray(((dnas[:, None] - dnas) ** 2).sum(axis=-1))

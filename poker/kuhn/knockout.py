@@ -23,7 +23,7 @@ def _with_byes(beats: Floats) -> Floats:
 
 
 def exact_titles(beats: Floats) -> Floats:
-    """Sums over all brackets of every set of entrants, from pairs up. Two byes have no winner, so count nothing."""
+    """Each robot's exact chance of the title, summed over the brackets of every set of entrants, from pairs up."""
     padded = _with_byes(beats)
     size = len(padded)
     winners = np.zeros((1 << size, size))
@@ -39,7 +39,7 @@ def exact_titles(beats: Floats) -> Floats:
 
 
 def draw_brackets(robots: int, count: int, generator: np.random.Generator) -> Ints:
-    """(count, slots): neighbours meet. `robots` stands for a bye."""
+    """(count, slots): random brackets, in which neighbours meet. The number `robots` stands for a bye."""
     matches = 1 << (robots - 1).bit_length() - 1
     order = generator.permuted(np.tile(np.arange(robots, dtype=np.int16), (count, 1)), axis=1)
     opponents = np.pad(order[:, matches:], ((0, 0), (0, 2 * matches - robots)), constant_values=robots)

@@ -20,7 +20,7 @@ class Leak(NamedTuple):
 
 
 def leaks(game: Game, dna: Floats) -> list[Leak]:
-    """The costliest first. The costs add up to the exploitability.
+    """A robot's leaks, the costliest first. Their costs add up to its exploitability.
 
     What one mend saves depends on those made before it, so a cost is its mean over many orders of mending.
     """

@@ -27,7 +27,7 @@ def learning_curves(opponent: Floats, checkpoints: Ints, *, runs: int, seed: int
 def _learn(
     opponent: Floats, values: Floats, checkpoints: Ints, seed: Word, q: Floats, seen: Floats, curves: Floats
 ) -> None:
-    """`q` is (our card, its action or 2 for either, our action); `seen` is (its card, its action)."""
+    """Fill in `curves`. `q` is (our card, their action or 2 for either, our action); `seen` is (their card, their action)."""
     for run in range(len(curves)):
         source = stream(seed + Word(run), 0)
         for learner in range(3):

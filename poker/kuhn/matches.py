@@ -25,7 +25,7 @@ def hand_chances(game: Game, anns: Floats, beths: Floats) -> Floats:
 
 
 def match_totals(game: Game, hands: int) -> Floats:
-    """What a match can pay, from the lowest up."""
+    """Every total that a match can pay, from the lowest up."""
     if not 1 <= hands <= MAX_HANDS:
         raise RulesError(f"A match has 1 to {MAX_HANDS:,} hands, not {hands:,}. Change --hands.")
     unit, reach = math.gcd(game.ante, game.stake), hands * game.stake
@@ -46,7 +46,7 @@ def match_chances(game: Game, as_ann: Floats, as_beth: Floats, hands: int) -> Fl
 
 
 def _power(base: NDArray[Any], exponent: int) -> NDArray[Any]:
-    """By squaring, which is ten times as fast as NumPy's complex power."""
+    """Raise to a power by squaring, which is ten times as fast as NumPy's complex power."""
     result = np.ones_like(base)
     for bit in f"{exponent:b}":
         result *= result
@@ -72,7 +72,7 @@ def odds(game: Game, first: Floats, second: Floats, hands: int) -> Floats:
 
 
 def odds_table(game: Game, dnas: Floats, hands: int, progress: Callable[[int, int], None] | None = None) -> Floats:
-    """(robots, robots, 3). In a match of odd length, a coin picks who starts."""
+    """(robots, robots, 3): the row's chances to win, draw and lose. In a match of odd length, a coin picks who starts."""
     span, robots = len(match_totals(game, hands)), len(dnas)
     if robots**2 // 2 * span > _MAX_WORK:
         raise RulesError(f"{robots:,} robots are too many for exact odds over {hands:,} hands. Play fewer hands.")

@@ -19,7 +19,7 @@ _TIE = 1e-12
 
 
 def action_values(opponents: Floats) -> Floats:
-    """(..., our card, its action, our action): each choice's part of the agent's expected payoff."""
+    """(..., our card, their action, our action): each choice's part of the agent's expected payoff."""
     if not ((opponents >= 0) & (opponents <= 1)).all():
         raise RulesError("An opponent is three probabilities, each from 0 to 1.")
     bets, passes, dealt = opponents, 1 - opponents, np.abs(_LEAD)
@@ -29,7 +29,7 @@ def action_values(opponents: Floats) -> Floats:
 
 
 def mutual_information(opponents: Floats) -> Floats:
-    """Between its card and its action, in bits."""
+    """The mutual information between an opponent's card and its action, in bits."""
 
     def entropy(chance: Floats) -> Floats:
         return np.asarray((entr(chance) + entr(1 - chance)) / np.log(2))
@@ -38,7 +38,7 @@ def mutual_information(opponents: Floats) -> Floats:
 
 
 def value_without_model(opponents: Floats) -> Floats:
-    """The best of the 8 maps from the agent's card to an action."""
+    """The value of the best of the 8 maps from the agent's card to an action."""
     return np.asarray(action_values(opponents).sum(axis=-2).max(axis=-1).sum(axis=-1))
 
 
@@ -51,7 +51,7 @@ def value_with_model(opponents: Floats, models: Floats | None = None) -> Floats:
 
 
 def worst_value(opponents: Floats, error: float, *, directions: int = 2000) -> Floats:
-    """(opponents,): the lowest such value over models within this L2 distance, searched on nested spheres."""
+    """(opponents,): the lowest `value_with_model` over models within an L2 `error`, searched on nested spheres."""
     height = 1 - (2 * np.arange(directions) + 1) / directions
     angle, radius = np.arange(directions) * np.pi * (3 - np.sqrt(5)), np.sqrt(1 - height**2)
     sphere = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), height])

@@ -22,7 +22,7 @@ class NormalForm(NamedTuple):
 
 
 def pure_genes(game: Game, seat: int, name: str) -> Floats:
-    """1 for yes, 0 for no, and NaN for a choice that is never reached."""
+    """A pure strategy's genes: 1 for yes, 0 for no, and NaN for a choice that is never reached."""
     choices = [choice for choice in game.choices[seat] for _ in game.cards]
     readings = [{choice.yes: 1.0, choice.no: 0.0, UNREACHED: np.nan} for choice in choices]
     if len(name) != len(choices) or any(letter not in reading for letter, reading in zip(name, readings, strict=True)):

@@ -12,7 +12,7 @@ def gains(game: Game, seat: int, other_plans: Floats) -> Floats:
 
 
 def best_plans(game: Game, seat: int, other_plans: Floats) -> Floats:
-    """Pure plans that win the most. On a tie they say no."""
+    """The pure plans that win the most against these plans of the other seat. On a tie they say no."""
     gain = gains(game, seat, other_plans)[..., 1:]
     bar = np.zeros_like(gain)
     if game.moves_twice(seat):

@@ -25,7 +25,7 @@ SUBMITTED: dict[str, tuple[float, ...]] = {
 
 
 def field(game: Game) -> dict[str, Floats]:
-    """All 16 where the DNA is Prisner's 12 numbers; elsewhere, the three that suit any game."""
+    """The class's robots: all 16 where a DNA is Prisner's 12 numbers, and otherwise the three that suit any game."""
     fits = game.ranks == 3 and game.variant == "kuhn"
     coin = np.full(2 * game.seat_size, 0.5)
     sophisticated = np.where(np.arange(len(coin)) % game.ranks == game.ranks - 1, 1.0, coin)

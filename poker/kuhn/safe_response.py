@@ -59,7 +59,7 @@ def safe_plan(linear: Program, gains: Floats, exposure: float, plan: Floats) -> 
 
 @inline
 def _pivot(tableau: Floats, labels: Ints) -> bool:
-    """One step by Bland's rule, which cannot cycle. Returns whether there was one to take."""
+    """Take one simplex step by Bland's rule, which cannot cycle. Return whether there was a step to take."""
     rows, columns = tableau.shape[0] - 1, tableau.shape[1] - 1
     entering, leaving, least = -1, -1, np.inf
     for column in range(columns):

@@ -31,7 +31,7 @@ def threshold(bets: ArrayLike) -> Floats:
 
 
 def bet(hands: Floats) -> Floats:
-    """A's bet: the two curves, inverted. The bluffs' cubic has a trigonometric root."""
+    """A's bet with each hand, by inverting the honest and bluffing curves. The bluffs' cubic has a trigonometric root."""
     bluffing = 0.5 + np.sin(np.arcsin(np.clip(1 - 14 * hands, -1, 1)) / 3)
     k = np.where(hands < 1 / 7, bluffing, np.minimum(np.sqrt(7 / 3 * (1 - hands)), 1))
     return np.asarray(np.maximum(2 / np.maximum(k, 1e-12) - 2, 0))
@@ -79,5 +79,5 @@ def sample_match(hands: int, generator: np.random.Generator) -> Floats:
 
 
 def nearest_bets(bets: Floats, menu: ArrayLike) -> Floats:
-    """For each bet, the index of the menu's nearest, measured in k."""
+    """For each bet, the index of the nearest bet on the menu, with distance measured in k."""
     return np.asarray(np.abs(_k(bets)[:, None] - _k(menu)).argmin(axis=1))

@@ -60,18 +60,18 @@ class Game(BaseModel):
         return np.asarray(self._showdowns(self._checked(bets)) > -bets.sum(axis=0), float)
 
     def floor(self, bets: Floats) -> float:
-        """What A is sure of."""
+        """What A is sure to win with these bets, whatever B does."""
         return self.payoff(bets, self.best_calls(bets))
 
     def ceiling(self, calls: Floats) -> float:
-        """What B holds A to."""
+        """The most that A can win against these calls."""
         return self.payoff(self.best_bets(calls), calls)
 
     def exploitability(self, bets: Floats, calls: Floats) -> float:
         return max((self.ceiling(calls) - self.floor(bets)) / 2, 0.0)
 
     def solve(self) -> Solution:
-        """Maximise the floor. The variables are running sums of `bets`, which keeps the program sparse."""
+        """Solve the game by maximising A's floor. The variables are running sums of `bets`, which keeps the program sparse."""
         from scipy import sparse  # slow to import
         from scipy.optimize import linprog
 

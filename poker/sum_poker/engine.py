@@ -39,7 +39,7 @@ def _entry(player: Player) -> Entry:
 def play_match(
     rules: Rules, first: Player, second: Player, *, seed: int, games: int, may_refuse: bool = False
 ) -> Record:
-    """A row of `SCORE`."""
+    """Play a match, and return its score as a row of `SCORE`."""
     playing = MatchInPlay(rules, first, second, seed=seed, games=games, may_refuse=may_refuse)
     if isinstance(first, UserClass) or isinstance(second, UserClass):
         for _ in playing.hands():
@@ -64,7 +64,7 @@ class MatchInPlay:
                 self.guests[seat] = self._guarded(seat, player.make, "before the first hand")
 
     def hands(self) -> Iterator[Hand]:
-        """Each hand as seat 0 saw it."""
+        """Play on, and yield each hand as seat 0 saw it."""
         answers: list[int] = []
         while True:
             state, seat, view = advance(self.match, self.entries, self.plan, self.scores, np.array(answers, np.int64))

@@ -32,7 +32,7 @@ SCORE = np.dtype(
 
 
 class Entry(NamedTuple):
-    """A player: members of which one is drawn for each game."""
+    """A player as the kernel takes it: members, of which one is drawn for each game."""
 
     traits: np.ndarray  # (members,) of TRAITS
     cumulative: Floats
@@ -53,7 +53,7 @@ def new_match(rules: Rules) -> tuple[Match, np.ndarray]:
 def advance(
     match: Match, entries: tuple[Entry, Entry], plan: MatchPlan, scores: np.ndarray, answers: Ints
 ) -> tuple[int, int, View]:
-    """Play on until the match ends or must pause. Returns why and, when asking, the seat and its view."""
+    """Play on until the match ends or must pause. Return the reason and, if a guest must answer, its seat and its view."""
     score, table, view = scores[0], match.tables[0], View(0, 0, 0, 0, 0, 0, 0, 0, False, False)
     while score.games < plan.games and not (
         plan.may_refuse and _is_refused(score.games, min(score.wins[0], score.wins[1]))

@@ -50,7 +50,7 @@ class Match(NamedTuple):
 
 @inline
 def shuffle(table: Record) -> None:
-    """Cards are drawn at random as they are dealt, so it is enough to put them all back."""
+    """Put all the cards back. That is shuffle enough, since cards are drawn at random as they are dealt."""
     table.left, table.unseen = len(DECK), FULL_DECK
     for index in range(len(DECK)):
         table.deck[index] = DECK[index]

@@ -1,4 +1,4 @@
-"""What a player remembers through a match, and whom it plays as in each hand."""
+"""What a player remembers through a match, and which style it takes in each hand."""
 
 from typing import Any
 
@@ -51,7 +51,7 @@ def start_match(mind: Record) -> None:
 
 @inline
 def start_hand(mind: Record, traits: Record, source: Word) -> None:
-    """Takes words 0 to 2 of the source."""
+    """Draw the player's style and moods for one hand, from words 0 to 2 of the source."""
     mind.style, mind.persona, simple_rate = traits.style, 0, traits.simple_rate
     if traits.style in (TMB, PMC):
         weights = mind.weights

@@ -14,7 +14,7 @@ Odds = tuple[float, float]  # to win, and to tie
 
 @inline
 def choose(traits: Record, mind: Record, view: View, reading: int, bits: Word) -> int:
-    """`bits` are this player's random bits for the round."""
+    """A player's choice: fold, call or raise. `bits` are this player's random bits for the round."""
     style = mind.style
     if style == players.SIMPLE or mind.is_simple:
         return RAISE if mind.coin else FOLD
@@ -37,7 +37,7 @@ def choose(traits: Record, mind: Record, view: View, reading: int, bits: Word) -
 
 @inline
 def is_iced_out(mind: Record, view: View) -> bool:
-    """Players 4 to 10 give up when the opponent's up cards alone beat them, even in a hand played as Simple."""
+    """Whether the opponent's up cards alone beat one of players 4 to 10, who then gives up even when playing as Simple."""
     return bool(players.MIDDLE <= mind.style <= players.PLAYER_CALC and tying_card(view) < 0)
 
 
@@ -49,7 +49,7 @@ def avg_hand(view: View) -> int:
 
 @inline
 def assuming(view: View, down: int) -> int:
-    """Loose, Middle and Tight."""
+    """The choice of Loose, Middle or Tight, each of which assumes that the opponent's down card is `down`."""
     return RAISE if tying_card(view) > down else CALL if tying_card(view) == down else FOLD
 
 
@@ -68,14 +68,14 @@ def by_probability(chance: float) -> int:
 
 @inline
 def by_odds(odds: Odds, reading: int) -> int:
-    """CalcMuch and PlayerCalc. The rounding keeps a sum that is exactly on a threshold there."""
+    """The choice of CalcMuch and PlayerCalc. Rounding keeps a sum that is exactly on a threshold from slipping off it."""
     chance = odds[0] if reading == PRINTED else odds[0] + odds[1]
     return by_probability(signed(chance * 1e6 + 0.5) / 1e6)
 
 
 @inline
 def odds_between(view: View, lowest: int, highest: int) -> Odds:
-    """Against a live down card in that span or, if there is none, against any live card."""
+    """The odds against a live down card from `lowest` to `highest` or, if there is none, against any live card."""
     below, through = cards_up_to(view.live, lowest - 1), cards_up_to(view.live, highest)
     if through <= below:
         below, through = 0, cards_up_to(view.live, 10)
@@ -104,7 +104,7 @@ def exp_val(mind: Record, view: View, reading: int) -> int:
 
 @inline
 def evolved(genes: Floats, mind: Record, view: View, draw: float) -> int:
-    """Thresholds on the chance of being ahead, which mixes a plain count with what was learned."""
+    """A genome's choice, by thresholds on its chance of being ahead. That chance mixes a plain count with what it learned."""
     plain, learned = odds_between(view, 1, 10), learned_odds(mind, view, True)
     trust = genes[TRUST_BETS] if view.opponent_bet else genes[TRUST_CHECKS]
     chance = (1 - trust) * (plain[0] + plain[1] / 2) + trust * (learned[0] + learned[1] / 2)

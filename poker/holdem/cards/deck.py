@@ -41,5 +41,5 @@ PRIOR = HOLDINGS_PER_HAND / len(HOLDINGS)  # the chance of being dealt each hand
 
 
 def share_of_holdings(chances: Floats) -> float:
-    """The share of the 1,326 holdings that 169 probabilities play."""
+    """The share of the 1,326 holdings that a range plays, given its probability for each of the 169 hands."""
     return float(chances @ HOLDINGS_PER_HAND / len(HOLDINGS))

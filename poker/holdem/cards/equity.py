@@ -20,7 +20,7 @@ DEALS: Floats = _DEALS / _DEALS.sum()  # (169, 169): the probability of that dea
 
 @cache
 def holding_equities() -> Floats:
-    """(1326, 1326), and 0 where the holdings share a card."""
+    """(1326, 1326): the row's equity against the column, and 0 where the two holdings share a card."""
     with np.load(EQUITY_TABLES) as tables:
         examples = tables["points"] / (2 * BOARDS)
     equities = np.zeros((len(HOLDINGS),) * 2)
@@ -30,7 +30,7 @@ def holding_equities() -> Floats:
 
 
 def range_equity(first: Floats, second: Floats) -> float:
-    """For two weightings of the 1,326 holdings."""
+    """The first range's equity against the second. Each range is a weight for each of the 1,326 holdings."""
     if not (first.any() and second.any()):
         raise RulesError("A range holds no hand. Name at least one, with a weight above 0.")
     if not (deals := first @ compatible() @ second):

@@ -31,7 +31,7 @@ def compatible() -> Ints:
 
 
 def build_equity_tables() -> dict[str, np.ndarray]:
-    """`points`: (169, 1326), two a win and one a tie for a hand's example. `equities`, `ties` and `deals`: (169, 169)."""
+    """Build the tables of equity. `points` is (169, 1326), with 2 for a win and 1 for a tie. The others are (169, 169)."""
     boards, weights = _distinct_boards()
     wins, strengths = np.zeros((len(HOLDINGS),) * 2, np.int32), np.zeros((_BLOCK, len(HOLDINGS)), np.int32)
     for start in range(0, len(boards), _BLOCK):

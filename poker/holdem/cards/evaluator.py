@@ -48,7 +48,7 @@ def _rate(hands: Ints, out: Ints) -> None:
 
 
 def strengths(hands: Ints) -> Ints:
-    """From 1 to 7,462 for each row of seven distinct cards."""
+    """The strength of each row of seven distinct cards, from 1 (the worst) to 7,462."""
     out = np.empty(len(hands), np.int64)
     _rate(np.array(hands, np.uint8), out)
     return out

@@ -53,7 +53,7 @@ def parse_holdings(text: str) -> Floats:
 
 
 def parse_cards(text: str) -> list[int]:
-    """Such as "6s Jc 5h" or "6sJc5h"."""
+    """The card numbers in a text such as "6s Jc 5h" or "6sJc5h"."""
     names = re.findall("..?", re.sub(r"[\s,;]", "", text[:1000].translate(SUIT_SIGNS)).replace("10", "T"))
     for name in names:
         if name.capitalize() not in CARD_NAMES:
@@ -62,13 +62,13 @@ def parse_cards(text: str) -> list[int]:
 
 
 def _best(percent: float) -> list[int]:
-    """The top of the Sklansky-Chubukov order, to the nearest whole hand."""
+    """The best `percent` of hands in the Sklansky-Chubukov order, to the nearest whole hand."""
     ranked = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
     return list(ranked[PRIOR[ranked].cumsum() - PRIOR[ranked] / 2 <= percent / 100].tolist())
 
 
 def _any_kicker(high: int, suits: str, is_open: bool) -> list[Hand]:
-    """Kx is K2 to KQ, and Kx+ has the aces too. Pairs are never meant."""
+    """Expand a wildcard: Kx is K2 to KQ, and Kx+ has the aces too. A wildcard never means a pair."""
     return [(top, low, suits) for top in range(high, 13 if is_open else high + 1) for low in range(top)]
 
 
@@ -126,7 +126,7 @@ _LINES = [tuple(hand_index(rank, rank, suited=False) for rank in range(12, -1, -
 
 
 def format_range(chances: Floats) -> str:
-    """Text that `parse_range` and other tools read alike. A range of no hands is empty text."""
+    """Write a range as text that `parse_range` and other tools read alike. An empty range is empty text."""
     weights = np.round(np.asarray(chances, float), 4).tolist()
     return ", ".join(text for line in _LINES for text in _line_texts(line, tuple(map(weights.__getitem__, line))))
 
@@ -142,7 +142,7 @@ def _line_texts(line: tuple[int, ...], weights: tuple[float, ...]) -> list[str]:
 
 
 def _run_texts(run: list[int], line: tuple[int, ...]) -> list[str]:
-    """Tools disagree on T9s+, and PokerKit does not read KTo-K8o, so neither is written."""
+    """Write a run of hands, avoiding T9s+, on which tools disagree, and KTo-K8o, which PokerKit cannot read."""
     names = [HAND_NAMES[hand] for hand in run]
     if len(run) > 1 and run[0] == line[0]:
         return [f"{names[-1]}+"]

@@ -24,7 +24,7 @@ _CURVES = 8
 
 
 def build_order_tables() -> dict[str, np.ndarray]:
-    """`places`: (20, 169), ten orders for calling and then ten for pushing. `curves`: (169, 8), orthonormal."""
+    """Build `places`, (20, 169): ten orders for calling, then ten for pushing; and orthonormal `curves`, (169, 8)."""
     by_strength = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
     stronger = np.empty(HANDS)
     stronger[by_strength] = PRIOR[by_strength].cumsum() - PRIOR[by_strength]
@@ -39,7 +39,7 @@ def build_order_tables() -> dict[str, np.ndarray]:
 
 
 def dominates() -> np.ndarray:
-    """(169, 169): the row is the column with a better kicker or with suits, or is a pair at least as high."""
+    """(169, 169): whether the row is the column's hand with a better kicker or suited, or a pair at least as high."""
     high, low = (np.array([RANKS.index(name[place]) for name in HAND_NAMES]) for place in (0, 1))
     suited, pair = np.char.endswith(HAND_NAMES, "s"), high == low
     unpaired = np.outer(~pair, ~pair) & np.equal.outer(high, high) & np.greater_equal.outer(suited, suited)
@@ -47,7 +47,7 @@ def dominates() -> np.ndarray:
 
 
 def _places(scores: Floats) -> np.ndarray:
-    """No hand is placed behind one that it dominates, so no range has a hole."""
+    """Each hand's place by score, but never behind a hand that it dominates, so that no range has a hole."""
     better = dominates()
     evened = np.where(better, scores, -np.inf).max(axis=1) + np.where(better.T, scores, np.inf).min(axis=1)
     return np.argsort(np.lexsort((-better.sum(axis=1), -evened.round(9))))

@@ -18,7 +18,7 @@ _WHOLE_WEIGHT = re.compile(r"([^,; :]{1,12}):(\d{1,3})(?![\d.%])")
 
 
 def entries(text: str) -> Iterator[tuple[str, str, float]]:
-    """Each entry as it was written, its hands in capitals, and its weight."""
+    """Yield each entry of a range as (the text as written, its hands in capitals, its weight)."""
     text = _tidied(text)
     if label := re.match(rf"{_NUMBER}% ?[,;:]? ?(?=[^,;: (])", text):
         text = text[label.end() :]  # charts begin with the range's size
@@ -55,14 +55,14 @@ def _tidied(text: str) -> str:
 
 
 def _run_or_two_entries(match: re.Match[str]) -> str:
-    """ "88- 55" is one run. In "55- A5o-" and "QQ- AK" the dash can only mean "and lower"."""
+    """Read a dash before a space: "88- 55" is one run, but in "55- A5o-" and "QQ- AK" the dash means "and lower"."""
     first, second = (re.split("[:@]", hand.upper().replace("10", "T"))[0] for hand in match.groups())
     are_alike = first[2:] == second[2:] and (first[0] == first[1:2]) == (second[:1] == second[1:2])
     return match[0] if are_alike else f"{match[1]}-,"
 
 
 def _check_pairs_as_weights(text: str) -> None:
-    """Some tools put a colon between hands. Another weight in the text shows that this one does not."""
+    """Refuse text such as AK:55, which could be a weight or two hands, unless another weight shows that it is a weight."""
     doubtful = [(hand, digits) for hand, digits in _WHOLE_WEIGHT.findall(text) if re.fullmatch(r"([2-9])\1", digits)]
     if doubtful and len(doubtful) == text.count(":"):
         hand, digits = doubtful[0]
@@ -89,7 +89,7 @@ def _plain_entries(part: str, weight: float, whole_text: str) -> Iterator[tuple[
 
 
 def _weight(entry: str, text: str) -> float:
-    """Over 1, it is a percentage."""
+    """Read an entry's weight. A number over 1 is a percentage."""
     if re.fullmatch(rf"{_NUMBER}%?", text) and (number := float(text.removesuffix("%"))) <= 100:
         return number / 100 if text.endswith("%") or number > 1 else number
     raise RulesError(f"The weight in {entry[:60]!r} must be from 0 to 1, or a percentage: AKs:0.5 or AKs:50.")

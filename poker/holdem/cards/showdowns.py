@@ -47,7 +47,7 @@ class _Spot(NamedTuple):
 def pot_shares(
     ranges: Sequence[Floats], board: Sequence[int], dead: Sequence[int], progress: Callable[[int, int], None]
 ) -> Equities:
-    """Each range weighs the 1,326 holdings."""
+    """Each range's share of the pot. A range is a weight for each of the 1,326 holdings."""
     known = _checked_cards(len(ranges), board, dead)
     weights = np.array(ranges) * (_CARD_BITS & known == 0)
     for number in np.flatnonzero(~weights.any(axis=1))[:1]:
@@ -98,7 +98,7 @@ def _symmetries(weights: Floats, board: Sequence[int], dead: Sequence[int]) -> I
 
 
 def _every_deal(weights: Floats) -> Ints:
-    """(deals, ranges) of holdings."""
+    """(deals, ranges): every way to deal one holding from each range with no card twice."""
     deals, used = np.zeros((1, 0), np.int64), np.zeros(1, np.int64)
     for holdings in map(np.flatnonzero, weights):
         rows, added = np.nonzero(used[:, None] & _CARD_BITS[holdings] == 0)
@@ -109,7 +109,7 @@ def _every_deal(weights: Floats) -> Ints:
 
 
 def _over_boards(spot: _Spot, weights: Floats, deals: Ints, progress: Callable[[int, int], None]) -> Equities:
-    """With no `deals` listed, there are two ranges, and all their deals count."""
+    """Find exact shares by going through every board. Empty `deals` stands for all the deals of two ranges."""
     totals, missing, size = np.zeros(len(weights)), BOARD - len(spot.board), len(spot.deck)
     boards = math.comb(size, missing)
     for first in range(size - missing + 1 if missing else 1):
@@ -122,7 +122,7 @@ def _over_boards(spot: _Spot, weights: Floats, deals: Ints, progress: Callable[[
 
 @kernel
 def _add_boards(spot: _Spot, first: int, weights: Floats, deals: Ints, totals: Floats) -> None:
-    """Every board whose lowest new card is this one of the deck. One board stands for all that differ only in suits."""
+    """Add to `totals` every board whose lowest new card is `deck[first]`. Boards alike but for suits are rated once."""
     cards, places, held = scratch(BOARD, np.int64), scratch(BOARD, np.int64), scratch(1326, np.int64)
     given = len(spot.board)
     for place in range(BOARD):
@@ -161,7 +161,7 @@ def _bits(cards: Ints, swap: Ints) -> int:
 
 @inline
 def _copies(cards: Ints, symmetries: Ints) -> int:
-    """How many boards this one stands for: none, unless it is the least of them."""
+    """How many boards this one stands for under the swaps of suits, or 0 if a lower board stands for it."""
     bits, unchanged = _bits(cards, symmetries[0]), 0
     for number in range(len(symmetries)):
         other = _bits(cards, symmetries[number])
@@ -185,7 +185,7 @@ def _add_deals(deals: Ints, held: Ints, weights: Floats, copies: int, totals: Fl
 
 @inline
 def _add_two_ranges(holdings: Ints, held: Ints, weights: Floats, copies: int, totals: Floats) -> None:
-    """One sweep from the weakest holding up, keeping the second range's weight so far, in all and on each card."""
+    """Add two ranges' shares on one board, in one sweep from the weakest holding up that sums the second's weight."""
     used, last, earlier = scratch(_WORDS, np.int64), scratch(_STRENGTHS, np.int16), scratch(1326, np.int16)
     on_card, so_far, won, met = scratch(52, np.float64), 0.0, 0.0, 0.0
     used[:], on_card[:] = 0, 0.0

@@ -31,7 +31,7 @@ def trio_deals() -> Floats:
 
 
 def build_trio_tables() -> dict[str, np.ndarray]:
-    """A kind of finish is `core[kind]`, with `basis` applied to each axis, times the three hands' shares of the deck.
+    """Build the table. A kind of finish is `core[kind]`, with `basis` on each axis, times the hands' shares of the deck.
 
     The axes go from the best hand down. The kinds are: no tie, the first two tie, the last two tie, and all tie.
     """

@@ -21,7 +21,7 @@ class Trios(NamedTuple):
     core: Floats  # (rank, rank * 13 * rank): the second player, by the third, the finish and the first
 
     def finishes(self, ranges: Floats, second: Ints, third: Ints) -> Floats:
-        """(pairs, 13, rank), for pairs of rows of `ranges`. Times `basis.T`, each hand's weight for each finish against them."""
+        """(pairs, 13, rank): times `basis.T`, each hand's weight for each finish against each pair of rows of `ranges`."""
         rank, (rows, row_of_pair) = len(self.core), np.unique(second, return_inverse=True)
         seconds, thirds = ((ranges[some] * _PRIOR) @ self.basis for some in (rows, third))
         weights = np.empty((len(third), len(FINISHES) * rank), np.float32)
@@ -33,7 +33,7 @@ class Trios(NamedTuple):
 
 @cache
 def trios(rank: int) -> Trios:
-    """A lower rank is quicker and rougher."""
+    """Load the table of three-way finishes, compressed to `rank`. A lower rank is quicker and rougher."""
     with np.load(TRIO_TABLES) as tables:
         basis, kinds = tables["basis"][:, :rank], tables["core"][:, :rank, :rank, :rank]
     by_finish = []

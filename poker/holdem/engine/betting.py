@@ -13,7 +13,7 @@ from poker.jit import inline, lowest_bit
 
 
 def play_betting(path: Any, lineup: Any, table: Table) -> Action:
-    """Every choice of one hand."""
+    """Ask every player of one hand for its choice, and return what was done."""
     raise TypeError("only kernels can call play_betting")
 
 
@@ -48,7 +48,7 @@ def act(table: Table, betting: Betting, turn: int, wants_to_push: bool) -> Betti
 
 @inline
 def betting_before(table: Table, action: Action, turn: int) -> Betting:
-    """As it stood when this turn came."""
+    """The betting as it stood when `turn` came, in a hand that was played as `action`."""
     earlier, highest, all_ins = (1 << turn) - 1, open_betting(table).highest, 0
     pushers = action.pushed & earlier
     while pushers:

@@ -23,7 +23,7 @@ def forget_order(counter: ChoiceCounter) -> None:
 
 @inline
 def count_choices(counter: ChoiceCounter, table: Table, action: Action) -> None:
-    """Call it for every hand. The turns move on with the blinds, and are looked up again only after a bust."""
+    """Count one hand's choices. Call this for every hand: it follows the turns as the blinds move, until a bust."""
     turns = counter.order[_TURNS]
     if counter.order[_PLAYERS] != table.players:
         counter.order[_PLAYERS], turns = table.players, 0

@@ -41,7 +41,7 @@ class Luck(NamedTuple):
 
 @inline
 def with_estimated_edge(luck: Luck, seats: int, won: float, tournaments: int) -> Luck:
-    """With the edge that a lone player's earlier tournaments suggest. The next one's cards have no say in it."""
+    """Return `luck` with the edge that a lone player's earlier tournaments suggest. The next one's cards play no part."""
     par, best = 1 / seats, luck.model.prizes[0] * 1.01
     mean = min(max((won + _PAR_TOURNAMENTS * par) / (tournaments + _PAR_TOURNAMENTS), 1e-4), luck.model.prizes[0])
     edge = mean * (best - par) / (par * (best - mean))
@@ -60,7 +60,7 @@ def corrected_turns(luck: Luck, table: Table) -> int:
 def subtract_luck(
     luck: Luck, path: Any, lineup: Any, table: Table, action: Action, source: Word, results: Floats
 ) -> None:
-    """From the `results` by seat, before a showdown is settled."""
+    """Subtract a showdown's luck from the `results`, which are by seat. Call this before the showdown is settled."""
     turns = corrected_turns(luck, table)
     if luck.model.paid == 1 or table.players > SMALL_TABLE:
         turns &= action.staying  # a bust among the others matters only when the prizes are near
@@ -93,7 +93,7 @@ def subtract_luck(
 
 @inline
 def _value_outcomes(luck: Luck, table: Table, stakes: Ints, contenders: Ints, player: int, worths: Floats) -> float:
-    """What it is worth to `player` to be second to each contender, or to win. Returns the largest swing."""
+    """Fill in `worths`: what `player` gets by coming second to each contender, or by winning. Return the largest swing."""
     endings, values, swing = scratch(CELLS, np.float64), scratch(CELLS, np.float64), 0.0
     for ending in range(len(contenders)):
         winner, pot, side_pot = contenders[ending], dead_ante(table), 0
@@ -114,7 +114,7 @@ def _value_outcomes(luck: Luck, table: Table, stakes: Ints, contenders: Ints, pl
 
 @inline
 def _shuffle_undealt(table: Table, deck: Ints, source: Word) -> None:
-    """The cards that no player holds, with the board's among them."""
+    """Fill `deck` with the cards that no player holds, the board's among them, in random order."""
     left, bits = (1 << 52) - 1, Word(0)
     for place in range(BOARD, BOARD + 2 * table.players):
         left &= ~(1 << signed(table.cards[Word(LANES * place)]))
@@ -127,7 +127,7 @@ def _shuffle_undealt(table: Table, deck: Ints, source: Word) -> None:
 
 @inline
 def _rate_boards(table: Table, contenders: Ints, deck: Ints, boards: int, source: Word, strengths: Ints) -> None:
-    """Each contender's strength on the real board, and then on others. Those go through the deck, which evens them out."""
+    """Fill in each contender's strength on the real board, then on others, dealt through the deck to even them out."""
     size, start, board = 52 - 2 * table.players, 0, read_board(table.cards, LANES)
     for number in range(boards):
         for contender in range(len(contenders)):
@@ -145,7 +145,7 @@ def _rate_boards(table: Table, contenders: Ints, deck: Ints, boards: int, source
 
 @inline
 def _duel_surprise(table: Table, duel: Ints, strengths: Ints, boards: int) -> float:
-    """The first one's share of the pot, with the boards' mean replaced by the equity of the two hands."""
+    """The first duellist's real share of the pot, less its mean over the boards, plus the equity of the two hands."""
     halves = real = 0
     for board in range(boards - 1, -1, -1):
         lead = strengths[Word(board)] - strengths[Word(_MOST_BOARDS + board)]
@@ -158,7 +158,7 @@ def _duel_surprise(table: Table, duel: Ints, strengths: Ints, boards: int) -> fl
 
 @inline
 def _board_luck(stakes: Ints, contenders: Ints, player: int, strengths: Ints, boards: int, worths: Floats) -> float:
-    """Among three or more. A contender's chips depend on the largest stake that beats it; another's, on who wins."""
+    """A player's luck in a showdown of three or more: its worth on the real board, less its mean over the boards."""
     position = -1
     for number in range(len(contenders)):
         position = number if contenders[number] == player else position
@@ -177,7 +177,7 @@ def _board_luck(stakes: Ints, contenders: Ints, player: int, strengths: Ints, bo
 
 @inline
 def _usual_equity(path: Any, lineup: Any, table: Table, action: Action, duel: Ints, deck: Ints) -> float:
-    """The first one's mean equity over holdings with which both would have played as they did.
+    """The first duellist's mean equity over the holdings with which both players would have played as they did.
 
     Each gets half of the deck, in pairs. Any pair that it would have played might as well have been its real one.
     """

@@ -37,7 +37,7 @@ def _strength(table: Table, board: Board, turn: int) -> int:
 
 @inline
 def _collect_antes(table: Table) -> int:
-    """In full from everyone. The caller gives a short stack its ante back."""
+    """Take the full ante from every stack, and return the sum. The caller gives a short stack its ante back."""
     if table.blinds.ante:
         for turn in range(table.players):
             table.stacks[turn] -= table.blinds.ante
@@ -60,7 +60,7 @@ def give_uncontested(table: Table, winner: int) -> None:
 
 @inline
 def settle_duel(table: Table, action: Action, winner: int, loser: int) -> int:
-    """Two players and no tie: most showdowns. What the winner's stake cannot reach goes to the loser."""
+    """Settle a showdown of two with no tie, as most are. Chips that the winner's stake cannot reach go to the loser."""
     stacks, blinds, small, big = table.stacks, table.blinds, table.players - 2, table.players - 1
     small_folded, big_folded = ~action.staying >> small & 1, ~action.staying >> big & 1
     reach, big_ante = stake(table, action, winner), dead_ante(table)
@@ -119,7 +119,7 @@ def _settle_side_pots(table: Table, action: Action, board: Board) -> int:
 
 @inline
 def _split(table: Table, winners: int, pot: int) -> None:
-    """The whole remainder goes to the first winner left of the button."""
+    """Share a pot among its winners. The whole remainder goes to the first winner left of the button."""
     if winners & (winners - 1) == 0:
         table.stacks[Word(lowest_bit(winners))] += pot
         return

@@ -50,7 +50,7 @@ class Blinds(NamedTuple):
         return self.small + self.big + self.antes(players)
 
     def in_words(self, scale: int = 1) -> str:
-        """With `scale` chips shown as one."""
+        """The blinds and the ante in words, with `scale` chips shown as one."""
         small, big, each, for_all = (f"{chips / scale:,.14g}" for chips in self.amounts)
         ante = f"a big-blind ante of {for_all}" if self.big_ante else f"an ante of {each}" if self.ante else "no ante"
         return f"{small}/{big} with {ante}" + (", posted first" if self.ante_first else "")
@@ -93,7 +93,7 @@ class Structure(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_implied(cls, given: Any) -> Any:
-        """The stacks give the number of seats, and a level of two blinds has no ante."""
+        """Fill in what is implied: the stacks give the number of seats, and a level of two blinds has no ante."""
         if not isinstance(given, dict):
             return given
         table = dict(given)
@@ -105,7 +105,7 @@ class Structure(BaseModel):
 
     @model_serializer(mode="wrap")
     def _as_it_reads_back(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """With nothing unused, and nothing that would have two readings if it were typed."""
+        """Dump the structure without unused keys, and without anything that would have two readings if it were typed."""
         unused = {"chips" if self.stacks else "stacks"}
         if self.ante == "each" and all(ante < big for _, big, ante in self.levels):
             unused.add("ante")
@@ -159,24 +159,24 @@ class Structure(BaseModel):
 
     @property
     def hands_by_level(self) -> tuple[int, ...]:
-        """The last level goes on, whatever its figure."""
+        """The number of hands at each level. The last level goes on, whatever its figure."""
         hands = self.hands_per_level
         return (hands,) * len(self.levels) if isinstance(hands, int) else hands
 
     @property
     def prize_shares(self) -> Floats:
-        """(seats,)"""
+        """(seats,): each place's share of the prize pool."""
         return np.pad(np.array(self.payouts) / sum(self.payouts), (0, self.seats - len(self.payouts)))
 
     def blinds(self, level: int) -> Blinds:
-        """Of a level counted from 0."""
+        """The blinds of a level counted from 0."""
         small, big, ante = self.levels[level]
         if self.ante == "each":
             return Blinds(level, small, big, ante, 0)
         return Blinds(level, small, big, 0, ante, int(self.ante_first and ante > 0))
 
     def blinds_at(self, level: int) -> Blinds:
-        """Of a level as a user counts it, from 1."""
+        """The blinds of a level as a user counts it, from 1."""
         if not isinstance(level, int | np.integer) or not 1 <= level <= len(self.levels):
             raise RulesError(f"There is no level {level!r}. Choose 1 to {len(self.levels)}.")
         return self.blinds(int(level) - 1)
@@ -191,7 +191,7 @@ class Structure(BaseModel):
         return 1 + int(np.abs(np.log(np.divide(depths, big_blinds))).argmin())
 
     def at_blinds(self, blinds: Blinds, level: int) -> "Structure":
-        """For asking a player about other blinds. The chips grow with them, so `level` stays as deep as it was."""
+        """This structure with other blinds, for asking a player about them. The chips are scaled to keep `level` as deep."""
         chips = self.all_chips / self.seats * blinds.big / self.blinds_at(level).big
         posts = (blinds.small, blinds.big, blinds.ante or blinds.big_ante)
         changes: dict[str, Any] = {

@@ -62,7 +62,7 @@ def antes(table: Table) -> int:
 
 @inline
 def orbit_cost(table: Table) -> int:
-    """The blinds and all antes."""
+    """What one round of the table costs a player: the blinds and all antes."""
     return table.blinds.small + table.blinds.big + antes(table)
 
 
@@ -74,13 +74,13 @@ def big_ante_from(blinds: Blinds, stack: int) -> int:
 
 @inline
 def dead_ante(table: Table) -> int:
-    """What the big blind can pay of a big-blind ante. Anyone can win all of it, and it counts towards no bet."""
+    """How much of a big-blind ante is really paid. Any player can win all of it, and it counts towards no bet."""
     return big_ante_from(table.blinds, table.stacks[Word(table.players - 1)])
 
 
 @inline
 def placing_chips(table: Table, chips: Ints, turn: int) -> int:
-    """What players who bust together are placed by: their `chips`, less a big-blind ante unless that goes first."""
+    """The chips that rank players who bust together: a player's `chips`, less a big-blind ante unless it is posted first."""
     is_after_ante = turn == table.players - 1 and not table.blinds.ante_first
     return int(chips[Word(turn)] - (big_ante_from(table.blinds, chips[Word(turn)]) if is_after_ante else 0))
 

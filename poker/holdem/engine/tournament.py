@@ -133,7 +133,7 @@ def _move_blinds(table: Table, players: int) -> None:
 
 @inline
 def _draw_seats(seats: Ints, stacks: Ints, first_stacks: Ints, pinned_stack: int, source: Word) -> None:
-    """The stacks keep their order round the table. Who has which, and who posts first, are drawn."""
+    """Draw who has which stack and who posts first. The stacks keep their order round the table."""
     bits, players = word(source, 0), len(first_stacks)
     if pinned_stack == AS_LISTED:
         for turn in range(players):
@@ -155,7 +155,7 @@ def _draw_seats(seats: Ints, stacks: Ints, first_stacks: Ints, pinned_stack: int
 
 @inline
 def _remove_busted(table: Table, busted: int, prizes: Floats, results: Floats) -> int:
-    """Close the gaps in the order of action, and return how many players are left."""
+    """Pay the busted players, close the gaps in the order of action, and return how many players are left."""
     leaving = scratch(MAX_SEATS, np.uint8)
     left = 0
     for turn in range(table.players):

@@ -18,7 +18,7 @@ from poker.jit import implements
 
 @dataclass(frozen=True)
 class Hand:
-    """The tuples are in order of action, with the big blind last."""
+    """One hand of a trace. Its tuples are in order of action, with the big blind last."""
 
     number: int
     level: int
@@ -46,7 +46,7 @@ class HandLog(NamedTuple):
 
     @classmethod
     def blank(cls, structure: Structure) -> "HandLog":
-        """With room for one tournament."""
+        """An empty log with room for one tournament."""
         longest = int(structure.schedule().levels[:, -1].sum())
         shapes = [(1,), (longest, 4), (longest, MAX_SEATS, 5), (longest, 5)]
         return cls(*(np.zeros(shape, np.int64) for shape in shapes))

@@ -75,7 +75,7 @@ def _value_by_icm(icm: Icm, table: Table, turn: int, endings: Floats, count: int
 
 @inline
 def value_survivors(icm: Icm, players: int, zeros: Vector, endings: Floats, values: Floats) -> None:
-    """The shares of all who have chips, in as many endings as `zeros` has lanes."""
+    """Fill in the ICM share of every player who has chips, in as many endings as `zeros` has lanes."""
     sets = icm.sets[players, : icm.set_counts[players]]
     reach = scratch(_SET_CELLS, np.float64)  # the chance that a set of players takes the places above the rest
     for turn in range(players):
@@ -98,7 +98,7 @@ def value_survivors(icm: Icm, players: int, zeros: Vector, endings: Floats, valu
 
 
 class QuickIcm(NamedTuple):
-    """The same in a few steps, where a rough value serves. At a large table, the other stacks count as equal."""
+    """A rough independent chip model that takes few steps. At a large table, the other stacks count as equal."""
 
     prizes: Floats  # as in `Icm`
     paid: int

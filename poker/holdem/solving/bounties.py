@@ -23,7 +23,7 @@ class WithBounties(Worth):
     other_chips: float = 0
 
     def of_stacks(self, stacks: Floats | Ints, before: Ints | None = None) -> Floats:
-        """As if no bounty had been paid."""
+        """What the stacks are worth, as if no bounty had been paid."""
         on_heads = self.bounties.sum() + self.other_bounties
         return np.asarray(self.places.of_stacks(stacks, before) + self._chip_shares(stacks) * on_heads)
 
@@ -40,7 +40,7 @@ class WithBounties(Worth):
 
 
 def _claimed(tree: HandTree, endings: Ints, strengths: Floats, lost: Floats) -> Floats:
-    """(showdowns, players). Each bounty that is `lost` is shared by the winners of the pot with its player's last chips."""
+    """(showdowns, players): the cash won. A `lost` bounty is shared by the winners of its player's last chips."""
     stakes = np.where(tree.stays, tree.stakes, -1)[endings]
     by_turn = np.empty(strengths.shape)
     np.put_along_axis(by_turn, tree.by_stake[endings], strengths, axis=1)

@@ -1,4 +1,4 @@
-"""How the cards that some players hold bear on what the others do."""
+"""Card removal: how the cards that some players hold change the chances of what the others do."""
 
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ _RANKS, _TINY = len(RANKS), np.float32(1e-6)
 
 
 def with_slips(ranges: Floats) -> Floats:
-    """(decisions + 1, 169): the hands that reach a showdown, with the most common at 1. The last row is any two cards."""
+    """(decisions + 1, 169): the ranges, none empty, scaled so that the commonest hand is 1. The last row is any hand."""
     shown = np.ones((len(ranges) + 1, HANDS), np.float32)
     shown[:-1] = ranges + _SLIP
     return np.asarray(shown / shown.max(axis=1, keepdims=True))
@@ -35,7 +35,7 @@ class Flow:
         _follow_actions(tree.folding, tree.all_ins, self.ranges, self.after_folds, after_calls, self.pushes)
 
     def chances(self) -> tuple[Floats, Floats]:
-        """(decisions, 169): of coming to each decision and holding each hand. And (endings,): of each ending."""
+        """The (decisions, 169) chances of reaching each decision with each hand, and the (endings,) chances of each ending."""
         reach, endings = np.empty(self.ranges.shape), np.empty((len(self.tree.endings), HANDS))
         endings[0] = PRIOR
         for first, end in pairwise(np.searchsorted(self.tree.turns, range(self.tree.players + 1))):
@@ -81,7 +81,7 @@ def _follow_actions(
 
 @inline
 def _holdings_beside(weights: Floats, beside: Floats) -> np.float32:
-    """The weight of the holdings that can be dealt beside each hand: all, less those with either card. Returns all."""
+    """Fill in `beside`: for each hand, the weight of the holdings that share no card with it. Return the total weight."""
     with_card = scratch(_RANKS, np.float32)
     for rank in range(_RANKS):
         with_card[rank] = 0

@@ -29,7 +29,7 @@ _FIRST_OF_HAND = np.cumsum(HOLDINGS_PER_HAND) - HOLDINGS_PER_HAND
 
 
 class Showdowns(NamedTuple):
-    """What to deal. Players are in the order of `HandTree.by_stake`."""
+    """The showdowns that `deal_runs` deals. Players are in the order of `HandTree.by_stake`."""
 
     chances: Floats  # (actions, 169): of taking an action with each hand. None is 0
     cumulative: Floats  # (actions, 169): the chance of each hand or an earlier one, given the action
@@ -45,7 +45,7 @@ class Dealt(NamedTuple):
 
 @kernel
 def deal_runs(showdowns: Showdowns, endings: Ints, heroes: Ints, seed: Word, dealt: Dealt, weights: Floats) -> None:
-    """A run of deals for each of the `endings`, as the contender in `heroes` sees it.
+    """Make a run of deals for each of the `endings`, as the contender in `heroes` sees it.
 
     Each outcome's chance is added to `weights`, given that the hero too holds a hand with which it stays in.
     """
@@ -76,7 +76,7 @@ def deal_runs(showdowns: Showdowns, endings: Ints, heroes: Ints, seed: Word, dea
 
 @inline
 def _draw_holding(showdowns: Showdowns, action: int, bits: Word) -> int:
-    """A bit for each of its two cards."""
+    """Draw a holding with which a player takes `action`, and return a bit for each of its two cards."""
     cumulative, draw, hand = showdowns.cumulative[Word(action)], uniform(bits), 0
     for step in (128, 64, 32, 16, 8, 4, 2, 1):
         hand += step * (cumulative[Word(min(hand + step, HANDS) - 1)] <= draw)

@@ -26,7 +26,7 @@ _ALL_RUNGS = MAX_SEATS * _RUNGS
 
 
 def strengths_of(leads: np.ndarray, ties: np.ndarray | bool = False) -> Floats:
-    """(showdowns, players), from whether each beats or ties the best of those before it in `HandTree.by_stake`."""
+    """(showdowns, players): strengths, from whether each contender beats or ties the best before it in `by_stake`."""
     return np.asarray(leads.cumsum(axis=1) * (leads | ties))
 
 

@@ -17,7 +17,7 @@ _MANY_DEALS, _FEW_DEALS = 120_000, 480
 
 
 def build_crowd_tables() -> dict[str, np.ndarray]:
-    """`curves`: (169, curves), orthonormal. `trust`: the holdings at which each one's noise is as large as it is."""
+    """Build orthonormal `curves`, (169, curves), and `trust`: the holdings at which each curve's noise equals its size."""
     tables = [_evidence(np.random.default_rng(number)) for number in range(_TABLES)]
     errors, counts, few_errors, few_counts = (np.vstack(part) for part in zip(*tables, strict=True))
     root = np.sqrt(PRIOR)
@@ -31,7 +31,7 @@ def build_crowd_tables() -> dict[str, np.ndarray]:
 
 
 def _evidence(generator: np.random.Generator) -> list[Floats]:
-    """The errors, as shares of the pot, and the counts: from many deals, and then from few."""
+    """The model's errors at one random table, as shares of the pot, and their counts: from many deals, then from few."""
     players = int(generator.integers(4, MAX_SEATS + 1))
     tree = HandTree(OneHand((1000,) * players, Blinds(0, 1, 2, 0, 0)))
     crowds = Gains(tree, Icm(np.ones(1))).crowds

@@ -37,7 +37,7 @@ CROWD_TABLES = Path(__file__).parent / "data" / "crowds.npz"
 
 
 class Evidence(NamedTuple):
-    """What some deals found. It adds up, part by part."""
+    """The model's errors that some deals found. The evidence of several samples adds up, field by field."""
 
     errors: Floats  # (views, 169): the sum of what each holding was worth beyond the model
     counts: Floats  # (views, 169)
@@ -56,7 +56,7 @@ class Crowds(CrowdModel):
         self._is_valued = np.zeros(self._first_outcomes[-1], bool)
 
     def correct(self, evidence: Evidence) -> None:
-        """Most views have few deals or none, so what is common to those of one size, and of one hero, is found first."""
+        """Fit corrections to the evidence: by size, then by hero, then by view, since most views have few deals or none."""
         seen = np.flatnonzero(evidence.counts.any(axis=1))
         errors, counts = evidence.errors[seen] / self.swings[seen, None], evidence.counts[seen]
         sizes, found = self.contenders[self.endings], np.zeros_like(self.by_hand)
@@ -77,7 +77,7 @@ class Crowds(CrowdModel):
         self.by_hand, self.bystanders = before
 
     def importance(self, ranges: Floats) -> Floats:
-        """(views,): deals in these proportions make the loss from their noise least.
+        """(views,): the proportions in which to share out deals so that their noise loses least.
 
         That loss is about the chance of the hero's decision, times what is at stake, times the variance of its gain.
         """
@@ -91,7 +91,7 @@ class Crowds(CrowdModel):
         return np.asarray(importance * np.maximum(by_player / max(by_player.max(), 1e-300), 0.25)[self.turns])
 
     def sample(self, ranges: Floats, deals: Floats, seed: int) -> Evidence:
-        """About so many `deals` for each view."""
+        """Measure the model's errors with about `deals[view]` deals for each view."""
         runs = np.arange(len(deals)).repeat(_whole(deals / DEALS_A_RUN, seed))
         errors, counts, weights = self._deal(with_slips(ranges), runs, seed)
         views, modelled = np.unique(runs), np.empty((*self.tree.met.shape, HANDS), np.float32)
@@ -108,7 +108,7 @@ class Crowds(CrowdModel):
         return evidence
 
     def _deal(self, ranges: Floats, runs: Ints, seed: int) -> tuple[Floats, Floats, Floats]:
-        """Each view's sum of worths and count of holdings, by hand; and each outcome's weight. `runs` lists views."""
+        """Deal the views that `runs` lists. Return their sums of worths and counts by hand, and each outcome's weight."""
         chances = np.vstack([ranges, np.maximum(1 - ranges, ranges.min())]).astype(float)
         cumulative = (chances * PRIOR).cumsum(axis=1)
         has_folded = np.arange(self.tree.players) >= self.contenders[:, None]
@@ -133,7 +133,7 @@ class Crowds(CrowdModel):
 
 
 def _whole(numbers: Floats, seed: int) -> Ints:
-    """Rounded up or down by chance, so that small ones keep their share."""
+    """Round each number up or down by chance, so that small ones keep their share."""
     return np.asarray(numbers + np.random.default_rng(seed).random(len(numbers)), int)
 
 

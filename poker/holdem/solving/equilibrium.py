@@ -48,7 +48,7 @@ def solve_hand(
     asked: int | None = None,
     goal: float = GOAL,
 ) -> Solution:
-    """The gap leaves out the `locked` decisions, whose ranges are given.
+    """Solve one hand. The `locked` decisions keep the ranges given, and are left out of the gap.
 
     The decision that is `asked` about is solved as finely as if it came up in every hand.
     """
@@ -82,7 +82,7 @@ class _Solver:
         return [number for number in met.tolist() if number != NO_DECISION]
 
     def _averages(self) -> Iterator[Floats]:
-        """Each decision learns as if it were reached, so that those which never are get a sound range too."""
+        """Yield the average ranges after each iteration. Every decision learns as if reached, so that all get sound ranges."""
         ranges = np.where(self.is_free, GROUP_OF_HAND <= 2, self.given).astype(np.float32)
         to_push, to_fold, average = np.zeros_like(ranges), np.zeros_like(ranges), ranges.copy()
         for number in itertools.count(1):
@@ -122,7 +122,7 @@ class _Solver:
             return self.gap(self.model.assess(ranges))
 
     def solve_in_rounds(self, crowds: Crowds) -> tuple[Assessment, float]:
-        """The ranges and their gap. Each round's deals judge the ranges so far and, if those fail, correct them.
+        """Return the ranges and their gap. Each round's deals judge the ranges so far and, if those fail, correct the model.
 
         The last round's are about half of all. That half differs from the whole by as much as the whole does from the
         truth, so it still shows what the noise costs.
@@ -155,7 +155,7 @@ class _Solver:
 def _match_regrets(
     gains: Floats, is_free: np.ndarray, number: int, to_push: Floats, to_fold: Floats, ranges: Floats, average: Floats
 ) -> None:
-    """One iteration, in place. The next regrets are predicted to be like the last."""
+    """Run one iteration of regret matching in place. The next regrets are predicted to be like the last."""
     zero, kept = np.float32(0), np.float32(number / (number + 1))
     weight = np.float32((_RECENCY + 1) / (number + _RECENCY))
     for decision in range(len(gains)):

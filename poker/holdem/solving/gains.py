@@ -28,7 +28,7 @@ _FINE_RANK, _COARSE_RANK = 32, 24
 
 
 class _Showdowns(NamedTuple):
-    """The endings with two contenders, or those with three, each seen by each of them in turn."""
+    """The endings with two contenders, or those with three, as each contender in turn sees them."""
 
     endings: Ints  # (endings,)
     turns: Ints  # (endings, contenders)
@@ -39,7 +39,7 @@ class _Showdowns(NamedTuple):
 
 
 class Assessment(NamedTuple):
-    """Of everyone's ranges, in `Gains.unit`."""
+    """The gains and values that follow from everyone's ranges, in units of `Gains.unit`."""
 
     ranges: Floats  # (decisions, 169)
     gains: Floats  # (decisions, 169): pushing less folding
@@ -80,7 +80,7 @@ class Gains:
         return _Showdowns(endings, turns, rows, np.array(others), worths, seen_worths)
 
     def _value_endings(self, flow: Flow) -> tuple[Floats, Floats]:
-        """What each ending is worth to each player: (endings, players, 169) by its hand, and whatever its hand."""
+        """What each ending is worth to each player: (endings, players, 169) by hand, and (endings, players) over all hands."""
         worths, in_the_pot = self._uncontested.copy(), []
         shown, richness = with_slips(flow.ranges), flow.after_folds / (flow.after_folds @ _PRIOR)[:, None]
         for showdowns in self._showdowns:
@@ -126,7 +126,7 @@ class Gains:
         return by_hand, np.maximum(chances, 1e-30)
 
     def of(self, ranges: Floats) -> Floats:
-        """(decisions, 169): pushing less folding. It is the quick part of `assess`."""
+        """(decisions, 169): what each hand gains by pushing over folding. This is the quick part of `assess`."""
         flow = Flow(self.tree, ranges)
         return self._work_back(flow, self._value_endings(flow)[0], every_player=False)
 
@@ -140,7 +140,7 @@ class Gains:
         return Assessment(ranges, gains, reach, before + changes + left_out * before / before.sum())
 
     def _work_back(self, flow: Flow, values: Floats, *, every_player: bool) -> Floats:
-        """The gains. For `every_player`, ending 0 of the `values` is left with those of the whole hand."""
+        """Work the gains back from the endings' values. With `every_player`, `values[0]` ends as the whole hand's values."""
         gains = np.empty_like(flow.ranges)
         _back_up(self.tree.turns, self.tree.folding, flow.ranges, flow.pushes, every_player, values, gains)
         return gains

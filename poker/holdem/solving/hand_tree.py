@@ -42,7 +42,7 @@ class OneHand:
 
     @cached_property
     def placing_chips(self) -> Ints:
-        """What players who bust together in this hand are placed by."""
+        """The chips by which players who bust together in this hand are ranked."""
         return np.array(self.stacks if self.blinds.ante_first else self.live)
 
     @cached_property
@@ -72,7 +72,7 @@ class Decision(NamedTuple):
 
 
 class HandTree:
-    """Decisions in order of action, and endings.
+    """The decisions of one hand, in order of action, and its endings.
 
     In ending 0 everyone folds. In ending `n + 1`, the last to go all-in did so at decision `n`.
     """
@@ -134,7 +134,7 @@ class HandTree:
         return endings.repeat(len(places)), -places[:, nth_contender].transpose(1, 0, 2).reshape(-1, self.players)
 
     def find(self, actions: Sequence[str]) -> int:
-        """The decision after some actions. For a player who was not asked, any word will do."""
+        """The number of the decision that follows some actions. For a player who was not asked, any word will do."""
         after: Actions = ()
         for action in actions[: self.players]:
             if self.hand.is_asked(after) and action == NOT_ASKED:

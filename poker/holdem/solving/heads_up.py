@@ -37,12 +37,12 @@ class HeadsUp:
             )
 
     def _terms(self) -> tuple[float, Floats, Floats]:
-        """The small blind gets `folding + push @ steals + push @ calls @ call`."""
+        """Return (folding, steals, calls), so that the small blind gets `folding + push @ steals + push @ calls @ call`."""
         small, big = min(self.stack, self.ante + 0.5), min(self.stack, self.ante + 1)
         return -small, DEALS.sum(axis=1) * (big + small), DEALS * (self.stack * (2 * EQUITIES - 1) - big)
 
     def solve(self) -> Equilibrium:
-        """The big blind minimises the sum of what each hand gains by pushing; the duals are the pushes."""
+        """Solve by a linear program: the big blind minimises the sum of each hand's gain by pushing; the duals are the pushes."""
         folding, steals, calls = self._terms()
         result = linprog(
             np.repeat([0, 1], HANDS),
@@ -64,7 +64,7 @@ class HeadsUp:
         return max(float(as_small_blind + as_big_blind) / 2, 0.0)
 
     def ranges_of(self, player: Player, structure: Structure, level: int) -> tuple[Floats, Floats]:
-        """What a player pushes and calls with in this game. The level matters only to those who look at it."""
+        """The ranges with which a player pushes and calls in this game. `level` matters only if the player looks at it."""
         blinds = Blinds(0, _BIG_BLIND // 2, _BIG_BLIND, round(self.ante * _BIG_BLIND), 0)
         scaled = structure.at_blinds(blinds, level)
         stacks = [max(round(self.stack * _BIG_BLIND), 1)] * 2

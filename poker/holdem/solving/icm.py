@@ -24,7 +24,7 @@ def icm_values(stacks: Floats | Ints, prizes: Floats, before: Ints | None = None
 
 
 def prizes_of_busted(is_out: np.ndarray, prizes: Floats, before: Ints | None) -> Floats:
-    """(players, tables), like `is_out`. They finish below the survivors, by what they had `before`, and equals share."""
+    """(players, tables): the prizes of the busted. They finish below the survivors, ranked by `before`; equals share."""
     if not is_out.any():
         return np.zeros(is_out.shape)
     earlier = np.zeros(len(is_out)) if before is None else before
@@ -39,7 +39,7 @@ def _for_places(prizes: Floats, places: int) -> Floats:
 
 
 def _of_survivors(chips: Floats, prizes: Floats) -> Floats:
-    """`chips` is (players, tables). Each place follows from the chance of each set of players taking those above it."""
+    """The survivors' values, for (players, tables) `chips`. A place follows from the chance of each set taking those above."""
     steps = [_sets_of_size(len(chips), place) for place in range(np.count_nonzero(prizes))]
     values, width = np.zeros_like(chips), _CELLS // max((len(step.members) for step in steps), default=1)
     for first in range(0, chips.shape[1], width):

@@ -15,7 +15,7 @@ _CELLS = 4096  # times by tables at once, which the processor's cache holds
 
 
 class IcmAmongTables(Worth):
-    """`others` are the stacks at the other tables, which the hand leaves as they are. This table has `chips` in all."""
+    """ICM at one table of many. `others` are the stacks elsewhere, which stay as they are. This table has `chips` in all."""
 
     def __init__(self, prizes: Floats, others: Floats, chips: float) -> None:
         times, weighted_prizes = [], []
@@ -36,7 +36,7 @@ class IcmAmongTables(Worth):
         return values.T.reshape(stacks.shape)
 
     def _of_survivors(self, chips: Floats) -> Floats:
-        """`chips` is (players, tables). Those who rang sooner are counted in the seats before a player, and after it."""
+        """The survivors' values, for (players, tables) `chips`. Clocks that rang are counted before a seat, then after it."""
         waits = np.exp(-chips[:, None, :] * self._times[:, None])  # (players, times, tables)
         rings = 1 - waits
         counts = [np.ones((1, *waits.shape[1:]))]  # for each player: the chance that 0, 1, 2... before it have rung
@@ -53,7 +53,7 @@ class IcmAmongTables(Worth):
 
 
 def _fewer_times(times: Floats, weights: Floats, chips: float) -> tuple[Floats, Floats]:
-    """A few dozen of the `times`, with new (times, columns) `weights` that give the same integrals.
+    """Choose a few dozen of the `times`, with new (times, columns) `weights` that give the same integrals.
 
     All that the table adds to an integrand is a sum of exponentials, whose rates are sums of its stacks. Those are so
     alike that a few times fix them at all the rest (an interpolative decomposition).

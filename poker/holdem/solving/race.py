@@ -18,7 +18,7 @@ _MOST_INFORMATION = 0.65  # of one clock, whatever its rate
 
 
 def race_values(stacks: Floats, prizes: Floats) -> Floats:
-    """What each of (players,) stacks is worth. None may be 0, and no prize may be larger than the one before."""
+    """The ICM value of each stack. No stack may be 0, and no prize may be larger than the one before."""
     values = np.zeros(len(stacks))
     for time, weight in moments(stacks, stacks.sum(), stacks.min()):
         is_waiting = stacks * time < _NEGLIGIBLE
@@ -31,7 +31,7 @@ def race_values(stacks: Floats, prizes: Floats) -> Floats:
 
 
 def moments(stacks: Floats, total: float, shortest: float, unknown: int = 0) -> Iterator[tuple[float, float]]:
-    """Times and their weights, for an integral over the whole race: Gauss-Legendre panels, narrow where many ring.
+    """Yield (time, weight) for an integral over the whole race: Gauss-Legendre panels, narrow where many clocks ring.
 
     `total` and `shortest` also cover some `unknown` stacks, which may have any size.
     """
@@ -45,7 +45,7 @@ def moments(stacks: Floats, total: float, shortest: float, unknown: int = 0) -> 
 
 
 class Rung:
-    """How many clocks have rung at one time. `due` is each one's rate times that time.
+    """The distribution of how many clocks have rung by one time. `due` is each clock's rate times that time.
 
     The count's generating function has one linear factor a clock. The count lies in a narrow window, and its chances
     there are smooth, so a few dozen Fourier terms hold them.
@@ -63,7 +63,7 @@ class Rung:
         self.is_past_the_prizes = self._fewest >= len(prizes) or not prizes[self._fewest]
 
     def prize_of_each(self) -> Floats:
-        """(clocks,): the prize that each can expect if it rings now."""
+        """(clocks,): the prize that each clock's player can expect if that clock rings now."""
         prizes = self._window(0)
         if prizes[0] == prizes[-1]:
             return np.full(len(self._chances), prizes[0])
@@ -82,13 +82,13 @@ class Rung:
         return window
 
     def _factors(self) -> np.ndarray:
-        """(angles, clocks)."""
+        """(angles, clocks): each clock's factor of the generating function."""
         factors = np.outer(np.expm1(1j * self._angles), self._chances)
         factors += 1
         return factors
 
     def _terms(self, factors: np.ndarray, prizes: Floats) -> np.ndarray:
-        """(..., angles), whose real parts add up to the expected prize, by Parseval's theorem."""
+        """(..., angles): Fourier terms whose real parts add up to the expected prize, by Parseval's theorem."""
         of_count = factors.prod(axis=1) * np.exp(-1j * self._angles * self._fewest)
         of_count[1:] *= 2  # each stands for its conjugate too
         return np.asarray(of_count * np.fft.rfft(prizes)[..., : len(self._angles)] / self._width)

@@ -39,7 +39,7 @@ class ExactGain(NamedTuple):
 
 
 def why_not_exact(structure: Structure) -> str:
-    """Empty if the structure can be solved."""
+    """The reason why a structure cannot be solved exactly, or "" if it can."""
     small, big, ante = structure.levels[0]
     states = math.comb(structure.all_chips // small - 1, 2)
     reasons = {
@@ -89,7 +89,7 @@ def exact_gain(player: Player, structure: Structure, progress: Callable[[int, in
 
 
 def gain_against(strategy: Strategy, structure: Structure, progress: Callable[[int, int], None]) -> ExactGain:
-    """What a best response wins from two who play a strategy, beyond what a third would. Shares of the prizes."""
+    """What a best response wins from two who play a strategy, beyond what a third copy would, as shares of the prizes."""
     states, (hands, as_played) = all_states(structure), _as_played(strategy, structure, progress)
     gains = _values(hands, as_played, responds=True) - as_played
     first = structure.first_stacks
@@ -99,7 +99,7 @@ def gain_against(strategy: Strategy, structure: Structure, progress: Callable[[i
 
 
 def _values(hands: _Hands, values: Floats, *, responds: bool) -> Floats:
-    """(states, 3), by value iteration. Each seat is taken to respond alone, while the other two play on as they do."""
+    """(states, 3): each stack's value, by value iteration. If it `responds`, each seat does so alone against the other two."""
     for _ in range(_MOST_ITERATIONS):
         later = np.roll(np.vstack([values, np.zeros(3)]), 1, axis=1)  # the blinds move on, so each acts a turn earlier
         worths = (hands.prizes + later[hands.following].mean(axis=2)).transpose(0, 2, 1).astype(np.float32)
@@ -143,7 +143,7 @@ def _hands_of(
 
 
 def _neighbours(stacks: Floats, unit: int) -> list[State]:
-    """A split pot may leave two players half a unit each: either gets the whole. No stack is rounded to nothing."""
+    """The two whole-unit states beside a split pot that leaves two players half a unit each. No stack rounds to nothing."""
     whole, halves = np.divmod(stacks.round(6), unit)
     both = [whole + (np.arange(3) == turn) for turn in np.flatnonzero(halves)] or [whole, whole]
     both = [units for units in both if units.all()] or [np.maximum(whole, 1) - (np.arange(3) == whole.argmax())]

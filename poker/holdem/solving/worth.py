@@ -9,14 +9,14 @@ from poker.holdem.solving.icm import icm_values
 
 
 class Worth(ABC):
-    """Every figure is a share of the prizes."""
+    """A model of what stacks are worth. Every figure is a share of the prizes."""
 
     @abstractmethod
     def of_stacks(self, stacks: Floats | Ints, before: Ints | None = None) -> Floats:
-        """(..., players). Those with no chips are placed by what they had `before` the hand."""
+        """(..., players): what each stack is worth. Players with no chips are ranked by what they had `before` the hand."""
 
     def of_showdowns(self, tree: HandTree, endings: Ints, strengths: Floats) -> Floats:
-        """(showdowns, players), for the arguments of `HandTree.stacks_after`."""
+        """(showdowns, players): what each player is worth after each showdown. The arguments are `HandTree.stacks_after`'s."""
         return self.of_stacks(tree.stacks_after(endings, strengths), tree.hand.placing_chips)
 
 

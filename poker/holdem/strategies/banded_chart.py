@@ -54,7 +54,7 @@ class Layout:
 
     @cached_property
     def is_opening(self) -> np.ndarray:
-        """(situations,)"""
+        """(situations,): whether nobody has bet yet."""
         return np.repeat([spot.facing == NO_BET for spot in self.spots], self.covers * BANDS)
 
     def name(self, situation: int) -> str:
@@ -63,7 +63,7 @@ class Layout:
         return f"{where}, {BAND_NAMES[band]} BB"
 
     def taken_from(self, other: "Layout", values: np.ndarray) -> np.ndarray:
-        """Genomes or visits of another layout, in this one. With no bubble to fear, everyone plays as if covering."""
+        """Convert genomes or visits from another layout to this one. Where one prize is paid, everyone plays as if covering."""
         if other.seats < self.seats:
             raise RulesError(
                 f"A chart for {other.seats} seats has no ranges for {self.seats}. "
@@ -73,20 +73,20 @@ class Layout:
         return kept.take(np.arange(self.covers) % other.covers, axis=-2).reshape(*values.shape[:-1], -1)
 
     def cells(self, genomes: Floats) -> Ints:
-        """(..., situations): `order << 8 | hands taken`."""
+        """(..., situations): the cells that kernels read, each `order << 8 | hands taken`."""
         shares, orders = np.split(genomes.astype(np.int64), 2, axis=-1)
         orders = (orders * (ORDERS - 1) + TOP // 2) // TOP + ORDERS * self.is_opening
         return np.asarray(orders << 8 | _CUT_OF_SHARE[orders, shares], np.uint16)
 
     def genome(self, orders: Ints, cuts: Ints) -> Floats:
-        """From each situation's order, 0 to 9, and number of hands."""
+        """The genome that has, in each situation, this order (0 to 9) and this number of hands."""
         shares = SHARE_OF_CUT[orders + ORDERS * self.is_opening, cuts]
         return np.concatenate([shares, orders * TOP / (ORDERS - 1)]).round()
 
 
 @dataclass(frozen=True)
 class BandedCharts:
-    """Genomes in the layout of the structure where they play. One is drawn for each seat in each tournament."""
+    """A mixture of banded charts, in the layout of the structure where they play. Each seat draws one a tournament."""
 
     genomes: Floats  # (members, genes)
     weights: Floats

@@ -1,4 +1,4 @@
-"""Banded charts from evidence: the best reply to credit, and the likeness of another player."""
+"""Banded charts fitted to evidence: the best reply to credit, and the chart most like another player."""
 
 from functools import cache
 
@@ -38,7 +38,7 @@ def _best_ranges(layout: Layout, worth: Floats, ranges: Floats) -> Floats:
 
 
 def _spread(layout: Layout, values: Floats) -> Floats:
-    """Each situation's sum over all of them, with weights that fall fast with distance."""
+    """For each situation, a sum of `values` over all situations, with weights that fall fast with distance."""
     bands, covers = (np.abs(np.subtract.outer(range(size), range(size))) for size in (BANDS, layout.covers))
     nearness = spot_nearness(tuple(layout.spots)), np.exp(-3.0 * covers), np.exp(-1.5 * bands)
     table = values.reshape(*layout.shape, -1)
@@ -60,7 +60,7 @@ def spot_nearness(spots: tuple[ChartSpot, ...]) -> Floats:
 
 
 def example(structure: Structure, spot: ChartSpot, big_blinds: float, level: int | None = None) -> Spot:
-    """A table in this situation, by default at the level where that is the average stack."""
+    """An example table for a spot and a depth, by default at the level where that depth is the average stack."""
     units = np.array([blinds.big + 2 * blinds.antes(spot.players) / 3 for blinds in structure.all_blinds])
     average = structure.all_chips / spot.players
     level = level or 1 + int(np.abs(np.log(units * big_blinds / average)).argmin())

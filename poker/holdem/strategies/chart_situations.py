@@ -46,7 +46,7 @@ class ChartSpot(NamedTuple):
 
 
 def covers_of(structure: Structure) -> int:
-    """How many kinds of cover matter: one, where the winner takes all."""
+    """How many kinds of cover a chart tells apart. Where the winner takes all, there is only one."""
     return len(COVERS) if structure.paid_places > 1 else 1
 
 

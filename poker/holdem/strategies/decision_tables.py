@@ -58,7 +58,7 @@ class Brackets(NamedTuple):
 
 @passed_whole
 class DecisionTables(NamedTuple):
-    """Every member of a field, in this form."""
+    """The decision tables of every member of a field."""
 
     edges: Ints  # those of several `Brackets`, flat
     rows: Ints
@@ -89,7 +89,7 @@ def decision_tables(forms: Sequence[Form], structure: Structure) -> DecisionTabl
 
 
 def _brackets_and_ranges(form: Form, structure: Structure) -> tuple[Brackets | None, np.ndarray]:
-    """The ranges are (members, genes or rules, 169) of booleans."""
+    """A form's brackets, or None if no table can hold it, and its (members, genes or rules, 169) ranges of booleans."""
     if isinstance(form, Chromosomes):
         return _brackets_of_genes(structure), form.genes[..., None] >= GROUP_OF_HAND
     if isinstance(form, RuleRanges):

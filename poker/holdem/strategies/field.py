@@ -33,7 +33,7 @@ CHROMOSOME, RANDOM, RULES, BANDED, CALLBACK, VALUED, NETWORK = range(7)
 
 @passed_whole
 class Field(NamedTuple):
-    """Players as runs of members, each of one kind."""
+    """The players of a batch. Each player is a run of members, which are all of one kind."""
 
     first_member: Ints  # (players + 1,)
     cumulative: Floats  # (members,): the weights so far within the player
@@ -114,7 +114,7 @@ def _join_networks(forms: list[NetworkWeights]) -> NetworkField:
 
 
 def _on_cache_lines(count: int) -> Floats:
-    """Room for singles, in which no block lies across two lines."""
+    """An empty array of `count` single floats, aligned so that no block lies across two cache lines."""
     room = np.empty(count + BLOCK, np.float32)
     return room[-room.ctypes.data // room.itemsize % BLOCK :][:count]
 

@@ -84,7 +84,7 @@ class Callback(Form):
 
 @contextmanager
 def compiled(players: Sequence[Player], structure: Structure) -> Iterator[list[Form]]:
-    """The players' forms, for a kernel to play within the block."""
+    """Yield the players' forms for a kernel to play. On leaving the block, raise any error that a callback met."""
     forms = [player.compiled(structure) for player in players]
     yield forms
     for form in forms:

@@ -98,7 +98,7 @@ def _read_situation(numbers: Sequence[int]) -> Situation:
 
 @dataclass(frozen=True)
 class FunctionPlayer:
-    """`function` answers with true or false, a probability of going all-in or, in plain Python, range text."""
+    """A player whose `function` answers with true or false, a chance of going all-in or, in plain Python, range text."""
 
     name: str
     function: Callable[[Situation], Any]
@@ -115,7 +115,7 @@ class FunctionPlayer:
 
 @dataclass(frozen=True)
 class FunctionOfGenes:
-    """`function(genes, situation)` is compiled by numba. A member is drawn for each seat in each tournament."""
+    """A mixture of genomes that play by `function(genes, situation)`, which numba compiles."""
 
     name: str
     function: Callable[[Floats, Situation], Any]
@@ -164,7 +164,7 @@ def _chances(text: str) -> list[float]:
 
 
 class CompiledFunction(Callback):
-    """With no genes, the function takes the situation alone."""
+    """A callback that numba compiles. If there are no genes, the function takes the situation alone."""
 
     def __init__(self, title: str, function: Callable[..., Any], genomes: Floats, weights: Floats) -> None:
         self.title, self.function, self.weights = title, function, weights
@@ -173,7 +173,7 @@ class CompiledFunction(Callback):
         self.address = _compile(title, function, genomes.shape[1]).address
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """An address means nothing in another process."""
+        """Pickle the function and not its address, which means nothing in another process."""
         return type(self), (self.title, self.function, self.records[:, _FIRST_GENE:], self.weights)
 
     def check(self) -> None:

@@ -12,7 +12,7 @@ LARGE_M = 5
 
 @inline
 def opening_gene(table: Table, turn: int) -> int:
-    """The gene that decides while nobody has pushed. `PRIOR_BET` further on is the one that calls."""
+    """The gene that decides while nobody has pushed. Add `PRIOR_BET` for the gene that decides a call."""
     return int(
         LATE_POSITION * (2 * turn >= table.players)
         + LATE_STAGE * (table.blinds.level + 1 >= FIRST_LATE_LEVEL)

@@ -84,7 +84,7 @@ def gene_wishes(lineup: Lineup, table: Table, turn: int, groups: int) -> int:
 
 @inline
 def ask_anyone(lineup: Lineup, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats) -> None:
-    """The one form of every player: a situation gives each of some hands a probability of going all-in."""
+    """Fill in the probability that the player at `turn`, of whatever kind, goes all-in with each of `hands`."""
     field, seat = lineup.field, table.seats[Word(turn)]
     kind, slot = lineup.kinds[seat], lineup.slots[seat]
     if kind == BANDED:
@@ -140,7 +140,7 @@ def wants_to_push(lineup: Lineup, table: Table, betting: Betting, turn: int) -> 
 
 @inline
 def play_from(lineup: Lineup, table: Table, betting: Betting, first_turn: int) -> Action:
-    """Ask each player in turn."""
+    """Finish the betting by asking each player from `first_turn` on."""
     for turn in range(first_turn, table.players):
         betting = act(table, betting, turn, wants_to_push(lineup, table, betting, turn))
     return Action(betting.pushed, betting.staying)

@@ -23,7 +23,7 @@ class NetworkShape:
 
     @cached_property
     def layer_shapes(self) -> list[tuple[int, int]]:
-        """Of one network's matrices, the outputs' last."""
+        """The shapes of one network's matrices: the hidden layers', and then the outputs'."""
         sizes = (INPUT_COUNT, *self.hidden)
         return [
             *((sources + 1, units) for sources, units in zip(sizes, self.hidden, strict=False)),
@@ -45,13 +45,13 @@ class NetworkShape:
         return tuple(-(-units // BLOCK) * BLOCK for units in self.hidden)
 
     def kernel_weights(self, genomes: Floats) -> Floats:
-        """(members, weights), in the order in which `network_range` reads them."""
+        """(members, weights): the genomes' weights, in the order in which `network_range` reads them."""
         places, is_gene = self._kernel_order
         return genomes.astype(np.float32).take(places, axis=1) * is_gene
 
     @cached_property
     def _kernel_order(self) -> tuple[Ints, Floats]:
-        """For each of the kernel's weights: its gene, and 0 if it is only padding."""
+        """For each weight that the kernel reads: the gene that holds it, and 1, or 0 if the weight is only padding."""
         *hidden, outputs = self.layers(np.arange(self.genes))
         sizes, widths = (INPUT_COUNT, *self.hidden), (INPUT_COUNT, *self.padded_widths)
         parts = []
@@ -73,7 +73,7 @@ def _padded(places: Ints, rows: int, columns: int) -> Ints:
 
 @dataclass(frozen=True)
 class Networks:
-    """One is drawn for each seat in each tournament."""
+    """A mixture of networks. Each seat draws one member in each tournament."""
 
     shape: NetworkShape
     genomes: Floats  # (members, genes)

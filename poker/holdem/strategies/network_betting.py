@@ -46,7 +46,7 @@ def play_networks(lineup: Lineup, table: Table, survey: StackSurvey) -> Action:
 
 @inline
 def _next_pusher(lineup: Lineup, table: Table, survey: StackSurvey, betting: Betting, first: int, stop: int) -> int:
-    """The first from `first` on who goes all-in, or `stop` if nobody before it does.
+    """The first turn from `first` on whose player goes all-in, or `stop` if there is none before `stop`.
 
     Everyone's inputs are worked out before anyone is asked, so that no network waits for its own.
     """

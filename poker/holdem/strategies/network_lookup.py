@@ -58,7 +58,7 @@ class NetworkRange(NamedTuple):
 
 @inline
 def network_range(networks: NetworkField, member: int, betting: Betting, values: Floats) -> NetworkRange:
-    """`values` starts with the inputs, and has room for the units."""
+    """Run one member's network. `values` starts with the inputs, and has room after them for the units."""
     shape, network = networks.shapes[Word(member)], CALLING if betting.all_ins else OPENING
     first_weight = shape[FIRST_WEIGHT] + network * shape[WEIGHTS_EACH]
     if shape[LAYERS] == 1 and shape[WIDTHS] == BLOCK:  # the usual shape: with constant sizes, its loops unroll

@@ -1,4 +1,4 @@
-"""Paths through a hand's betting. All play alike, but a table of one kind of player has a faster one.
+"""The paths through a hand's betting. All give the same play, but some tables have a faster one than `Anyone`.
 
 A path is a type, so a kernel is compiled only for the paths that are taken.
 """
@@ -54,7 +54,7 @@ class OnlyBanded(NamedTuple):
 
 
 class OnlyNarrowViews(NamedTuple):
-    """Every player is a valued chart with the fewest features, as where the winner takes all."""
+    """The path where every player is a valued chart with the fewest features, as when the winner takes all."""
 
     unused: int = 0
 
@@ -64,13 +64,13 @@ class OnlyNetworks(NamedTuple):
 
 
 class AskedAmongTables(NamedTuple):
-    """Any players. Only those who have no decision table are asked."""
+    """The path for any mix of players: those with a decision table are looked up, and only the others are asked."""
 
     tables: DecisionTables
 
 
 class Anyone(NamedTuple):
-    """The plain way: everyone is asked in turn."""
+    """The general path, which asks every player in turn."""
 
     unused: int = 0
 
@@ -120,7 +120,7 @@ def _ask_genes(
 
 @implements(play_betting, OnlyGenes)
 def _play_genes(path: OnlyGenes, lineup: Lineup, table: Table) -> Action:
-    """Every opening and calling choice at once, with no branch."""
+    """Play a table of the paper's chromosomes, finding every opening and calling choice at once with no branch."""
     wishes, shortest = 0, table.stacks[0]
     for turn in range(MAX_SEATS):  # a fixed bound, so that the loop unrolls
         if turn >= 2 and turn >= table.players:
@@ -144,7 +144,7 @@ def _play_from_tables(path: DecisionTables, lineup: Lineup, table: Table) -> Act
 
 @implements(play_betting, AskedAmongTables)
 def _play_asked_among_tables(path: AskedAmongTables, lineup: Lineup, table: Table) -> Action:
-    """The tables' wishes come first. Each of the others in turn then sees the betting that those before it make."""
+    """Look up the players who have tables, then ask each other player in turn, given the betting before that turn."""
     wishes, all_must_choose = _look_up_wishes(path.tables, lineup, table)
     action, waiting = _follow_wishes(table, wishes, all_must_choose), wishes >> 16 * MUST_BE_ASKED
     while waiting:
@@ -213,7 +213,7 @@ def _play_only_banded(path: OnlyBanded, lineup: Lineup, table: Table) -> Action:
 
 @implements(play_betting, OnlyNarrowViews)
 def _play_narrow_views(path: OnlyNarrowViews, lineup: Lineup, table: Table) -> Action:
-    """Until two are all-in, a player's rivals follow from one pass over the stacks."""
+    """Play a table of narrow valued charts. Until two are all-in, one pass over the stacks gives every player's rivals."""
     behind, largest, shortest, chips = scratch(MAX_SEATS, np.int64), 0, table.stacks[0], 0
     for turn in range(table.players - 1, -1, -1):
         stack = table.stacks[Word(turn)]
@@ -260,7 +260,7 @@ def _play_only_networks(path: OnlyNetworks, lineup: Lineup, table: Table) -> Act
 
 @inline
 def _first_of(turns: int) -> int:
-    """The lowest bit alone."""
+    """Keep only the lowest bit, which is the earliest of the turns."""
     return turns & -turns
 
 
@@ -275,7 +275,7 @@ def _play_in_turn(table: Table, opens: int, calls: int, overcalls: int) -> Actio
 
 @inline
 def _all_must_choose(table: Table, shortest: int) -> bool:
-    """The fast paths ask everyone. A blind can put a short stack all-in, and with equal blinds the small owes nothing."""
+    """Whether every player has a choice, as the fast paths assume. A blind all-in or equal blinds take a choice away."""
     return covers_blinds(table, shortest) and table.blinds.small < table.blinds.big
 
 

@@ -119,7 +119,7 @@ def _play_tables(
     luck: Luck | None,
     watcher: Any,
 ) -> None:
-    """Tournament `i` at table `t` depends on nothing but its players and `seeds[t] + i`."""
+    """Play every table's tournaments. Tournament `i` at table `t` depends only on its players and `seeds[t] + i`."""
     kinds, slots, members = scratch(MAX_SEATS, np.uint8), scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64)
     lineup = Lineup(field, kinds, slots, members, scratch(_ALL_GENES, np.uint32))
     results, zeros = scratch(_SEAT_LANES, np.float64), filled(0.0, _SEAT_LANES)
@@ -161,7 +161,7 @@ def _blank_tally(tables: Ints, counted: int = 0) -> Tally:
 
 
 def _scattered(structure: Structure, count: int, generator: np.random.Generator) -> Iterator[Schedule]:
-    """Single hands at any level and with any number of players. Stacks are less even than play usually leaves them."""
+    """Yield schedules of one hand each, at any level and table size, with stacks less even than play usually leaves."""
     whole, shape = structure.schedule(), (count, structure.seats)
     players = generator.integers(2, structure.seats + 1, count)
     levels = generator.integers(len(whole.levels), size=count)

@@ -18,7 +18,7 @@ REPLAYED = 4  # endings: two after a fold, then two after a push
 
 @inline
 def both_lines(lineup: Lineup, table: Table, betting: Betting, turn: int, played: Action) -> tuple[Action, Action]:
-    """The hand if this player folds, and if it pushes."""
+    """The hand's action if this player folds, and its action if this player pushes."""
     pushed = played.pushed >> turn & 1 == 1
     other = play_from(lineup, table, act(table, betting, turn, not pushed), turn + 1)
     return (other, played) if pushed else (played, other)
@@ -34,7 +34,7 @@ def settle_lines(
     endings: Floats,
     chances: Floats,
 ) -> None:
-    """Fill in the `REPLAYED` endings and their chances. The other players' stacks are left out unless it `needs_rivals`.
+    """Fill in the `REPLAYED` endings and their chances. The other players' stacks are filled in only if `needs_rivals`.
 
     `by_equity` gives a duel two endings, which is far less noisy than its one board. Any other line's second has no chance.
     """

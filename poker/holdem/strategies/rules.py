@@ -28,12 +28,12 @@ _LIMITS = {
 
 @cache
 def _as_typed(limit: float) -> tuple[int, int]:
-    """As a ratio, so that 0.1 is a tenth."""
+    """A limit as the exact ratio that was typed, so that 0.1 is a tenth."""
     return Fraction(str(limit)).as_integer_ratio()
 
 
 class Conditions(BaseModel):
-    """When a rule fits. Whatever is left out does not matter."""
+    """The conditions under which a rule fits. A condition that is left out always holds."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -111,7 +111,7 @@ class Rule(Conditions):
 
 
 class RuleBook(BaseModel):
-    """A rule file."""
+    """A file of rules, which plays as one scripted player."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -136,7 +136,7 @@ def _compile_book(book: RuleBook, structure: Structure) -> RuleRanges:
 
 
 def rule_ranges(index: RuleIndex, ranges: Floats, weights: Floats) -> RuleRanges:
-    """From each member's range for each rule: (members, rules, 169). Where no rule fits, it folds."""
+    """The form of players with these (members, rules, 169) ranges. Where no rule fits, a player folds."""
     folding = np.zeros((len(ranges), 1, HANDS))
     return RuleRanges(index, np.concatenate([ranges, folding], axis=1), weights)
 
@@ -154,7 +154,7 @@ def index_rules(rules: tuple[Conditions, ...], structure: Structure) -> RuleInde
 
     @cache
     def starts_of(fitting: tuple[Interval, ...]) -> list[int]:
-        """For each number of all-ins faced."""
+        """The first interval to try, for each number of all-ins faced."""
         found = []
         for fits in facing:
             to_try = (*(interval for interval in fitting if fits[interval.rule]), fold)

@@ -44,7 +44,7 @@ class Spot:
 
 
 def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot]) -> tuple[Floats, np.ndarray]:
-    """For each spot, the next to act's 169 probabilities of going all-in, and whether it has a choice at all.
+    """For each spot: the 169 probabilities that the next player goes all-in, and whether that player has a choice.
 
     A mixture gives its members' mean.
     """
@@ -63,7 +63,7 @@ def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot])
 
 
 def _at_level_as_deep(table: Table, structure: Structure) -> Table:
-    """A valuation reads the depth off the level, but a spot's stacks need not add up to the structure's chips."""
+    """Give the table the level at which its stacks are usual, since a valuation reads the depth from the level."""
     level = structure.level_as_deep(table.players, table.stacks.mean() / table.blinds.big)
     return table._replace(blinds=table.blinds._replace(level=level - 1))
 

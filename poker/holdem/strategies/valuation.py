@@ -25,21 +25,21 @@ class Valuation(NamedTuple):
 
 @inline
 def _counted_as(terms: Floats, stacks: Vector, cost: Vector, big: float, chips: float) -> Vector:
-    """Stacks as the valuation counts them. A cost fades for a stack too short to pay it."""
+    """The stacks as the valuation counts them. A cost fades for a stack too short to pay it."""
     worth = 1.0 + (terms[STILL_IN] - cost) * big / (stacks + big) + stacks * (terms[BIG_STACK] / chips)
     return stacks * larger(worth, LEAST_WORTH)
 
 
 @inline
 def winners_chances(terms: Floats, players: int, stacks: Vector, big: float, chips: float) -> Vector:
-    """The quick valuation of some stacks of one player, where the winner takes all. The others' count as they are."""
+    """Quickly value several possible stacks of one player, where the winner takes all. Other stacks are not adjusted."""
     counted = _counted_as(terms, stacks, 0.0, big, chips) * terms[Word(EDGES_BY_PLAYERS + players)]
     return counted / (counted + larger(chips - stacks, 0.0))
 
 
 @implements(value_endings, Valuation)
 def _value_adjusted(valuation: Valuation, table: Table, turn: int, endings: Floats, count: int, values: Floats) -> None:
-    """It fills in every lane, and the other players' values too, as this player sees them."""
+    """Value endings by ICM on adjusted stacks. This fills in every lane, and every player's value as `turn` sees it."""
     _adjust(valuation.terms, table, valuation.chips, endings)
     edge = valuation.terms[EDGES_BY_PLAYERS + table.players]
     store(endings, turn * ENDINGS, load(endings, turn * ENDINGS, ENDINGS) * edge)
@@ -48,7 +48,7 @@ def _value_adjusted(valuation: Valuation, table: Table, turn: int, endings: Floa
 
 @inline
 def _adjust(terms: Floats, table: Table, chips: float, endings: Floats) -> None:
-    """The first who is still alive posts the next big blind, and the last the next small blind. Heads-up, chips are chips."""
+    """Adjust stacks in place, unless two are left. The first survivor posts the next big blind, and the last the small."""
     players, big = table.players, table.blinds.big
     alive = ahead = filled(0.0, ENDINGS)
     for turn in range(players):

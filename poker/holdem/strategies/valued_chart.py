@@ -62,7 +62,7 @@ class View:
         return BRED + math.prod(self.shape)
 
     def weights(self, genomes: Floats) -> Floats:
-        """(..., spots, rows, curves), in the genes' units."""
+        """(..., spots, rows, curves): the genomes' weights, in the genes' units."""
         return genomes[..., BRED:].reshape(*genomes.shape[:-1], *self.shape)
 
     def joined(self, valuations: Floats, weights: Floats) -> Floats:
@@ -70,7 +70,7 @@ class View:
 
 
 def valuations_of(genes: Floats, structure: Structure) -> Floats:
-    """(members, levels, terms), from (members, BRED)."""
+    """(members, levels, terms): the valuations that (members, BRED) genes stand for."""
     values = genes / SPAN * [gene.reach for gene in VALUATION_GENES]
     edge, with_players, with_depth = values[:, :3].T[..., None, None]
     players, bigs = np.maximum(np.arange(MAX_SEATS + 1), 2), np.array(structure.levels)[:, 1:2]
@@ -81,7 +81,7 @@ def valuations_of(genes: Floats, structure: Structure) -> Floats:
 
 @dataclass(frozen=True)
 class ValuedCharts:
-    """One is drawn for each seat in each tournament."""
+    """A mixture of valued charts. Each seat draws one member in each tournament."""
 
     view: View
     genomes: Floats  # (members, genes)

@@ -1,4 +1,4 @@
-"""Credit for a valued chart: each hand is played again with the other choice, and both endings get its own valuation.
+"""Credit for a valued chart: each hand is replayed with the other choice, and the chart values both endings.
 
 Each spot sums the normal equations of a least-squares fit of that gain to its features.
 """
@@ -81,7 +81,7 @@ def _finish_and_credit(credit: ValuedCredit, lineup: Lineup, table: Table, actio
 
 @inline
 def _towards(found: float, expected: float) -> float:
-    """What to fit. Only a gain's sign is played, so a hand that is far from the edge of its range pulls less."""
+    """The target of the fit. Only a gain's sign is played, so a hand far from the edge of its range pulls less."""
     pull = _LEAST_PULL + (1 - _LEAST_PULL) / (1 + (expected / _CLOSE) ** 2)
     return expected + pull * (found - expected)
 
@@ -108,7 +108,7 @@ def _gain_of_pushing(valuation: Valuation, rows: int, table: Table, lines: tuple
 def _add_evidence(
     credit: ValuedCredit, position: Position, features: Floats, gain: float, hand: int, stake: float
 ) -> None:
-    """A decision counts as much as is at `stake`. The products of the later features with those of the knots are left to be mirrored."""
+    """Add one decision to the normal equations, weighted by `stake`. `fitted` mirrors the products that are left out."""
     sums, rows = credit.sums, credit.sums.shape[1]
     credit.visits[position.spot, position.knot + int(features[UPPER_KNOT] > 0.5)] += 1
     gains = load(HAND_CURVES, hand * CURVE_COUNT, CURVE_COUNT) * gain
@@ -128,7 +128,7 @@ def _add_evidence(
 def features_at(
     view: View, valuation_genes: Floats, structure: Structure, spots: Sequence[Spot]
 ) -> tuple[Ints, Ints, Floats]:
-    """Each spot's number, its nearest knot, and its (spots, rows) features."""
+    """For each spot: its number, its nearest knot and its features, which are (spots, rows) in all."""
     valuations, icm = valuations_of(valuation_genes[None], structure)[0], Icm.of(structure)
     numbers, knots, features = np.zeros(len(spots), int), np.zeros(len(spots), int), np.zeros((len(spots), view.rows))
     for place, spot in enumerate(spots):

@@ -87,7 +87,7 @@ class Position(NamedTuple):
 
 
 class Rivals(NamedTuple):
-    """Turns. With no bet: the big blind, the small blind, and the largest other stack behind. Else the all-ins come first."""
+    """Three rivals' turns: any all-ins first, then the big blind, the small blind and the largest other stack behind."""
 
     a: int
     b: int  # or -1
@@ -164,7 +164,7 @@ def fill_features(
 
 @inline
 def _forced_in(table: Table, betting: Betting, turn: int) -> int:
-    """The last other player whom its blind or ante takes to the showdown whatever this one does, or -1."""
+    """The last other player whose blind or ante takes it to the showdown whatever the player at `turn` does, or -1."""
     forced = -1
     for other in range(table.players):
         if other < turn:
@@ -187,7 +187,7 @@ def _between_knots(depth: float) -> tuple[int, float]:
 def _winners_prices(
     terms: Floats, table: Table, betting: Betting, turn: int, rivals: Rivals
 ) -> tuple[float, float, float]:
-    """The equity that a showdown needs, less a half; what the pot alone is worth; and the swing, which is their unit."""
+    """With one prize: the equity that a showdown needs, less a half; the worth of a steal; and the swing, their unit."""
     blinds, stack = table.blinds, live_stack(table, turn)
     folded, pot = after_folding(table, turn), orbit_cost(table)
     matched = min(stack, table.stacks[Word(rivals.a)] if betting.all_ins else rivals.largest)
@@ -206,7 +206,7 @@ def _winners_prices(
 def _table_prices(
     terms: Floats, icm: Icm, table: Table, all_ins: int, turn: int, rivals: Rivals, features: Floats
 ) -> tuple[float, float, float]:
-    """As `_winners_prices`, from whole endings. Its features say what each rival risks, and what a fight of others brings."""
+    """Return what `_winners_prices` does, from whole endings, and fill in the features of rivals' risks and fights."""
     endings, values, roles = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(5, np.int64)
     roles[0], roles[1], roles[2], roles[3], roles[4] = turn, rivals.a, rivals.b, rivals.c, -1
     _play_out(table, roles, endings)
@@ -254,7 +254,7 @@ def _calling_share(price: float) -> float:
 
 @inline
 def _play_out(table: Table, roles: Ints, endings: Floats) -> None:
-    """Each of `_SHOWDOWNS`. Everyone else folds, and a role that nobody has leaves the pot to the first rival."""
+    """Fill in the stacks after each of `_SHOWDOWNS`. If nobody has a winner's role, the first rival takes the pot."""
     reach, unclaimed, pot = filled(0.0, ENDINGS), filled(1.0, ENDINGS), filled(dead_ante(table), ENDINGS)
     for role in range(4):
         if roles[role] >= 0:
@@ -277,7 +277,7 @@ def _play_out(table: Table, roles: Ints, endings: Floats) -> None:
 
 @inline
 def _describe_stacks(table: Table, turn: int, rivals: Rivals, unit: float, is_widest: bool, features: Floats) -> None:
-    """How short the player, two rivals and the shortest other stack are, alone and in pairs."""
+    """Fill in how short the player, two rivals and the shortest other stack are, alone and in pairs."""
     short, stacks = scratch(4, np.float64), scratch(4, np.float64)
     stacks[0], stacks[1], stacks[3] = table.stacks[Word(turn)], table.stacks[Word(rivals.a)], rivals.chips
     for other in range(table.players):

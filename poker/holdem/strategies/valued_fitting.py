@@ -1,4 +1,4 @@
-"""A valued chart's weights from evidence: a first guess, the fit to credit, and the likeness of another player."""
+"""A valued chart's weights: a first guess, the fit to credit, and the weights most like another player."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _ALONG_CURVES = PRIOR[:, None] * CURVES
 
 
 def first_guess(view: View) -> Floats:
-    """(spots, rows, curves): push when the equity against a typical range beats the price, with an allowance for steals."""
+    """(spots, rows, curves): weights that push if the equity against a typical range beats the price, allowing for steals."""
     weights = np.zeros(view.shape)
     facing = np.array([spot.facing for spot in view.spots])[:, None]
     behind = np.array([spot.players - 1 - spot.turn for spot in view.spots])[:, None]

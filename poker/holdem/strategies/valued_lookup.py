@@ -45,7 +45,7 @@ class ValuedField(NamedTuple):
 def gain_along_curves(
     charts: ValuedField, member: int, rows: int, table: Table, betting: Betting, turn: int, rivals: Rivals
 ) -> Vector:
-    """How much of each curve the gain of pushing has here."""
+    """The gain of pushing in this spot, as a coefficient for each of the hands' curves."""
     features, terms = scratch(MOST_FEATURES, np.float64), charts.terms[Word(member), Word(table.blinds.level)]
     position = fill_features(terms, charts.icm, rows, table, betting, turn, rivals, features)
     return weighted_features(charts, member, rows, position, features)
@@ -73,7 +73,7 @@ def row_of(knot: int, feature: int) -> int:
 
 @inline
 def pushes_hand(curves: Vector, hand: int) -> bool:
-    """Whether it gains, or a hand that it is never behind does. Most have one such hand or none, which takes no branch."""
+    """Whether a hand gains by pushing, or any hand does that it is never behind. Most have at most one such hand."""
     best = max(gain_with(curves, hand), gain_with(curves, signed(_LESSER[Word(hand), 0])))
     for place in range(1, _LESSER_COUNTS[Word(hand)]):
         if best > 0:
@@ -91,7 +91,7 @@ def gain_with(curves: Vector, hand: int) -> float:
 def ask_valued(
     charts: ValuedField | None, member: int, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats
 ) -> None:
-    """With no such charts in the field, this compiles to nothing."""
+    """Fill in whether a valued chart pushes each of `hands`. With no such charts in the field, this compiles to nothing."""
     if charts is not None:
         rows, rivals = charts.rows[Word(member)], rivals_of(table, betting, turn)
         curves = gain_along_curves(charts, member, rows, table, betting, turn, rivals)

@@ -36,7 +36,7 @@ _ALL_TRAITS = MAX_SEATS * _OF_A_STACK
 
 
 class Description(NamedTuple):
-    """It has a row for each player whose prize is still in doubt."""
+    """The features of some tables, with a row for each player whose prize is still in doubt."""
 
     icm: Floats  # (tables, seats): shares of the prizes, and 0 for those who are out
     features: Floats  # (rows, FEATURES)
@@ -52,7 +52,7 @@ class _Seated(NamedTuple):
 
 
 def describe(tables: Tables, clock: Clock, icm: Icm, hero: int = NO_HERO) -> Description:
-    """`hero` is the seat of a player who is not like the others."""
+    """The features and the ICM values of every player at some tables. `hero` is the seat of a player unlike the others."""
     count, most = len(tables.stacks), np.count_nonzero(tables.stacks)
     features, cells = np.empty((most, FEATURES), np.float32), np.empty(most, np.int64)
     found = Description(np.zeros(tables.stacks.shape), features, cells, np.zeros(count))
@@ -117,7 +117,7 @@ def _describe_table(clock: Clock, level: int, played: int, players: int, chips: 
 def _describe_folding(
     clock: Clock, level: int, played: int, players: int, turn: int, stack: int, traits: Floats
 ) -> None:
-    """If the player folds every hand, and nobody busts."""
+    """Fill in how long a stack lasts if its player folds every hand and nobody busts."""
     hands, left_then = 0, 0.0
     while hands < _SIGHT:
         level += level < len(clock.ends) - 1 and played + hands >= clock.ends[level]

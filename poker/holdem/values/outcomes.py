@@ -32,7 +32,7 @@ _WINS_UNLESS_TIED = (EQUITIES - TIES / 2) / (1 - TIES)
 
 
 class Seating(NamedTuple):
-    """Who plays at each table. It stays the same through a tournament."""
+    """Who plays at each table. The seating stays the same through a tournament."""
 
     players: Ints  # (tables, seats): indices into the forms
     seeds: Seeds  # (tables,): these draw the members of mixtures
@@ -42,7 +42,7 @@ class Seating(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """Table by table."""
+    """The ways in which the next hand can go, listed table by table."""
 
     starts: Ints  # (tables + 1,): where each table's outcomes begin
     chances: Floats  # (outcomes,): a table's add up to 1
@@ -52,7 +52,7 @@ class Outcomes(NamedTuple):
 
 
 class _Ranges(NamedTuple):
-    """What the players have answered at this table. A decision's number is its turn's bit, above those of the all-ins."""
+    """The players' answers so far at one table. A decision's number is its turn's bit, above the bits of the all-ins."""
 
     chances: Floats  # (decisions, 169)
     visits: Ints  # (decisions,)
@@ -66,7 +66,7 @@ class HandDealer:
         self._prizes, self._chances = structure.prize_shares, np.empty((_LINES, HANDS))
 
     def outcomes(self, tables: Tables, seating: Seating, seeds: Seeds, deals: int) -> Outcomes:
-        """Each table has two players or more, and a seed for its cards."""
+        """Deal the next hand `deals` times at each table. Each table has two players or more, and a seed for its cards."""
         (count, seats), most = tables.stacks.shape, 2 * deals * len(seeds)
         found = Outcomes(
             starts=np.zeros(count + 1, np.int64),
@@ -122,7 +122,7 @@ def _deal_tables(
 
 @inline
 def _play_betting(lineup: Lineup, table: Table, ranges: _Ranges) -> Action:
-    """Once the ranges are known, no branch here depends on the cards."""
+    """Play one deal's betting. Once the ranges are known, no branch here depends on the cards."""
     pushed = 0
     for turn in range(table.players):
         decision, hand = Word(1 << turn | pushed), Word(hand_at(table, turn))
@@ -160,7 +160,7 @@ def _betting_before(table: Table, pushed: int, turn: int) -> Betting:
 
 @inline
 def _count_deal(table: Table, action: Action, prizes: Floats, known: Ints, row: int, found: Outcomes) -> None:
-    """A duel that is not tied counts as a win for each, by the chances of their hands: one board would be far noisier.
+    """Count one deal. An untied duel counts as a win for each side by its hand's chances: one board would be far noisier.
 
     `known` has two places for each line of actions: the outcomes in which its first and its second contender win.
     """
@@ -187,7 +187,7 @@ def _are_tied(table: Table, one: int, other: int) -> bool:
 
 @inline
 def _settled(table: Table, action: Action, winner: int, loser: int, prizes: Floats, row: int, found: Outcomes) -> int:
-    """The number of the outcome, which is listed if it is new. A `winner` of -1 leaves the pot to the cards."""
+    """Settle a deal, and return the number of its outcome, listing it if new. With a `winner` of -1, the cards decide."""
     stacks = scratch(MAX_SEATS, np.int64)
     for turn in range(table.players):
         stacks[turn] = table.stacks[turn]

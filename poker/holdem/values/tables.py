@@ -60,7 +60,7 @@ def in_order_of_action(by_seat: Ints, first: int, seats: Ints, stacks: Ints) -> 
 
 @inline
 def next_first(by_seat: Ints, first: int) -> int:
-    """After a hand that left these stacks. As in the engine, the first of those who are still in posts the big blind."""
+    """The seat from which the next hand's action starts. As in the engine, the first survivor posts the big blind."""
     while not by_seat[Word(first)]:
         first = (first + 1) % len(by_seat)
     return (first + 1) % len(by_seat)
