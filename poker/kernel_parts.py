@@ -4,7 +4,6 @@ numba would optimise each part with all that it calls, and make machine code of 
 of the wait in a first run. Here a part stays as LLVM's text until a kernel takes it in.
 """
 
-import gc
 from typing import Any, TypeVar
 
 from llvmlite.binding import Linkage
@@ -102,13 +101,3 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         library = _KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
-
-    def compile_extra(self, function: Any) -> Any:
-        """Compile with the garbage collector off, since it would keep going through the compiler's millions of objects."""
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return super().compile_extra(function)
-        finally:
-            if was_collecting:
-                gc.enable()

@@ -26,10 +26,10 @@ class UserClass:
     make: type
 
 
-Player = Character | Entry | UserClass
+Contestant = Character | Entry | UserClass
 
 
-def _entry(player: Player) -> Entry:
+def _entry(player: Contestant) -> Entry:
     if isinstance(player, Entry):
         return player
     character = Character(player.name, "", "", GUEST) if isinstance(player, UserClass) else player
@@ -37,7 +37,7 @@ def _entry(player: Player) -> Entry:
 
 
 def play_match(
-    rules: Rules, first: Player, second: Player, *, seed: int, games: int, may_refuse: bool = False
+    rules: Rules, first: Contestant, second: Contestant, *, seed: int, games: int, may_refuse: bool = False
 ) -> Record:
     """Play a match, and return its score as a row of `SCORE`."""
     playing = MatchInPlay(rules, first, second, seed=seed, games=games, may_refuse=may_refuse)
@@ -53,7 +53,7 @@ class MatchInPlay:
     """A match under way. The same kernel plays it, whether or not it pauses."""
 
     def __init__(
-        self, rules: Rules, first: Player, second: Player, *, seed: int, games: int, may_refuse: bool = False
+        self, rules: Rules, first: Contestant, second: Contestant, *, seed: int, games: int, may_refuse: bool = False
     ) -> None:
         self.match, self.scores = new_match(rules)
         self.players, self.entries = (first, second), (_entry(first), _entry(second))

@@ -16,6 +16,7 @@ with np.load(EQUITY_TABLES) as _tables:
 EQUITIES: Floats = _EQUITIES  # (169, 169): the row's share of the pot
 TIES: Floats = _TIES  # (169, 169): the chance of a split pot
 DEALS: Floats = _DEALS / _DEALS.sum()  # (169, 169): the probability of that deal
+DUEL_FINISHES = np.array([EQUITIES - TIES / 2, TIES, 1 - EQUITIES - TIES / 2])  # the chances to win, tie and lose
 
 
 @cache

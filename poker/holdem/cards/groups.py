@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from poker.holdem.cards.deck import HAND_NAMES
+from poker.holdem.cards.deck import HAND_NAMES, PRIOR
 
 GROUPS = 13
 
@@ -23,4 +23,7 @@ _GROUPS = (
     "83o 42s 82o 73o 53o 63o 32s 43o 72o 52o 62o 42o 32o",
 )
 HAND_ORDER = tuple(" ".join(_GROUPS).split())
-GROUP_OF_HAND = np.array([HAND_ORDER.index(name) // 13 + 1 for name in HAND_NAMES], np.uint8)
+PLACE_OF_HAND = np.array([HAND_ORDER.index(name) for name in HAND_NAMES])  # in that order, from 0
+GROUP_OF_HAND = (PLACE_OF_HAND // 13 + 1).astype(np.uint8)
+BEST_FIRST = np.argsort(PLACE_OF_HAND)
+TOP_SHARE = PRIOR[BEST_FIRST].cumsum()[PLACE_OF_HAND]  # by hand: the share of holdings that are at least as strong

@@ -19,7 +19,7 @@ from poker.holdem.cards.deck import (
     RANKS,
     hand_index,
 )
-from poker.holdem.cards.groups import HAND_ORDER
+from poker.holdem.cards.groups import TOP_SHARE
 from poker.holdem.cards.range_entries import SUIT_SIGNS, entries
 
 _HAND = re.compile(r"([2-9TJQKA])([2-9TJQKA])([SO]?)")
@@ -63,8 +63,7 @@ def parse_cards(text: str) -> list[int]:
 
 def _best(percent: float) -> list[int]:
     """The best `percent` of hands in the Sklansky-Chubukov order, to the nearest whole hand."""
-    ranked = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
-    return list(ranked[PRIOR[ranked].cumsum() - PRIOR[ranked] / 2 <= percent / 100].tolist())
+    return list(np.flatnonzero(percent / 100 >= TOP_SHARE - PRIOR / 2).tolist())
 
 
 def _any_kicker(high: int, suits: str, is_open: bool) -> list[Hand]:

@@ -5,7 +5,7 @@ import numpy as np
 from poker.arrays import Floats
 from poker.holdem.cards.deck import HAND_NAMES, HANDS, PRIOR, RANKS
 from poker.holdem.cards.equity import DEALS, EQUITIES
-from poker.holdem.cards.groups import HAND_ORDER
+from poker.holdem.cards.groups import TOP_SHARE
 
 # The opponent's share of holdings, tightest first, and a stack in big blinds at which callers are that tight.
 _OPPONENTS = (
@@ -25,9 +25,7 @@ _CURVES = 8
 
 def build_order_tables() -> dict[str, np.ndarray]:
     """Build `places`, (20, 169): ten orders for calling, then ten for pushing; and orthonormal `curves`, (169, 8)."""
-    by_strength = np.array([HAND_NAMES.index(name) for name in HAND_ORDER])
-    stronger = np.empty(HANDS)
-    stronger[by_strength] = PRIOR[by_strength].cumsum() - PRIOR[by_strength]
+    stronger = TOP_SHARE - PRIOR
     calling, pushing = [], []
     for share, stack in _OPPONENTS:
         meetings = DEALS * np.clip((share - stronger) / PRIOR, 0, 1)

@@ -7,10 +7,10 @@ import numpy as np
 
 from poker.arrays import Floats, Ints
 from poker.chance import Word, below, stream, word
-from poker.holdem.cards.deck import HAND_NAMES, HAND_OF_CARDS, HAND_OF_HOLDING, HANDS, HOLDINGS_PER_HAND, PRIOR
+from poker.holdem.cards.deck import HAND_OF_CARDS, HAND_OF_HOLDING, HANDS, HOLDINGS_PER_HAND, PRIOR
 from poker.holdem.cards.equity_tables import compatible
 from poker.holdem.cards.evaluator import read_board, strength
-from poker.holdem.cards.groups import HAND_ORDER
+from poker.holdem.cards.groups import PLACE_OF_HAND
 from poker.jit import kernel, scratch, signed
 
 RANK = 40
@@ -43,8 +43,7 @@ def build_trio_tables() -> dict[str, np.ndarray]:
     for kind, same in enumerate(alike):  # players who tie may come in any order
         finishes[kind] = np.sum([counts[kind].transpose(swap) for swap in same], axis=0)
         dealt += np.sum([finishes[kind].transpose(swap) for swap in swaps], axis=0) / len(same)
-    place = np.array([HAND_ORDER.index(name) for name in HAND_NAMES])
-    care = np.sqrt(PRIOR) * (1 + _STRONG_HANDS * np.exp(-place / 12))
+    care = np.sqrt(PRIOR) * (1 + _STRONG_HANDS * np.exp(-PLACE_OF_HAND / 12))
     scale = care / PRIOR
     finishes *= trio_deals() / np.maximum(dealt, 1) * np.einsum("i,j,k", scale, scale, scale)
     unfolded = (np.moveaxis(finish, axis, 0).reshape(HANDS, -1) for finish in finishes for axis in range(3))

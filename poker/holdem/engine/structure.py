@@ -194,12 +194,9 @@ class Structure(BaseModel):
         """This structure with other blinds, for asking a player about them. The chips are scaled to keep `level` as deep."""
         chips = self.all_chips / self.seats * blinds.big / self.blinds_at(level).big
         posts = (blinds.small, blinds.big, blinds.ante or blinds.big_ante)
-        changes: dict[str, Any] = {
-            "levels": (posts,) * len(self.levels),
-            "ante": "big-blind" if blinds.big_ante else "each",
-        }
-        changes |= {"ante_first": bool(blinds.ante_first), "chips": max(round(chips), 1), "stacks": None}
-        return self.model_copy(update=changes)
+        antes = {"ante": "big-blind" if blinds.big_ante else "each", "ante_first": bool(blinds.ante_first)}
+        amounts = {"levels": (posts,) * len(self.levels), "chips": max(round(chips), 1), "stacks": None}
+        return self.model_copy(update={**antes, **amounts})
 
     def schedule(self) -> Schedule:
         rows = zip(self.levels, self.hands_by_level, strict=True)

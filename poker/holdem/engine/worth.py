@@ -31,7 +31,7 @@ def value_endings(model: Any, table: Table, turn: int, endings: Floats, count: i
     raise TypeError("only kernels can call value_endings")
 
 
-class Icm(NamedTuple):
+class ExactIcm(NamedTuple):
     """The independent chip model: places are drawn from the first down, in proportion to chips (Malmuth and Harville)."""
 
     prizes: Floats  # shares of the pool by place, padded with zeros
@@ -41,7 +41,7 @@ class Icm(NamedTuple):
     set_counts: Ints  # by the number of players: how many of those sets can finish above a paid place
 
     @classmethod
-    def of(cls, structure: Structure) -> "Icm":
+    def of(cls, structure: Structure) -> "ExactIcm":
         paid, prizes = structure.paid_places, np.pad(structure.prize_shares, (0, MAX_SEATS))
         counts = [
             sum(math.comb(players, size) for size in range(min(paid, players))) for players in range(MAX_SEATS + 1)
@@ -55,8 +55,8 @@ def _sets_by_size() -> Ints:
     return np.array([sets + [0] * ((1 << MAX_SEATS) - len(sets)) for sets in ranked], np.int16)
 
 
-@implements(value_endings, Icm)
-def _value_by_icm(icm: Icm, table: Table, turn: int, endings: Floats, count: int, values: Floats) -> None:
+@implements(value_endings, ExactIcm)
+def _value_by_icm(icm: ExactIcm, table: Table, turn: int, endings: Floats, count: int, values: Floats) -> None:
     first = turn * ENDINGS
     if icm.paid == 1:
         for cell in range(first, first + count):
@@ -74,7 +74,7 @@ def _value_by_icm(icm: Icm, table: Table, turn: int, endings: Floats, count: int
 
 
 @inline
-def value_survivors(icm: Icm, players: int, zeros: Vector, endings: Floats, values: Floats) -> None:
+def value_survivors(icm: ExactIcm, players: int, zeros: Vector, endings: Floats, values: Floats) -> None:
     """Fill in the ICM share of every player who has chips, in as many endings as `zeros` has lanes."""
     sets = icm.sets[players, : icm.set_counts[players]]
     reach = scratch(_SET_CELLS, np.float64)  # the chance that a set of players takes the places above the rest
@@ -100,7 +100,7 @@ def value_survivors(icm: Icm, players: int, zeros: Vector, endings: Floats, valu
 class QuickIcm(NamedTuple):
     """A rough independent chip model that takes few steps. At a large table, the other stacks count as equal."""
 
-    prizes: Floats  # as in `Icm`
+    prizes: Floats  # as in `ExactIcm`
     paid: int
 
     @classmethod

@@ -5,13 +5,13 @@ from itertools import pairwise
 import numpy as np
 
 from poker.arrays import Floats, Ints
-from poker.holdem.cards.deck import HAND_NAMES, HANDS, HOLDINGS_PER_HAND, PRIOR, RANKS
-from poker.holdem.cards.groups import HAND_ORDER
+from poker.holdem.cards.deck import HANDS, HOLDINGS_PER_HAND, PRIOR, RANKS
+from poker.holdem.cards.groups import PLACE_OF_HAND
 from poker.holdem.solving.hand_tree import HandTree
 from poker.jit import inline, kernel, scratch
 
 # A range that is empty is taken for a slip, made with good hands, so that the decisions after it have an answer.
-_SLIP = (1e-5 * np.exp(-np.array([HAND_ORDER.index(name) for name in HAND_NAMES]) / 8)).astype(np.float32)
+_SLIP = (1e-5 * np.exp(-PLACE_OF_HAND / 8)).astype(np.float32)
 _HOLDINGS = HOLDINGS_PER_HAND.astype(np.float32)
 _RANKS, _TINY = len(RANKS), np.float32(1e-6)
 

@@ -40,7 +40,7 @@ class Showdowns(NamedTuple):
 
 class Dealt(NamedTuple):
     hands: Ints  # (runs, DEALS_A_RUN * TRIED_A_DEAL)
-    outcomes: Ints  # the same
+    outcomes: Ints  # of the same shape
 
 
 @kernel

@@ -49,7 +49,7 @@ class CrowdModel:
         most, least = (end.reduceat(self._chain_worths, starts[self.is_crowd]) for end in (np.maximum, np.minimum))
         nth_crowd = self.is_crowd.cumsum()[self.endings] - 1
         self.swings = np.maximum((most - least)[nth_crowd, self.turns], _LEAST_SWING)
-        """(views,): what is at stake."""
+        """(views,): how much is at stake for the hero."""
 
         self._followed = np.full((len(tree.decisions), HANDS), np.nan, np.float32)
         self._odds = np.empty((len(tree.decisions) + 1, HANDS), np.float32)  # against each hand, from each range
@@ -60,10 +60,8 @@ class CrowdModel:
 
     def follow(self, ranges: Floats) -> None:
         changed = np.flatnonzero((ranges != self._followed).any(axis=1))  # most ranges soon stop changing
-        rows, (loses, wins) = (
-            np.append(changed, NO_DECISION),
-            np.hsplit(with_slips(ranges[changed]) @ _LOSES_AND_WINS, 2),
-        )
+        rows = np.append(changed, NO_DECISION)
+        loses, wins = np.hsplit(with_slips(ranges[changed]) @ _LOSES_AND_WINS, 2)
         self._odds[rows], self._strengths[rows] = loses / wins, loses.sum(axis=1) / wins.sum(axis=1)
         self._followed[changed] = ranges[changed]
         sizes = self.contenders * self.is_crowd

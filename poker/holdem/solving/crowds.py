@@ -62,9 +62,8 @@ class Crowds(CrowdModel):
         sizes, found = self.contenders[self.endings], np.zeros_like(self.by_hand)
         for groups in (sizes, sizes * self.tree.players + self.turns):
             is_member = np.equal.outer(np.arange(groups.max() + 1), groups[seen]).astype(np.float32)
-            found += _smoothed(is_member @ (errors - counts * found[seen]), is_member @ counts).astype(np.float32)[
-                groups
-            ]
+            by_group = _smoothed(is_member @ (errors - counts * found[seen]), is_member @ counts)
+            found += by_group.astype(np.float32)[groups]
         found[seen] += _smoothed(errors - counts * found[seen], counts)
         self.by_hand = found * self.swings[:, None]
         self.bystanders = evidence.bystanders / (evidence.weights + _TRUST_AS_BYSTANDER)

@@ -20,7 +20,7 @@ _MOST_ITERATIONS, _MOST_IN_A_ROUND, _CHECK_EVERY = 1000, 60, 10
 _RECENCY = 8  # an iteration weighs in the average as this power of its number
 _UNREACHED, _UNREACHED_CROWD = 0.05, 0.002  # the least weight of a decision, when judging whether to stop
 _CLEAR_GAIN = 1e-4  # a hand that gains or loses this much should not be left mixing
-_LEFTOVER = 0.25  # unless it errs more often than this: the others have adjusted to that, and would be unsettled
+_LEFTOVER = 0.25  # a hand that errs more often than this stays mixed, since the other ranges have adjusted to it
 _ROUNDING = 0.01  # a chance this near 0 or 1 is what averaging left over
 
 # Crowded pots are sampled in rounds, until fresh deals find the ranges this good.

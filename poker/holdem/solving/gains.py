@@ -11,7 +11,7 @@ import numpy as np
 
 from poker.arrays import Floats, Ints
 from poker.holdem.cards.deck import HANDS, PRIOR
-from poker.holdem.cards.equity import DEALS, EQUITIES, TIES
+from poker.holdem.cards.equity import DEALS, DUEL_FINISHES
 from poker.holdem.cards.trios import trios
 from poker.holdem.solving.card_removal import Flow, with_slips
 from poker.holdem.solving.crowds import Crowds
@@ -20,8 +20,7 @@ from poker.holdem.solving.worth import Worth
 from poker.jit import kernel
 
 _PRIOR = PRIOR.astype(np.float32)
-_DUEL_FINISHES = EQUITIES - TIES / 2, TIES, 1 - EQUITIES - TIES / 2
-_DUELS = np.hstack([(DEALS * chances).T for chances in _DUEL_FINISHES]).astype(np.float32)
+_DUELS = np.hstack([(DEALS * chances).T for chances in DUEL_FINISHES]).astype(np.float32)
 _BOARD_EFFECT = 0.1  # the equity that a hand gains when its ranks are so rich in the deck that it is twice as likely
 _MOST_PLAYERS_IN_FINE = 6
 _FINE_RANK, _COARSE_RANK = 32, 24

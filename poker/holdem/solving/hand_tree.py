@@ -11,7 +11,7 @@ from poker.arrays import Floats, Ints
 from poker.errors import RulesError
 from poker.holdem.cards.trios import FINISHES
 from poker.holdem.engine.structure import MAX_SEATS, Blinds, Structure
-from poker.holdem.strategies.forms import Player
+from poker.holdem.strategies.forms import Compilable
 from poker.holdem.strategies.spot import MAX_STACK, Spot, push_chances_at
 from poker.holdem.text.names import FOLD, NOT_ASKED, PUSH
 
@@ -151,7 +151,7 @@ class HandTree:
         raise RulesError(f"There is no decision after {','.join(actions)[:80] or 'no action'}: {why}.")
 
 
-def ranges_in(tree: HandTree, player: Player, structure: Structure, level: int, scale: int = 1) -> Floats:
+def ranges_in(tree: HandTree, player: Compilable, structure: Structure, level: int, scale: int = 1) -> Floats:
     """(decisions, 169): what a player does at each decision.
 
     The structure's level must have the hand's blinds, where `scale` of the hand's chips are one of the structure's.

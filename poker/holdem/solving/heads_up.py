@@ -11,7 +11,7 @@ from poker.errors import RulesError
 from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.equity import DEALS, EQUITIES
 from poker.holdem.engine.structure import Blinds, Structure
-from poker.holdem.strategies.forms import Player
+from poker.holdem.strategies.forms import Compilable
 from poker.holdem.strategies.spot import Spot, push_chances_at
 
 MAX_BIG_BLINDS = 10_000
@@ -63,7 +63,7 @@ class HeadsUp:
         as_big_blind = -push @ steals - np.minimum(push @ calls, 0).sum()
         return max(float(as_small_blind + as_big_blind) / 2, 0.0)
 
-    def ranges_of(self, player: Player, structure: Structure, level: int) -> tuple[Floats, Floats]:
+    def ranges_of(self, player: Compilable, structure: Structure, level: int) -> tuple[Floats, Floats]:
         """The ranges with which a player pushes and calls in this game. `level` matters only if the player looks at it."""
         blinds = Blinds(0, _BIG_BLIND // 2, _BIG_BLIND, round(self.ante * _BIG_BLIND), 0)
         scaled = structure.at_blinds(blinds, level)

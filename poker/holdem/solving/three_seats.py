@@ -12,19 +12,19 @@ import numpy as np
 
 from poker.arrays import Floats, Ints
 from poker.holdem.cards.deck import HANDS
-from poker.holdem.cards.equity import EQUITIES, TIES
+from poker.holdem.cards.equity import DUEL_FINISHES
 from poker.holdem.cards.trio_tables import RANK, trio_deals
 from poker.holdem.cards.trios import FINISHES, trios
 from poker.holdem.engine.structure import Structure
 from poker.holdem.solving.hand_tree import LISTED_FINISHES, Actions, HandTree, OneHand, contenders, ranges_in
 from poker.holdem.solving.icm import icm_values
-from poker.holdem.strategies.forms import Player
+from poker.holdem.strategies.forms import Compilable
 from poker.holdem.text.names import NOT_ASKED, PUSH
 
 MOST_STATES = 1100
 _SETTLED, _MOST_ITERATIONS = 2e-7, 2000
 _OUTCOMES, _CHOICES = 40, 7  # the most in one hand; for a player, folding and pushing after 3 lines, or not being asked
-_DUELS = np.array([EQUITIES - TIES / 2, TIES, 1 - EQUITIES - TIES / 2], np.float32)
+_DUELS = DUEL_FINISHES.astype(np.float32)
 State = tuple[int, ...]
 Strategy = Callable[[HandTree], Floats]
 """The (decisions, 169) chances of going all-in, in any hand."""
@@ -64,7 +64,7 @@ class _Hands(NamedTuple):
     following: Ints  # (states, outcomes, 2): else two states that stand for it, or -1
 
 
-def strategy_of(player: Player, structure: Structure) -> Strategy:
+def strategy_of(player: Compilable, structure: Structure) -> Strategy:
     return partial(ranges_in, player=player.compiled(structure), structure=structure, level=1)
 
 
@@ -84,7 +84,7 @@ def _as_played(strategy: Strategy, structure: Structure, progress: Callable[[int
     return hands, _values(hands, icm_values(np.array(states), structure.prize_shares), responds=False)
 
 
-def exact_gain(player: Player, structure: Structure, progress: Callable[[int, int], None]) -> ExactGain:
+def exact_gain(player: Compilable, structure: Structure, progress: Callable[[int, int], None]) -> ExactGain:
     return gain_against(strategy_of(player, structure), structure, progress)
 
 

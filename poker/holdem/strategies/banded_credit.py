@@ -16,7 +16,7 @@ from poker.holdem.engine.settlement import settle
 from poker.holdem.engine.structure import Structure
 from poker.holdem.engine.table import Action, Table, covers_blinds, hand_at, shortest_stack
 from poker.holdem.engine.tournament import finish_hand
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, value_endings
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_endings
 from poker.holdem.strategies.banded_chart import Layout
 from poker.holdem.strategies.banded_lookup import largest_still_in, situation
 from poker.holdem.strategies.lineup import Lineup
@@ -27,12 +27,12 @@ from poker.jit import implements, inline, scratch
 class BandedCredit(NamedTuple):
     sums: Floats  # (situations, 1 + curves): the decisions, then their gains in effective stacks
     seats: int  # the seats credited, from 0
-    icm: Icm
+    icm: ExactIcm
 
     @classmethod
     def blank(cls, structure: Structure, *, every_seat: bool) -> "BandedCredit":
         sums = np.zeros((Layout.of(structure).situations, 1 + CURVES.shape[1]))
-        return cls(sums, structure.seats if every_seat else 1, Icm.of(structure))
+        return cls(sums, structure.seats if every_seat else 1, ExactIcm.of(structure))
 
 
 @implements(finish_hand, BandedCredit)
@@ -51,13 +51,11 @@ def _finish_and_credit(credit: BandedCredit, lineup: Lineup, table: Table, actio
 
 
 @inline
-def _gain_of_pushing(icm: Icm, table: Table, lines: tuple[Action, Action], turn: int, by_equity: bool) -> float:
+def _gain_of_pushing(icm: ExactIcm, table: Table, lines: tuple[Action, Action], turn: int, by_equity: bool) -> float:
     endings, values, chances = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(REPLAYED, np.float64)
     settle_lines(table, lines, turn, by_equity, icm.paid > 1, endings, chances)
     value_endings(icm, table, turn, endings, REPLAYED, values)
     worth = values[turn * ENDINGS :]
-    if_folding, if_pushing = (
-        chances[0] * worth[0] + chances[1] * worth[1],
-        chances[2] * worth[2] + chances[3] * worth[3],
-    )
+    if_folding = chances[0] * worth[0] + chances[1] * worth[1]
+    if_pushing = chances[2] * worth[2] + chances[3] * worth[3]
     return float(if_pushing - if_folding)

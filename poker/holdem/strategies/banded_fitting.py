@@ -10,7 +10,7 @@ from poker.holdem.cards.orders import CURVES, ORDERS, PLACES
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies.banded_chart import Layout
 from poker.holdem.strategies.chart_situations import BAND_CENTRES, BANDS, NO_BET, SEVERAL, SHORT_ALL_IN, ChartSpot
-from poker.holdem.strategies.forms import Player
+from poker.holdem.strategies.forms import Compilable
 from poker.holdem.strategies.spot import Spot, push_chances_at
 
 _BORROWED = 400  # decisions' worth of its neighbours' evidence that every situation starts with
@@ -71,7 +71,7 @@ def example(structure: Structure, spot: ChartSpot, big_blinds: float, level: int
     return Spot(level, stacks, [turn in pushers for turn in range(spot.turn)])
 
 
-def likeness(player: Player, structure: Structure) -> Floats:
+def likeness(player: Compilable, structure: Structure) -> Floats:
     """The chart that differs from a player in the fewest holdings, at one example of each situation."""
     layout = Layout.of(structure)
     spots = [example(structure, spot, centre) for spot in layout.spots for centre in BAND_CENTRES]

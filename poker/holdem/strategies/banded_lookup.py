@@ -20,9 +20,9 @@ _BAND_OF_QUARTERS = np.searchsorted(BAND_EDGES, np.arange(_DEEPEST + 1) / 4, "ri
 
 
 @inline
-def situation_among(table: Table, covers: int, betting: Betting, turn: int, largest: int, shortest: int) -> int:
-    """`largest` is the largest stack among the others still in, and `shortest` the shortest at the table."""
-    stack, blinds = table.stacks[Word(turn)], table.blinds
+def situation(table: Table, covers: int, betting: Betting, turn: int) -> int:
+    """The number of the situation, in a banded chart, of the player at `turn`."""
+    stack, blinds, largest = table.stacks[Word(turn)], table.blinds, largest_still_in(table, betting, turn)
     effective = min(stack, largest)
     thirds = 3 * blinds.big + 2 * antes(table)  # of a big blind, antes counted in
     # Fixed point, rounded up, so that a stack exactly on an edge never falls below it.
@@ -33,7 +33,7 @@ def situation_among(table: Table, covers: int, betting: Betting, turn: int, larg
     )
     pusher = lowest_bit(betting.pushed) if betting.all_ins else 0
     spot = _SPOT_NUMBERS[Word(table.players), Word(turn), Word(pusher), Word(facing)]
-    cover = int(stack < largest) << int(stack == shortest) if covers > 1 else 0
+    cover = int(stack < largest) << int(stack == shortest_stack(table)) if covers > 1 else 0
     return signed(spot) * (covers * BANDS) + cover * BANDS + signed(band)
 
 
@@ -45,12 +45,6 @@ def largest_still_in(table: Table, betting: Betting, turn: int) -> int:
         largest = max(largest, table.stacks[Word(lowest_bit(others))])
         others &= others - 1
     return largest
-
-
-@inline
-def situation(table: Table, covers: int, betting: Betting, turn: int) -> int:
-    shortest = shortest_stack(table) if covers > 1 else 0
-    return situation_among(table, covers, betting, turn, largest_still_in(table, betting, turn), shortest)
 
 
 @inline

@@ -11,7 +11,7 @@ from poker.errors import RulesError
 from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.groups import GROUPS
 from poker.holdem.engine.structure import MAX_SEATS, Structure
-from poker.holdem.engine.worth import Icm
+from poker.holdem.engine.worth import ExactIcm
 from poker.holdem.strategies.chart_situations import covers_of
 from poker.holdem.strategies.forms import (
     BandedCells,
@@ -124,7 +124,7 @@ def _join_valued(forms: list[ValuedWeights], structure: Structure) -> ValuedFiel
         return None
     members = [weights for form in forms for weights in form.feature_weights]
     return ValuedField(
-        Icm.of(structure),
+        ExactIcm.of(structure),
         np.concatenate([form.valuations for form in forms]),
         np.array([weights.shape[1] for weights in members]),
         np.cumsum([0, *(weights.size for weights in members[:-1])]),

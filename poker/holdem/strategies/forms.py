@@ -13,7 +13,9 @@ from poker.holdem.engine.structure import Structure
 ANY_STACK = 1 << 62
 
 
-class Player(Protocol):
+class Compilable(Protocol):
+    """Any kind of player that can be compiled into a `Form` for a structure."""
+
     def compiled(self, structure: Structure) -> "Form": ...
 
 
@@ -83,7 +85,7 @@ class Callback(Form):
 
 
 @contextmanager
-def compiled(players: Sequence[Player], structure: Structure) -> Iterator[list[Form]]:
+def compiled(players: Sequence[Compilable], structure: Structure) -> Iterator[list[Form]]:
     """Yield the players' forms for a kernel to play. On leaving the block, raise any error that a callback met."""
     forms = [player.compiled(structure) for player in players]
     yield forms

@@ -12,8 +12,8 @@ from numba.extending import is_jitted, register_jitable
 
 from poker.arrays import Floats
 from poker.errors import RulesError
-from poker.holdem.cards.deck import HAND_NAMES, PRIOR
-from poker.holdem.cards.groups import GROUP_OF_HAND, HAND_ORDER
+from poker.holdem.cards.deck import HAND_NAMES
+from poker.holdem.cards.groups import GROUP_OF_HAND, TOP_SHARE
 from poker.holdem.cards.notation import parse_range
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies.forms import Callback
@@ -24,14 +24,7 @@ _POINTER = ctypes.POINTER(ctypes.c_int64)
 _ASK = ctypes.CFUNCTYPE(ctypes.c_double, _POINTER)
 _GROUPS = tuple(GROUP_OF_HAND.tolist())
 _FAULT, _FIRST_GENE = 0, 1  # places in a compiled member's record
-
-
-def _top_shares() -> tuple[float, ...]:
-    best_first = [HAND_NAMES.index(name) for name in HAND_ORDER]
-    return tuple(PRIOR[best_first].cumsum().round(12)[np.argsort(best_first)].tolist())
-
-
-_TOP_SHARES = _top_shares()
+_TOP_SHARES = tuple(TOP_SHARE.round(12).tolist())
 
 
 class Situation(NamedTuple):

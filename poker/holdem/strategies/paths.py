@@ -13,7 +13,6 @@ from poker.chance import Word
 from poker.holdem.engine.betting import act, ask_player, betting_before, is_asked, open_betting, play_betting
 from poker.holdem.engine.structure import MAX_SEATS, Structure
 from poker.holdem.engine.table import Action, Betting, Table, covers_blinds, hand_at, holding
-from poker.holdem.strategies.banded_lookup import chart_pushes, situation_among
 from poker.holdem.strategies.decision_tables import (
     CALLS,
     EDGES,
@@ -24,7 +23,7 @@ from poker.holdem.strategies.decision_tables import (
     count_at_most,
     decision_tables,
 )
-from poker.holdem.strategies.forms import BandedCells, Chromosomes, Form, NetworkWeights, RandomGenes, ValuedWeights
+from poker.holdem.strategies.forms import Chromosomes, Form, NetworkWeights, RandomGenes, ValuedWeights
 from poker.holdem.strategies.lineup import (
     GROUPS_OF_CARDS,
     Lineup,
@@ -46,10 +45,8 @@ _EVERY_WISH = int(_SPREAD[1 << OPENS | 1 << CALLS | 1 << OVERCALLS])
 
 
 class OnlyGenes(NamedTuple):
-    unused: int = 0
+    """The path where every player is one of the paper's chromosomes."""
 
-
-class OnlyBanded(NamedTuple):
     unused: int = 0
 
 
@@ -75,22 +72,12 @@ class Anyone(NamedTuple):
     unused: int = 0
 
 
-BettingPath = OnlyGenes | OnlyBanded | OnlyNarrowViews | OnlyNetworks | DecisionTables | AskedAmongTables | Anyone
-
-
-class _OtherStacks(NamedTuple):
-    """What a banded chart needs to know of the other stacks, found once a hand."""
-
-    behind: Ints  # by turn: the largest stack yet to act
-    shortest: int
-    covers: int
+BettingPath = OnlyGenes | OnlyNarrowViews | OnlyNetworks | DecisionTables | AskedAmongTables | Anyone
 
 
 def fastest_path(forms: Sequence[Form], structure: Structure) -> BettingPath:
     if all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
         return OnlyGenes()
-    if all(isinstance(form, BandedCells) for form in forms):
-        return OnlyBanded()
     if all(isinstance(form, ValuedWeights) and form.feature_weights.shape[2] == NARROW for form in forms):
         return OnlyNarrowViews()
     if all(isinstance(form, NetworkWeights) for form in forms):
@@ -104,7 +91,7 @@ def _play_anyone(path: Anyone, lineup: Lineup, table: Table) -> Action:
     return play_from(lineup, table, open_betting(table), 0)
 
 
-@implements(ask_player, Anyone, AskedAmongTables, OnlyBanded, OnlyNarrowViews, OnlyNetworks)
+@implements(ask_player, Anyone, AskedAmongTables, OnlyNarrowViews, OnlyNetworks)
 def _ask_anyone(
     path: BettingPath, lineup: Lineup, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats
 ) -> None:
@@ -131,7 +118,7 @@ def _play_genes(path: OnlyGenes, lineup: Lineup, table: Table) -> Action:
     if not _all_must_choose(table, shortest):
         return _play_in_turn(table, opens, calls, calls)
     big_blind = 1 << table.players - 1
-    opener = _first_of(opens | big_blind)  # it takes the pot when the rest fold
+    opener = _first_of(opens | big_blind)  # the big blind takes the pot when the rest fold
     staying = opener | calls & -opener  # negating a bit sets all the later ones
     return Action(0 if opener == big_blind else staying, staying)
 
@@ -195,20 +182,6 @@ def _row_at(path: DecisionTables, lineup: Lineup, table: Table, turn: int) -> in
     spot = (slot & 0xFFFFFFFF) + table.blinds.level * _SPOTS_A_LEVEL + table.players * MAX_SEATS + turn
     bracket = count_at_most(path.edges, spot * EDGES, table.stacks[Word(turn)])
     return int((slot >> 32) + signed(path.rows[Word(spot * 2 * EDGES + bracket)]))
-
-
-@implements(play_betting, OnlyBanded)
-def _play_only_banded(path: OnlyBanded, lineup: Lineup, table: Table) -> Action:
-    behind, largest, shortest = scratch(MAX_SEATS, np.int64), 0, table.stacks[0]
-    for turn in range(MAX_SEATS - 1, -1, -1):  # a fixed bound, so that the loop unrolls
-        if turn < table.players:
-            stack = table.stacks[Word(turn)]
-            behind[Word(turn)], largest, shortest = largest, max(largest, stack), min(shortest, stack)
-    if not _all_must_choose(table, shortest):
-        return play_from(lineup, table, open_betting(table), 0)
-    if lineup.field.covers == 1:  # as a constant, it drops the cover from every look-up
-        return _play_banded(lineup, table, _OtherStacks(behind, shortest, 1))
-    return _play_banded(lineup, table, _OtherStacks(behind, shortest, lineup.field.covers))
 
 
 @implements(play_betting, OnlyNarrowViews)
@@ -277,32 +250,3 @@ def _play_in_turn(table: Table, opens: int, calls: int, overcalls: int) -> Actio
 def _all_must_choose(table: Table, shortest: int) -> bool:
     """Whether every player has a choice, as the fast paths assume. A blind all-in or equal blinds take a choice away."""
     return covers_blinds(table, shortest) and table.blinds.small < table.blinds.big
-
-
-@inline
-def _play_banded(lineup: Lineup, table: Table, others: _OtherStacks) -> Action:
-    """The fast path for a table of banded charts, where no stack is short: everyone is asked, and nobody tosses a coin."""
-    big_blind = table.players - 1
-    turn = _next_pusher(lineup, table, others, Betting(0, 0, 0, 0), 0, big_blind)
-    if turn == big_blind:
-        return Action(0, 1 << big_blind)
-    betting = Betting(1 << turn, 1 << turn, 1, table.stacks[Word(turn)])
-    turn = _next_pusher(lineup, table, others, betting, turn + 1, table.players)
-    while turn < table.players:
-        pushed = betting.pushed | 1 << turn
-        betting = Betting(pushed, pushed, 2, max(betting.highest, table.stacks[Word(turn)]))  # two or more, to a chart
-        turn = _next_pusher(lineup, table, others, betting, turn + 1, table.players)
-    return Action(betting.pushed, betting.staying)
-
-
-@inline
-def _next_pusher(lineup: Lineup, table: Table, others: _OtherStacks, betting: Betting, turn: int, stop: int) -> int:
-    """The first from `turn` on who goes all-in, or `stop` if nobody before it does."""
-    while turn < stop:
-        # The `max` alone gives the same, but the compiler would keep it in the opening loop, which is slower.
-        largest = max(others.behind[Word(turn)], betting.highest) if betting.all_ins else others.behind[Word(turn)]
-        found = situation_among(table, others.covers, betting, turn, largest, others.shortest)
-        if chart_pushes(lineup.field.cells, lineup.slots[table.seats[Word(turn)]], found, hand_at(table, turn)):
-            break
-        turn += 1
-    return turn

@@ -15,7 +15,7 @@ from poker.holdem.engine.tournament import AS_LISTED, MEMBER_STREAM, play_tourna
 from poker.holdem.engine.trace import Hand, HandLog, read_hands
 from poker.holdem.strategies.decision_tables import DecisionTables
 from poker.holdem.strategies.field import Field, compile_field
-from poker.holdem.strategies.forms import Player, compiled
+from poker.holdem.strategies.forms import Compilable, compiled
 from poker.holdem.strategies.gene_lookup import GENES
 from poker.holdem.strategies.lineup import Lineup, draw_lineup, lineup_varies
 from poker.holdem.strategies.paths import Anyone, BettingPath, OnlyGenes, fastest_path
@@ -50,7 +50,7 @@ class Position(NamedTuple):
 
 def play(
     structure: Structure,
-    players: Sequence[Player],
+    players: Sequence[Compilable],
     tables: Ints,
     seeds: Seeds,
     *,
@@ -100,7 +100,7 @@ def _going_on_from(start: Position, whole: Schedule) -> Schedule:
     )
 
 
-def trace_tournament(structure: Structure, players: Sequence[Player], seed: int) -> list[Hand]:
+def trace_tournament(structure: Structure, players: Sequence[Compilable], seed: int) -> list[Hand]:
     """The tournament that `play` plays for this seed, with one player a seat."""
     log, table = HandLog.blank(structure), np.arange(len(players))[None]
     play(structure, players, table, np.array([seed], np.uint64), tournaments=1, watcher=log)

@@ -16,7 +16,7 @@ from poker.holdem.engine.table import Table
 from poker.holdem.strategies.banded_lookup import situation
 from poker.holdem.strategies.chart_situations import covers_of
 from poker.holdem.strategies.field import CHROMOSOME, Field, compile_field
-from poker.holdem.strategies.forms import Player, RandomGenes, ValuedWeights, compiled
+from poker.holdem.strategies.forms import Compilable, RandomGenes, ValuedWeights, compiled
 from poker.holdem.strategies.gene_lookup import GENES
 from poker.holdem.strategies.lineup import Lineup, ask_anyone, seat_genes
 from poker.jit import kernel, scratch
@@ -43,7 +43,7 @@ class Spot:
         return Table(players, blinds, np.array(self.stacks, np.int64), nothing, nothing, nothing, Word(0))
 
 
-def push_chances_at(player: Player, structure: Structure, spots: Sequence[Spot]) -> tuple[Floats, np.ndarray]:
+def push_chances_at(player: Compilable, structure: Structure, spots: Sequence[Spot]) -> tuple[Floats, np.ndarray]:
     """For each spot: the 169 probabilities that the next player goes all-in, and whether that player has a choice.
 
     A mixture gives its members' mean.
@@ -68,7 +68,7 @@ def _at_level_as_deep(table: Table, structure: Structure) -> Table:
     return table._replace(blinds=table.blinds._replace(level=level - 1))
 
 
-def push_chances(player: Player, structure: Structure, spot: Spot) -> Floats:
+def push_chances(player: Compilable, structure: Structure, spot: Spot) -> Floats:
     chances, asked = push_chances_at(player, structure, [spot])
     if not asked[0]:
         raise RulesError(

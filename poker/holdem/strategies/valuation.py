@@ -5,12 +5,12 @@ from typing import NamedTuple
 from poker.arrays import Floats
 from poker.chance import Word
 from poker.holdem.engine.table import Table, placing_chips
-from poker.holdem.engine.worth import ENDINGS, Icm, value_endings, value_survivors
+from poker.holdem.engine.worth import ENDINGS, ExactIcm, value_endings, value_survivors
 from poker.jit import implements, inline
 from poker.vectors import Vector, filled, larger, load, store
 
 _BUSTED_STACK = 1e-9  # in big blinds: what a busted player keeps, so that it takes the last place
-_PER_LARGER_STACK = 1e-4  # it keeps so much of that for each player who began the hand with more
+_PER_LARGER_STACK = 1e-4  # that stack is multiplied by this for each player who began the hand with more
 LEAST_WORTH = 0.05  # of a chip
 
 # A valuation's terms. Costs are in big blinds. The last is followed by an edge for each number of players.
@@ -19,7 +19,7 @@ STILL_IN, BIG_STACK, NEXT_BIG_BLIND, NEXT_SMALL_BLIND, BIG_BLIND_AFTER_NEXT, EDG
 
 class Valuation(NamedTuple):
     terms: Floats  # of one chart, at one level
-    icm: Icm
+    icm: ExactIcm
     chips: float  # on the table
 
 

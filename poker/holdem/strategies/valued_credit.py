@@ -14,7 +14,7 @@ from poker.holdem.engine.settlement import settle
 from poker.holdem.engine.structure import Structure
 from poker.holdem.engine.table import Action, Table, hand_at
 from poker.holdem.engine.tournament import finish_hand
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, value_endings
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_endings
 from poker.holdem.strategies.lineup import Lineup
 from poker.holdem.strategies.replay import REPLAYED, both_lines, settle_lines
 from poker.holdem.strategies.spot import Spot
@@ -27,7 +27,7 @@ from poker.holdem.strategies.valued_features import (
     MOST_FEATURES,
     NARROW,
     UPPER_KNOT,
-    Position,
+    WeightPlace,
     fill_features,
     rivals_of,
 )
@@ -71,7 +71,7 @@ def _finish_and_credit(credit: ValuedCredit, lineup: Lineup, table: Table, actio
             position = fill_features(terms, charts.icm, rows, table, betting, turn, rivals, features)
             hand = hand_at(table, turn)
             target = min(max(gain / position.scale, -3.0), 3.0)
-            if credit.seats > 1:  # among copies. Against a field, this would cost three points of win rate
+            if credit.seats > 1:  # only among copies: against a field, it would cost three points of win rate
                 curves = weighted_features(charts, member, rows, position, features)
                 target = _towards(target, gain_with(curves, hand) / WEIGHT_SCALE)
             _add_evidence(credit, position, features, target, hand, position.scale * table.players / 2)
@@ -106,7 +106,7 @@ def _gain_of_pushing(valuation: Valuation, rows: int, table: Table, lines: tuple
 
 @inline
 def _add_evidence(
-    credit: ValuedCredit, position: Position, features: Floats, gain: float, hand: int, stake: float
+    credit: ValuedCredit, position: WeightPlace, features: Floats, gain: float, hand: int, stake: float
 ) -> None:
     """Add one decision to the normal equations, weighted by `stake`. `fitted` mirrors the products that are left out."""
     sums, rows = credit.sums, credit.sums.shape[1]
@@ -114,10 +114,8 @@ def _add_evidence(
     gains = load(HAND_CURVES, hand * CURVE_COUNT, CURVE_COUNT) * gain
     at_knots = load(features, 0, 8) * load(_ONLY_KNOTS, 0, 8)
     for feature in range(BY_DEPTH + rows - AT_KNOTS):
-        first, weight = (
-            (position.spot * rows + row_of(position.knot, feature)) * sums.shape[2],
-            features[feature] * stake,
-        )
+        first = (position.spot * rows + row_of(position.knot, feature)) * sums.shape[2]
+        weight = features[feature] * stake
         if feature < BY_DEPTH:
             store(sums, first + 3 * position.knot, load(sums, first + 3 * position.knot, 8) + at_knots * weight)
         for row in range(AT_KNOTS, rows, 4):
@@ -129,7 +127,7 @@ def features_at(
     view: View, valuation_genes: Floats, structure: Structure, spots: Sequence[Spot]
 ) -> tuple[Ints, Ints, Floats]:
     """For each spot: its number, its nearest knot and its features, which are (spots, rows) in all."""
-    valuations, icm = valuations_of(valuation_genes[None], structure)[0], Icm.of(structure)
+    valuations, icm = valuations_of(valuation_genes[None], structure)[0], ExactIcm.of(structure)
     numbers, knots, features = np.zeros(len(spots), int), np.zeros(len(spots), int), np.zeros((len(spots), view.rows))
     for place, spot in enumerate(spots):
         table, after = spot.table(structure), np.array(spot.after, np.uint8)
@@ -138,7 +136,7 @@ def features_at(
 
 
 @kernel
-def _features_at(terms: Floats, icm: Icm, table: Table, actions: Ints, by_row: Floats) -> tuple[int, int]:
+def _features_at(terms: Floats, icm: ExactIcm, table: Table, actions: Ints, by_row: Floats) -> tuple[int, int]:
     betting, turn, features = betting_after(table, actions), len(actions), scratch(MOST_FEATURES, np.float64)
     position = fill_features(terms, icm, len(by_row), table, betting, turn, rivals_of(table, betting, turn), features)
     for feature in range(BY_DEPTH + len(by_row) - AT_KNOTS):

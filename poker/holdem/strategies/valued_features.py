@@ -12,7 +12,7 @@ from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.holdem.engine.structure import MAX_SEATS
 from poker.holdem.engine.table import Betting, Table, after_folding, antes, dead_ante, live_stack, orbit_cost, posted
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, value_endings
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_endings
 from poker.holdem.strategies.chart_situations import ALL_IN, NO_BET, SEVERAL, SPOTS
 from poker.holdem.strategies.valuation import Valuation, winners_chances
 from poker.jit import highest_bit, inline, scratch, signed
@@ -40,9 +40,8 @@ MOST_FEATURES = WIDEST - AT_KNOTS + BY_DEPTH
     _SHORTNESS,  # ten. The wide view ends after them
     _STACK_KNOTS,  # `KNOTS` for each of three stacks
 ) = 0, 3, 6, 10, 22, 23, 24, 25, 26, 27, 28, 38
-_SWING, _RISK, _SWING_IF_SURE, _SHOWDOWN_COST, _PER_RIVAL = range(
-    5
-)  # the first three count as often as the rival calls
+# One rival's features. The first three are weighted by how often that rival calls.
+_SWING, _RISK, _SWING_IF_SURE, _SHOWDOWN_COST, _PER_RIVAL = range(5)
 
 VIEW_SPOTS = [
     spot for spot in SPOTS if spot.facing in (NO_BET, ALL_IN) or (spot.facing == SEVERAL and spot.pusher == 0)
@@ -51,16 +50,7 @@ _SPOT_NUMBERS = np.zeros((MAX_SEATS + 1, 16, 16, 4), np.uint16)
 _SPOT_NUMBERS[tuple(np.transpose(VIEW_SPOTS))] = range(len(VIEW_SPOTS))
 
 # The showdowns that are valued, as a winner and two losers. 0 is the player, 1 to 3 are its rivals, and -1 is nobody.
-(
-    _FOLD,
-    _STEAL,
-    _A_BEATS_B,
-    _B_BEATS_A,
-    _BEATS_BOTH,
-    _A_BEATS_BOTH,
-    _B_BEATS_BOTH,
-    _DUELS,
-) = range(8)
+_FOLD, _STEAL, _A_BEATS_B, _B_BEATS_A, _BEATS_BOTH, _A_BEATS_BOTH, _B_BEATS_BOTH, _DUELS = range(8)
 _SHOWDOWNS = np.array(
     [
         (1, -1, -1),
@@ -78,7 +68,7 @@ _WINS = np.array([_PADDED[:, 0] == role for role in range(4)], float)
 _LOSES = np.array([(_PADDED[:, 1:] == role).any(axis=1) for role in range(4)], float)
 
 
-class Position(NamedTuple):
+class WeightPlace(NamedTuple):
     """Which of a chart's weights the features go with."""
 
     spot: int
@@ -122,14 +112,14 @@ def rivals_of(table: Table, betting: Betting, turn: int) -> Rivals:
 @inline
 def fill_features(
     terms: Floats,
-    icm: Icm,
+    icm: ExactIcm,
     rows: int,
     table: Table,
     betting: Betting,
     turn: int,
     by_choice: Rivals,
     features: Floats,
-) -> Position:
+) -> WeightPlace:
     """Fill in the features: `BY_DEPTH` for the rows from `3 * knot` on, and then one for each row after the knots'."""
     stack, unit = float(table.stacks[Word(turn)]), table.blinds.big + antes(table) * 2 / 3
     forced = _forced_in(table, betting, turn) if rows != NARROW and betting.all_ins == 1 else -1
@@ -159,7 +149,7 @@ def fill_features(
     kind = NO_BET if all_ins == 0 else ALL_IN if all_ins == 1 else SEVERAL
     seat = max(turn, 2) if kind == SEVERAL else turn  # only a blind can make it several any earlier
     pusher = rivals.a if kind == ALL_IN else 0
-    return Position(signed(_SPOT_NUMBERS[Word(table.players), Word(seat), Word(pusher), Word(kind)]), knot, scale)
+    return WeightPlace(signed(_SPOT_NUMBERS[Word(table.players), Word(seat), Word(pusher), Word(kind)]), knot, scale)
 
 
 @inline
@@ -204,7 +194,7 @@ def _winners_prices(
 
 @inline
 def _table_prices(
-    terms: Floats, icm: Icm, table: Table, all_ins: int, turn: int, rivals: Rivals, features: Floats
+    terms: Floats, icm: ExactIcm, table: Table, all_ins: int, turn: int, rivals: Rivals, features: Floats
 ) -> tuple[float, float, float]:
     """Return what `_winners_prices` does, from whole endings, and fill in the features of rivals' risks and fights."""
     endings, values, roles = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(5, np.int64)

@@ -10,7 +10,7 @@ from poker.holdem.cards.orders import CURVES
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies.banded_fitting import example, spot_nearness
 from poker.holdem.strategies.chart_situations import BAND_CENTRES, NO_BET, SEVERAL
-from poker.holdem.strategies.forms import Player
+from poker.holdem.strategies.forms import Compilable
 from poker.holdem.strategies.spot import push_chances_at
 from poker.holdem.strategies.valued_chart import BRED, View
 from poker.holdem.strategies.valued_credit import ValuedCredit, features_at
@@ -18,10 +18,8 @@ from poker.holdem.strategies.valued_features import AT_KNOTS
 
 _BORROWED = 2000  # decisions' worth of its neighbours' evidence that every spot starts with
 _SMOOTHING = 30.0  # decisions' worth of belief that neighbouring knots are alike
-_DOUBT = 2.0  # the same, that a weight is the first guess
-_FOR_PRICES = (
-    0.05  # of both beliefs, for the price and the steal. These vary little at one depth, so need large weights
-)
+_DOUBT = 2.0  # decisions' worth of belief that a weight is the first guess
+_FOR_PRICES = 0.05  # scales both beliefs for the price and the steal, which vary little and so need large weights
 _TYPICAL = (GROUP_OF_HAND <= 4) * DEALS
 _STRENGTH = (_TYPICAL * EQUITIES).sum(axis=1) / _TYPICAL.sum(axis=1)  # each hand's equity against a typical range
 _ALONG_CURVES = PRIOR[:, None] * CURVES
@@ -56,7 +54,7 @@ def fitted(view: View, sums: Floats, *, borrowed: float = _BORROWED) -> Floats:
     return np.linalg.solve(products + belief, gains + doubt * first_guess(view))
 
 
-def valued_likeness(player: Player, view: View, structure: Structure) -> Floats:
+def valued_likeness(player: Compilable, view: View, structure: Structure) -> Floats:
     """(spots, rows, curves): weights that push about as many hands as a player does, at examples of each spot."""
     spots = [example(structure, spot, depth) for spot in view.spots for depth in BAND_CENTRES]
     shares = push_chances_at(player, structure, spots)[0] @ PRIOR

@@ -9,13 +9,13 @@ from poker.chance import Word
 from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.orders import CURVES, NEVER_BEHIND
 from poker.holdem.engine.table import Betting, Table
-from poker.holdem.engine.worth import Icm
+from poker.holdem.engine.worth import ExactIcm
 from poker.holdem.strategies.valued_features import (
     AT_KNOTS,
     BY_DEPTH,
     MOST_FEATURES,
-    Position,
     Rivals,
+    WeightPlace,
     fill_features,
     rivals_of,
 )
@@ -34,7 +34,7 @@ _LESSER = np.argsort(np.eye(HANDS) - 2 * NEVER_BEHIND, axis=1, kind="stable").as
 class ValuedField(NamedTuple):
     """Every valued chart of a field."""
 
-    icm: Icm
+    icm: ExactIcm
     terms: Floats  # (members, levels, terms): their valuations
     rows: Ints  # (members,): the width of each one's view
     starts: Ints  # (members,): its first weight
@@ -52,7 +52,7 @@ def gain_along_curves(
 
 
 @inline
-def weighted_features(charts: ValuedField, member: int, rows: int, position: Position, features: Floats) -> Vector:
+def weighted_features(charts: ValuedField, member: int, rows: int, position: WeightPlace, features: Floats) -> Vector:
     first = charts.starts[Word(member)] + position.spot * rows * CURVE_COUNT
     by_depth = by_stacks = filled(0.0, CURVE_COUNT)  # two sums, so that neither waits for the other
     for feature in range(BY_DEPTH):

@@ -10,7 +10,7 @@ import numpy as np
 from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.holdem.engine.structure import MAX_SEATS
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, value_survivors
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_survivors
 from poker.holdem.values.tables import Clock, Tables, in_order_of_action, level_after
 from poker.jit import inline, kernel, scratch
 from poker.vectors import filled
@@ -51,7 +51,7 @@ class _Seated(NamedTuple):
     unit: float  # of depth: a big blind and most of the antes
 
 
-def describe(tables: Tables, clock: Clock, icm: Icm, hero: int = NO_HERO) -> Description:
+def describe(tables: Tables, clock: Clock, icm: ExactIcm, hero: int = NO_HERO) -> Description:
     """The features and the ICM values of every player at some tables. `hero` is the seat of a player unlike the others."""
     count, most = len(tables.stacks), np.count_nonzero(tables.stacks)
     features, cells = np.empty((most, FEATURES), np.float32), np.empty(most, np.int64)
@@ -61,7 +61,7 @@ def describe(tables: Tables, clock: Clock, icm: Icm, hero: int = NO_HERO) -> Des
 
 
 @kernel
-def _describe(tables: Tables, clock: Clock, icm: Icm, hero: int, found: Description) -> int:
+def _describe(tables: Tables, clock: Clock, icm: ExactIcm, hero: int, found: Description) -> int:
     seats, stacks, traits = scratch(MAX_SEATS, np.int64), scratch(MAX_SEATS, np.int64), scratch(_ALL_TRAITS, np.float32)
     endings, worths, of_table = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(_TURN, np.float32)
     rows = 0

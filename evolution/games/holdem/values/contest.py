@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution.core.arrays import Array
 from poker.holdem.engine.structure import Structure
-from poker.holdem.strategies.forms import Form, Player
+from poker.holdem.strategies.forms import Compilable, Form
 from poker.holdem.values.features import NO_HERO
 from poker.holdem.values.outcomes import Seating
 from poker.holdem.values.tables import Clock, Tables
@@ -24,13 +24,13 @@ _MOST_TINY, _LARGEST_TINY = 0.5, 3.0  # a table's chance for each stack to be ti
 @dataclass(frozen=True, eq=False)
 class Contest:
     structure: Structure
-    players: Sequence[Player]  # the run's own, and then any field that it was trained against
+    players: Sequence[Compilable]  # the run's own, and then any field that it was trained against
     lineups: Array  # (lineups, seats): indices into the players, with the run's own first
     chances: Array  # (lineups,)
     calls_python: bool = False  # at some player's every decision
 
     @classmethod
-    def among_copies(cls, structure: Structure, player: Player) -> "Contest":
+    def among_copies(cls, structure: Structure, player: Compilable) -> "Contest":
         return cls(structure, [player], np.zeros((1, structure.seats), int), np.ones(1))
 
     @property

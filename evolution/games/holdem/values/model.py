@@ -8,7 +8,7 @@ import numpy as np
 from evolution.core.arrays import Array
 from evolution.core.networks import Layers, predict
 from poker.holdem.engine.structure import Structure
-from poker.holdem.engine.worth import Icm
+from poker.holdem.engine.worth import ExactIcm
 from poker.holdem.values.features import Description, describe
 from poker.holdem.values.tables import Clock, Tables
 
@@ -26,8 +26,8 @@ class StackValues:
         return Clock.of(self.structure)
 
     @cached_property
-    def _icm(self) -> Icm:
-        return Icm.of(self.structure)
+    def _icm(self) -> ExactIcm:
+        return ExactIcm.of(self.structure)
 
     def describe(self, tables: Tables, hero: int) -> Description:
         return describe(tables, self.clock, self._icm, hero)

@@ -12,7 +12,7 @@ import numpy as np
 from evolution.core.arrays import Array
 from evolution.games.holdem.values.contest import Contest, Starts
 from evolution.games.holdem.values.model import StackValues
-from poker.holdem.engine.worth import Icm
+from poker.holdem.engine.worth import ExactIcm
 from poker.holdem.strategies.forms import Callback, ValuedWeights, compiled
 from poker.holdem.values.outcomes import HandDealer, Outcomes
 from poker.holdem.values.tables import Tables
@@ -74,7 +74,7 @@ def batch_sizes(tournaments: int) -> list[int]:
 def work_of(contest: Contest, hand: Round) -> float:
     """About the seconds that it took."""
     players, survivors = (np.count_nonzero(tables.stacks, axis=1) for tables in (hand.tables, hand.outcomes.after))
-    sets_of_places = Icm.of(contest.structure).set_counts
+    sets_of_places = ExactIcm.of(contest.structure).set_counts
     valuing = survivors @ (_A_VALUE + _A_SET_OF_PLACES * sets_of_places[survivors])
     an_answer = _A_PYTHON_CALL if contest.calls_python else _A_COMPILED_CALL if contest.has(Callback) else _AN_ANSWER
     asking = an_answer * np.minimum(players * hand.deals, _ANSWERS_A_PAIR * players**2).sum()

@@ -91,9 +91,6 @@ OVERCALLER = RuleBook(
 
 def players_of(kind, structure):
     generator = np.random.default_rng(2)
-    if kind == "banded charts":
-        genomes = generator.integers(0, 500, (structure.seats, Layout.of(structure).genes))
-        return list(map(BandedCharts.of, genomes))
     if kind == "valued charts":
         view = View.of(structure)
         genome = view.joined(generator.normal(0, 3000, BRED), first_guess(view) * WEIGHT_SCALE)
@@ -106,7 +103,7 @@ def players_of(kind, structure):
 @pytest.mark.parametrize(
     ("kind", "corrected"),
     [
-        *product(["genes", "overcalls", "scripts", "banded charts"], [0]),
+        *product(["genes", "overcalls", "scripts"], [0]),
         *(  # these need kernels that no other test compiles
             pytest.param(*case, marks=pytest.mark.slow)
             for case in [("genes", 1), ("overcalls", 1), ("scripts", 1), ("valued charts", 0)]

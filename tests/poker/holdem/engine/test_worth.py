@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from poker.holdem.engine.structure import Structure
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, QuickIcm, value_endings
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, QuickIcm, value_endings
 from poker.holdem.strategies.spot import Spot
 from poker.jit import OPTIONS
 
@@ -35,7 +35,9 @@ def over_finishing_orders(stacks, payouts):
     return values
 
 
-@pytest.mark.parametrize(("kind", "players", "error"), [(Icm, 5, 1e-12), (Icm, 4, 1e-12), (QuickIcm, 4, 1e-5)])
+@pytest.mark.parametrize(
+    ("kind", "players", "error"), [(ExactIcm, 5, 1e-12), (ExactIcm, 4, 1e-12), (QuickIcm, 4, 1e-5)]
+)
 @pytest.mark.parametrize("payouts", [[1], [65, 35], [50, 30, 20], [1, 1, 1, 1]])
 def test_values_are_those_of_summing_over_finishing_orders(kind, players, error, payouts):
     generator = np.random.default_rng(0)
@@ -53,4 +55,4 @@ def test_values_are_those_of_summing_over_finishing_orders(kind, players, error,
     ],
 )
 def test_players_who_bust_together_are_placed_by_their_stacks(before, payouts, values):
-    assert values_of(Icm, payouts, before, [[3000, 0, 0]])[0] == pytest.approx(values)
+    assert values_of(ExactIcm, payouts, before, [[3000, 0, 0]])[0] == pytest.approx(values)

@@ -5,7 +5,7 @@ import pytest
 from poker.holdem.cards.deck import CARD_NAMES, HAND_NAMES, HAND_OF_CARDS, PRIOR
 from poker.holdem.cards.orders import PLACES
 from poker.holdem.engine.structure import Structure
-from poker.holdem.engine.worth import CELLS, ENDINGS, Icm, value_endings
+from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_endings
 from poker.holdem.solving.heads_up import HeadsUp
 from poker.holdem.solving.icm import icm_values
 from poker.holdem.strategies.genes import chromosome
@@ -32,7 +32,7 @@ def worths(before, after, valuation=(0,) * BRED):
     endings, values = np.zeros(CELLS), np.zeros(CELLS)
     endings[: len(after) * ENDINGS] = np.repeat(after, ENDINGS)
     row = valuations_of(np.array([valuation], float), BUBBLE)[0, 1]
-    _value(Valuation(row, Icm.of(BUBBLE), float(sum(before))), Spot(2, before).table(BUBBLE), endings, values)
+    _value(Valuation(row, ExactIcm.of(BUBBLE), float(sum(before))), Spot(2, before).table(BUBBLE), endings, values)
     return values[::ENDINGS][: len(after)]
 
 

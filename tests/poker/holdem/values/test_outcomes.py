@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from evolution.games.holdem.arena import load_holdem
-from poker.holdem.engine.worth import Icm
+from poker.holdem.engine.worth import ExactIcm
 from poker.holdem.solving.gains import Gains
 from poker.holdem.solving.hand_tree import HandTree, OneHand, ranges_in
 from poker.holdem.solving.icm import icm_values
-from poker.holdem.solving.worth import Icm as IcmWorth
+from poker.holdem.solving.worth import Icm
 from poker.holdem.strategies.play import trace_tournament
 from poker.holdem.values.features import describe
 from poker.holdem.values.outcomes import HandDealer, Seating
@@ -55,10 +55,10 @@ def test_the_engines_next_hand_is_among_the_outcomes(ante):
 def test_the_expected_worth_of_a_hand_is_the_solvers(stacks):
     structure, form = chart_in(GAME | {"levels": LEVELS[1:2]})
     found = outcomes_at(structure, form, stacks + [0] * (5 - len(stacks)), deals=100_000)
-    worths = found.prizes + describe(found.after, Clock.of(structure), Icm.of(structure)).icm
+    worths = found.prizes + describe(found.after, Clock.of(structure), ExactIcm.of(structure)).icm
     assert worths.sum(axis=1) == pytest.approx(1)
     tree = HandTree(OneHand(tuple(stacks), structure.blinds(0)))
-    solvers = Gains(tree, IcmWorth(structure.prize_shares)).assess(ranges_in(tree, form, structure, 1)).values
+    solvers = Gains(tree, Icm(structure.prize_shares)).assess(ranges_in(tree, form, structure, 1)).values
     assert (found.chances @ worths)[: len(stacks)] == pytest.approx(solvers, abs=0.002)
 
 
@@ -68,7 +68,7 @@ def test_features_follow_the_order_of_action_and_not_the_numbers_of_the_seats():
     stacks[:, :2] += 1
     tables = Tables(stacks, generator.integers(5, size=200), generator.integers(12, size=200))
     turned = Tables(np.roll(stacks, 2, axis=1), (tables.first + 2) % 5, tables.played)
-    clock, icm = Clock.of(structure), Icm.of(structure)
+    clock, icm = Clock.of(structure), ExactIcm.of(structure)
     seen, seen_turned = describe(tables, clock, icm, hero=0), describe(turned, clock, icm, hero=2)
     assert np.array_equal(seen.features, seen_turned.features) and np.abs(seen.features).max() <= 1
     assert seen.icm == pytest.approx(icm_values(stacks, structure.prize_shares) * (stacks > 0))
