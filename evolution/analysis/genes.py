@@ -33,7 +33,7 @@ def gene_uses(runner: GameRunner, genes: Array, *, games: int, seed: Seed) -> Ar
 def gene_changes(runner: GameRunner, genes: Array, *, games: int, seed: Seed) -> list[list[Change | None]]:
     """For each gene, a step down and a step up, where it has room. Every variant gets the champion's own deals."""
     arena, champion = runner.arena, Player.of_genes("champion", genes)
-    spans = np.concatenate([np.full(role.space.size, role.space.high - role.space.low) for role in arena.roles])
+    spans = np.concatenate([role.space.highs - role.space.lows for role in arena.roles])
     variants = arena.nearest(genes + np.vstack([-np.diag(STEP * spans), np.diag(STEP * spans)]))
     moved = np.flatnonzero((variants != genes).any(axis=1))
     players = [champion, *(Player.of_genes("variant", variant) for variant in variants[moved])]

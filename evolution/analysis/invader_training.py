@@ -10,6 +10,7 @@ from evolution.analysis.slope_search import SlopeSearch
 from evolution.core.arena import Arena
 from evolution.core.arrays import Array
 from evolution.core.players import Mixture, Opposition, Player, distinct
+from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
@@ -28,7 +29,6 @@ _MOST_GENES_BRED = 16  # in a role. With more, following the slope finds more of
 _CENTRES, _FINALISTS = (1, 4, 10, 20), 3  # the candidates: centres over so many generations, and the best parents
 MOST_CANDIDATES = len(_CENTRES) + _FINALISTS + 1
 _FEWEST_GENERATIONS = 6  # a small budget shortens a stage to this, and then shrinks its population
-_BREEDING = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
 
 
 class Stage(NamedTuple):
@@ -37,7 +37,7 @@ class Stage(NamedTuple):
     settings: dict[str, Any]
 
     def within(self, runner: GameRunner, budget: int) -> "Stage":
-        """Cut down to its share of the budget, with the games that this leaves for each genome."""
+        """The stage, shortened to fit its share of the budget, and with the `tournaments` that each genome then gets."""
         fewest = runner.fewest_games
         trials = int(self.share * budget / len(runner.arena.roles) / fewest)  # of one genome, as short as can be
         population = max(min(self.settings["population"], trials // _FEWEST_GENERATIONS), 2)
@@ -48,8 +48,8 @@ class Stage(NamedTuple):
 
 # Wide and cheap first, then narrow and precise.
 _SEARCH = (
-    Stage(0.25, 30, {**_BREEDING, "population": 60, "parent_rate": 0.25, "gene_rate": 0.25, "step_size": 0.2}),
-    Stage(0.51, 30, {**_BREEDING, "population": 40, "parent_rate": 0.3, "gene_rate": 0.35, "step_size": 0.08}),
+    Stage(0.25, 30, {**UNIFORM_STEPS, "population": 60, "parent_rate": 0.25, "gene_rate": 0.25, "step_size": 0.2}),
+    Stage(0.51, 30, {**UNIFORM_STEPS, "population": 40, "parent_rate": 0.3, "gene_rate": 0.35, "step_size": 0.08}),
 )
 # Where the game gives credit, that does the work. Learned genes leave a few others to be bred.
 _CREDIT_ALONE = (
@@ -59,16 +59,23 @@ _CREDIT_AND_BREEDING = (
     Stage(
         _TRAINING,
         24,
-        {**_BREEDING, "population": 8, "parent_rate": 0.4, "gene_rate": 0.5, "step_size": 0.03, "improve_rate": 1.0},
+        {
+            **UNIFORM_STEPS,
+            "population": 8,
+            "parent_rate": 0.4,
+            "gene_rate": 0.5,
+            "step_size": 0.03,
+            "improve_rate": 1.0,
+        },
     ),
 )
-# For a genome whose own optimiser is the evolution strategy, with the steps that it sets for that.
+# For a genome that has `es_steps`.
 _CLIMB = Stage(_TRAINING, 200, {"population": 500})
 
 
 def search_for(arena: Arena) -> str:
     """The name of the search that suits the invader's genome. The slope search then fits itself to the game's luck."""
-    if arena.defaults().for_method(Fixed.name).get("optimiser") == EvolutionStrategy.name:
+    if arena.evolved.es_steps is not None:
         return "es"
     if arena.evolved.learner is not None:
         return "ga"
@@ -157,7 +164,7 @@ def _climb(runner: GameRunner, target: Player, budget: int, seed: Seed, report: 
     arena, origin = runner.arena, runner.arena.adopt(target)
     _, generations, settings = _CLIMB.within(runner, budget)
     settings |= {"population": settings["population"] // 2 * 2, "correct_luck": True}
-    steps = arena.defaults().by_optimiser.get(EvolutionStrategy.name, {})
+    steps = arena.evolved.es_steps or {}
     recipe = Recipe.of(Parts(Fixed, EvolutionStrategy, Champion), {**steps, **settings}, "The exploiter")
     scheduler = PopulationScheduler(recipe, runner, seed=seed, opponents=[Opposition.of(target)], origin=_alone(origin))
     state = scheduler.start()
@@ -172,7 +179,7 @@ def _alone(genes: Array | None) -> Array | None:
 
 
 def _stages(arena: Arena) -> tuple[Stage, ...]:
-    if learned_genes(arena):
+    if any(learned_genes(arena, role) for role in range(len(arena.roles))):
         return _CREDIT_AND_BREEDING
     return _CREDIT_ALONE if arena.evolved.learner else _SEARCH
 
@@ -181,7 +188,7 @@ def _first_populations(scheduler: PopulationScheduler) -> list[Array]:
     """Half variants of the target, half anything: a leak may lie near it or far away."""
     arena, populations = scheduler.arena, [scheduler.first_genomes(role) for role in scheduler.roles]
     for role, genomes in enumerate(populations):
-        if len(genomes) > 2 and not learned_genes(arena):
+        if len(genomes) > 2 and not learned_genes(arena, role):
             strangers = len(genomes) // 2
             genomes[-strangers:] = arena.roles[role].space.sample(strangers, (scheduler.seed / role).generator())
     return populations

@@ -31,7 +31,7 @@ _PAIRS_AT_ONCE, _GENES_AT_ONCE = 512, 2**21
 def moves(space: Space, reach: float, count: int, seed: Seed) -> Array:
     """(count, genes): each gene goes up or down by `reach` of its span. A whole gene goes that far on average."""
     generator, shape = seed.generator(), (count, space.size)
-    lengths = np.broadcast_to(reach * (space.high - space.low), shape)
+    lengths = np.broadcast_to(reach * space.span, shape)
     if space.whole:
         lengths = np.floor(lengths + generator.random(shape))
     return np.asarray(lengths * generator.choice([-1.0, 1.0], shape))
@@ -104,7 +104,10 @@ class SlopeSearch:
             probes = self._probes(genes, reach, min(at_once, pairs - first), seed / first)
             gains = self._differences(probes, seed / first / "deals")
             slope += np.einsum("p,pg->g", gains, probes[::2] - probes[1::2])  # BLAS's last digits would vary
-        span = self.space.high - self.space.low
+        span = self.space.span
+        slope /= np.where(
+            span, span / (np.max(span) or 1), 1
+        )  # a wide gene's probes were longer, and must not weigh more
         return np.asarray(slope * span / (np.sqrt(np.mean(slope**2)) or 1))
 
     def _best_along(self, genes: Array, slope: Array, luck: _Luck, games: int, seed: Seed) -> Array:

@@ -63,11 +63,13 @@ class ReadsPolicies(Protocol):
 
 
 class Learner(Protocol):
-    """A genome that learns from the credit that its game gives single decisions. Such a game has one role."""
+    """A genome that learns from the credit that its game gives single decisions.
 
-    @property
-    def learned_genes(self) -> int:
-        """How many of the last genes only credit fits. Crossover and mutation leave them alone."""
+    The credit is one array for all the roles, laid out as the game likes. It is only ever added up and scaled.
+    """
 
-    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
-        """The (genomes, genes), moved that share of the way to what the credit favours."""
+    def learned_genes(self, role: int) -> int:
+        """How many of the role's last genes only credit fits. Crossover and mutation leave them alone."""
+
+    def improve(self, genomes: Array, credit: Array, rate: float, role: int) -> Array:
+        """The role's (genomes, genes), moved by the share `rate` of the way to what the credit favours."""

@@ -17,6 +17,7 @@ from evolution.core.findings import Finding, Section, TextTable
 from evolution.core.genomes import Genome
 from evolution.core.intervals import FEW_GAMES, Estimate
 from evolution.core.players import Entrant, GenomeKind, Mixture, Opposition, Player, Script
+from evolution.core.presets import BLENDING, GENTLE_STEPS, WHOLE_HALL
 from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.core.settings import Defaults, Settings
@@ -29,12 +30,12 @@ class Wanted(StrEnum):
     NOTHING = ""
     USES = "uses"  # how often each gene of seat 0 decides
     CREDIT = "credit"  # `credit` and `visits`, for every seat
-    FIRST_SEAT_CREDIT = "first seat's credit"
+    CANDIDATE_CREDIT = "candidate's credit"  # the same, for `Batch.candidate_seat` alone
 
     @property
     def is_for_first_seat(self) -> bool:
-        """Then the players must stay in the seats that the batch gives them."""
-        return self in (Wanted.USES, Wanted.FIRST_SEAT_CREDIT)
+        """Whether the totals are for one seat, so that the players must stay in the seats that the batch gives them."""
+        return self in (Wanted.USES, Wanted.CANDIDATE_CREDIT)
 
 
 class Counting(StrEnum):
@@ -57,6 +58,7 @@ class Batch:
         wanted: The name of an optional total, such as "uses". A game may ignore it.
         counting: Whose payoffs may have their luck subtracted. A game may ignore it.
         counted_seats: The counts behind the game's `behaviours` are wanted for the first so many seats. It may give more.
+        candidate_seat: Where the genome that is being scored sits, if the others are only its opponents.
 
     Example:
         >>> entrants = Mixture.each(np.array([[0.2], [0.7]]))
@@ -71,6 +73,7 @@ class Batch:
     wanted: Wanted = Wanted.NOTHING
     counting: Counting = Counting.RAW
     counted_seats: int = 0
+    candidate_seat: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,22 +187,13 @@ class Arena(ABC):
         """The settings that suit this game."""
         if for_genome := self.evolved.defaults():
             return for_genome
-        # A search must reach the ends of a gene's span, where best responses often lie, and also settle between them.
-        steps = {"mutation_operator": "step", "gene_rate": 0.3, "step_size": 0.25}
-        nash_memory: dict[str, Any] = steps | {"crossover_operator": "uniform", "mutation": 1.0}
+        nash_memory = GENTLE_STEPS | {"gene_rate": 0.3, "step_size": 0.25}
         if self.is_exact:
             nash_memory |= {"population": 40, "response_generations": 8, "generations": 60, "patience": 10}
         else:  # few genomes with many games each, or the archives' equilibrium would rest on luck
             nash_memory |= {"population": 20, "response_generations": 3, "tournaments": 100}
             nash_memory["generations"] = 20 if len(self.seats) == 2 else 14
-        blending = {
-            "crossover_operator": "blend",
-            "crossover": 1.0,
-            "mutation": 0.2,
-            "gene_rate": 0.5,
-            "step_size": 0.5,
-        }
-        hall_of_fame = steps | blending | {"generations": 100, "answer": "hall", "hall_rate": 1.0}
+        hall_of_fame = BLENDING | WHOLE_HALL | {"generations": 100}
         return Defaults(by_method={"nash-memory": nash_memory, "hall-of-fame": hall_of_fame})
 
     def measures(self) -> Mapping[str, Callable[..., float]]:

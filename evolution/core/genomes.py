@@ -1,7 +1,7 @@
 """A genome: a named kind of genes that a game offers, with the settings that suit it and the way that it learns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from evolution.core.abilities import Learner
@@ -23,6 +23,8 @@ class Genome:
         roles: The space of each role's genes.
         learner: What fits the genes to credit for single decisions, if the game gives that.
         counted_situations: How many situations a player's `visits` count.
+        es_steps: The `noise` and `learning_rate` with which the exploiter trains it by `es`. If None, the exploiter
+            uses the `learner`, or else chooses a search by the number of genes.
     """
 
     part_kind: ClassVar[str] = "genome"
@@ -30,6 +32,7 @@ class Genome:
     roles: Sequence[Role] = ()
     learner: Learner | None = None
     counted_situations = 0
+    es_steps: Mapping[str, float] | None = None
 
     def defaults(self) -> Defaults | None:
         """The settings that suit this genome, if they are not simply its game's."""

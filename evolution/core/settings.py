@@ -38,11 +38,11 @@ class Defaults:
         method: The method to use, unless there are opponents to play against. By default, the game's seats and
             payoffs decide, as docs/league.md says.
         evolution: Keys of `[evolution]`, for every method.
-        by_method: More of those, by the name of the method's matchmaking.
-        other_methods: More of those, for a method that `by_method` lacks.
-        by_optimiser: More of those, by the optimiser's name. Otherwise one that a user swaps in keeps its own defaults.
+        by_method: Keys that override `evolution`, by the name of the method's matchmaking.
+        other_methods: Keys that override `evolution`, for any method that `by_method` lacks.
+        by_optimiser: Keys that override all of the above, by the optimiser's name. Without them, an optimiser that a
+            user swaps in keeps its own defaults.
         awareness: Keys of `[awareness]`.
-        implied_methods: For a key of `[evolution]`, the method that a user who sets it and names none must mean.
 
     Example:
         >>> Defaults(evolution={"population": 40}, by_method={"league": {"memory": 5}}).for_method("league")
@@ -55,7 +55,6 @@ class Defaults:
     other_methods: Mapping[str, Any] = field(default_factory=dict)
     by_optimiser: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     awareness: Mapping[str, Any] = field(default_factory=dict)
-    implied_methods: Mapping[str, str] = field(default_factory=dict)
 
     def for_method(self, matchmaking: str) -> dict[str, Any]:
         """The keys of `[evolution]` under a method with this matchmaking."""

@@ -95,6 +95,23 @@ class Manifest(BaseModel):
     digests: dict[str, str] | None = None  # of a user's parts and files, if they were recorded
     opened: dict[str, str] | None = None  # digests by path, of what a user's parts were seen to open
     changes: list[str] = Field(default_factory=list)  # to those, with which it was allowed to go on
+    sources: dict[str, str] = Field(default_factory=dict)  # the layer that gave each setting, as in "evolution.seed"
+
+    @property
+    def evolution_tables(self) -> list[dict[str, Any]]:
+        """[evolution], and each [evolution.roles.NAME]."""
+        roles = self.config["evolution"].get("roles")
+        by_role = roles.values() if isinstance(roles, dict) else ()
+        return [self.config["evolution"], *(table for table in by_role if isinstance(table, dict))]
+
+    def config_text(self) -> str:
+        """config.toml: every setting, with a comment that names the layer that gave it."""
+        lines, table = [], ""
+        for line in tomli_w.dumps(self.config).split("\n"):
+            table = line.strip("[]") if line.startswith("[") else table
+            source = self.sources.get(f"{table}.{line.partition(' = ')[0]}".replace('"', ""))
+            lines.append(f"{line}  # {' '.join(source.split())}" if source else line)
+        return _CONFIG_HEAD.format(self.game) + "\n".join(lines)
 
 
 class FinalScore(BaseModel):
@@ -356,8 +373,7 @@ class RunWriter:
 
     def describe(self, manifest: Manifest) -> None:
         self.write_manifest(manifest)
-        settings = _CONFIG_HEAD.format(manifest.game) + tomli_w.dumps(manifest.config)
-        write_output(self.run.path / "config.toml", settings, sync=True)
+        write_output(self.run.path / "config.toml", manifest.config_text(), sync=True)
 
     def write_manifest(self, manifest: Manifest) -> None:
         write_text(self.run.path / "run.json", to_json(manifest.model_dump(mode="json")))

@@ -15,6 +15,7 @@ from evolution.core.arena import Arena, Batch, Outcome, Score
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
 from evolution.core.players import Mixture, Opposition, Player
+from evolution.core.presets import GENTLE_STEPS
 from evolution.core.seeds import Seed
 from evolution.core.settings import Defaults
 from evolution.play.checks import bad_payoffs
@@ -131,8 +132,7 @@ class SimpleArena(Arena):
 
     def defaults(self) -> Defaults:
         sizes = {"population": 40, "generations": 40, "tournaments": 40, "playoff": 4000}
-        breeding = {"crossover_operator": "uniform", "mutation_operator": "step", "mutation": 1.0}
-        return replace(super().defaults(), evolution=sizes | breeding, awareness={"tournaments": 50})
+        return replace(super().defaults(), evolution=sizes | GENTLE_STEPS, awareness={"tournaments": 50})
 
 
 def _size(player: Player) -> int:

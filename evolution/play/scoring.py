@@ -94,6 +94,7 @@ def challenge(
             seeds=seeds,
             games=each,
             wanted=wanted,
+            candidate_seat=seat,
             counting=runner.counting(Counting.FIRST_SEAT),
             counted_seats=seat + 1 if runner.counts_behaviour else 0,
         )

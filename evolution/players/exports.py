@@ -130,12 +130,8 @@ def check_champion(arena: Arena, player: Player, place: str) -> None:
     mixture, champion = player.strategy, player.champion
     if champion is None or not isinstance(mixture, Mixture):
         return
-    slack = np.concatenate(
-        [
-            np.full(role.space.size, 0.5 * role.space.whole + 1e-5 * (role.space.high - role.space.low))
-            for role in arena.roles
-        ]
-    )
+    spaces = [role.space for role in arena.roles]
+    slack = np.concatenate([0.5 * space.whole + 1e-5 * (space.highs - space.lows) for space in spaces])
     candidates = [mixture.centre, *([arena.merge(mixture)] if isinstance(arena, Mergeable) else []), *mixture.genomes]
     is_near = np.abs(np.array(candidates) - champion) <= slack
     if not all(genes.all(axis=1).any() for genes in arena.split(is_near)):  # each role may have its own best member

@@ -176,7 +176,7 @@ def _luck(loop: RunLoop, run: Run, games: int, seed: Seed) -> list[Finding]:
     arena, scheduler, checkpoint = loop.arena, loop.scheduler, run.checkpoint()
     if checkpoint is None or not isinstance(scheduler, PopulationScheduler) or not loop.fits(checkpoint):
         return []
-    if scheduler.optimisers[0].has_centre():  # it chooses no genome, by luck or otherwise
+    if scheduler.has_only_centres:
         return []
     rule, state = scheduler.matchmaking, loop.state_at(checkpoint)
     genomes = join_genomes(scheduler.populations(state, checkpoint.generation + 1))[:_LUCK_SAMPLE]

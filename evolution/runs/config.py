@@ -19,8 +19,8 @@ from evolution.search.method import Parts, Recipe
 MAX_GENERATIONS = 1_000_000
 STOPPING = ("generations", "budget", "patience")
 OPPONENTS = ("against", "table")
-YIELDING_KEYS = ("table",)  # keys of a Plan that are newer than users' parts, whose own settings therefore win
-_PART_KINDS = ("matchmaking", "optimiser", "answer")
+YIELDING_KEYS = ("table", "roles")  # keys of a Plan that give way to a setting of that name in a user's part
+PART_KINDS = ("matchmaking", "optimiser", "answer")
 
 Names = Annotated[
     tuple[str, ...],
@@ -44,10 +44,11 @@ class Plan(Settings):
     against: Names = ()
     table: Names | None = None  # each as `table_entry` writes it
     origin: str | None = Field(default=None, alias="from")
+    roles: dict[str, dict[str, Any]] | None = Field(default=None, exclude=True)  # the `Recipe` checks and stores them
 
     @classmethod
     def of(cls, table: Mapping[str, Any], place: str) -> "Plan":
-        """From the whole table, whose other keys are the parts'."""
+        """Pick the plan's keys out of [evolution], and check them."""
         keys = set(keys_of(cls)) - _yielded_keys(table)
         return validated(cls, {key: value for key, value in table.items() if key in keys}, place)
 
@@ -74,8 +75,8 @@ def _yielded_keys(table: Mapping[str, Any]) -> set[str]:
     method = table.get("method")
     names: dict[str, Any] = {"matchmaking": method}
     if isinstance(method, str) and is_users_part("method", method):
-        names = {kind: getattr(find_part("method", method), kind) for kind in _PART_KINDS}
-    names |= {kind: table[kind] for kind in _PART_KINDS if table.get(kind)}
+        names = {kind: getattr(find_part("method", method), kind) for kind in PART_KINDS}
+    names |= {kind: table[kind] for kind in PART_KINDS if table.get(kind)}
     parts = (
         find_part(kind, name) for kind, name in names.items() if isinstance(name, str) and is_users_part(kind, name)
     )
@@ -118,6 +119,7 @@ class Config:
     players: Mapping[str, Opposition] = field(default_factory=dict)  # everyone whom it names
     stated: Tables = field(default_factory=Tables)  # what the user gave
     defaults: Mapping[str, Any] = field(default_factory=dict)  # what the parts' keys would have been without that
+    sources: Mapping[str, str] = field(default_factory=dict)  # the layer that gave each setting, for config.toml
     file_watch: FileWatch = field(default_factory=FileWatch)  # what its parts open, from when they are built
     chose_answer: bool = True  # the user named it, in the settings or in a method for this matchmaking
 
@@ -146,20 +148,31 @@ def restore(game: str, file: ConfigFile) -> Config:
     """The settings of a stored run, on which today's defaults for the game have no say."""
     stored, place = file.tables.evolution, file.place("evolution")
     plan = Plan.of(stored, place)
+    parts = Parts.named(str(plan.matchmaking), str(plan.optimiser), str(plan.answer))
     return Config(
         arena=make_arena(game, file.tables.game, genome=plan.genome, place=file.place("game")),
         plan=plan,
-        recipe=Recipe.of(Parts.named(str(plan.matchmaking), str(plan.optimiser), str(plan.answer)), stored, place),
+        recipe=Recipe.of(parts, stored, place, plan.roles),
         awareness=validated(Awareness, file.tables.awareness, file.place("awareness")),
     )
 
 
 def overridden(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
-    """A layer that says when to stop, or whom to play, replaces all that the lower one says of it.
+    """Two layers of [evolution] as one, in which the upper wins.
 
-    One that changes the method replaces its parts.
+    If the upper says when to stop, or whom to play, all that the lower says of that is dropped. If it changes the
+    method, the lower's matchmaking and answer are dropped. The roles' tables are merged key by key.
     """
     replaced = [key for keys in (STOPPING, opponent_keys({**lower, **upper})) if upper.keys() & keys for key in keys]
     if "method" in lower and upper.get("method", lower["method"]) != lower["method"]:
         replaced += ["matchmaking", "answer"]
-    return {key: value for key, value in lower.items() if key not in replaced} | dict(upper)
+    merged = {key: value for key, value in lower.items() if key not in replaced} | dict(upper)
+    if "roles" in lower and "roles" in upper:
+        merged["roles"] = _merged_tables(lower["roles"], upper["roles"])
+    return merged
+
+
+def _merged_tables(lower: Any, upper: Any) -> Any:
+    if not (isinstance(lower, Mapping) and isinstance(upper, Mapping)):
+        return upper
+    return {**lower} | {key: _merged_tables(lower.get(key), value) for key, value in upper.items()}

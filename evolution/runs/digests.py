@@ -53,7 +53,7 @@ class UsersPart(NamedTuple):
 def users_parts(manifest: Manifest) -> list[UsersPart]:
     """Those that the run names, and that are known here but are not evopoker's."""
     named: list[tuple[str, object]] = [("game", manifest.game)]
-    named += [(kind, manifest.config["evolution"].get(key)) for key, kind in _KIND_OF_SETTING.items()]
+    named += [(kind, table.get(key)) for table in manifest.evolution_tables for key, kind in _KIND_OF_SETTING.items()]
     named += [("measure", name) for name in manifest.display.measures]
     for documents in manifest.players.values():
         for document in documents:
@@ -92,7 +92,7 @@ def _file_digests(files: Iterable[Path], owner: str) -> Digests:
 
 def _files_in_settings(part: UsersPart, manifest: Manifest) -> list[Path]:
     model = getattr(find_part(*part), "settings_model", Settings)
-    return CodeDigest([manifest.config["evolution"].get(key) for key in keys_of(model)]).files
+    return CodeDigest([table.get(key) for table in manifest.evolution_tables for key in keys_of(model)]).files
 
 
 def changed(stored: Mapping[str, str], current: Mapping[str, str], opened: Openings = ()) -> list[str]:

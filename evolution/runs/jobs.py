@@ -52,7 +52,8 @@ class Job:
     def registered_parts(self) -> dict[tuple[str, str], Any]:
         """The parts that it needs and that were registered in this process."""
         documents = [document for table in self.manifest.players.values() for document in table]
-        names = [self.manifest.game, self.judge.genome, *self.manifest.config["evolution"].values()]
+        names = [self.manifest.game, self.judge.genome]
+        names += [value for table in self.manifest.evolution_tables for value in table.values()]
         names += self.manifest.display.measures
         names += [name for player in documents for name in (player.get("genome"), *player.get("script", {}).values())]
         return registered_parts([name for name in names if isinstance(name, str)])

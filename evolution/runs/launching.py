@@ -130,7 +130,9 @@ def go_on(
         if totals:
             loop.announce(checkpoint)
         if totals or not (run.path / "config.toml").exists():
-            writer.describe(manifest.model_copy(update={"format": FORMAT, "config": config.tables()}))
+            sources = manifest.sources | {f"evolution.{key}": "the flags of resume" for key in totals}
+            today = {"format": FORMAT, "config": config.tables(), "sources": sources}
+            writer.describe(manifest.model_copy(update=today))
         elif has_more and manifest != run.manifest:
             writer.write_manifest(manifest)
         _carry_out(loop, writer, checkpoint, listener)
@@ -178,13 +180,14 @@ def _versions() -> dict[str, str]:
 
 def manifest_of(loop: RunLoop) -> Manifest:
     arena = loop.arena
-    spaces = [role.space for role in arena.roles for _ in range(role.space.size)]
+    spaces = [role.space for role in arena.roles]
     is_plotted = arena.size <= _MOST_GENES_PLOTTED
     manifest = Manifest(
         game=arena.name,
         rules_version=arena.rules_version,
         versions=_versions(),
         config=loop.config.tables(),
+        sources=dict(loop.config.sources),
         players={
             name: [to_document(arena, player) for player in opposition.players]
             for name, opposition in loop.config.players.items()
@@ -197,8 +200,8 @@ def manifest_of(loop: RunLoop) -> Manifest:
             par=arena.par,
             has_par=arena.has_par,
             gene_labels=arena.labels if is_plotted else [],
-            gene_lows=[space.low for space in spaces] if is_plotted else [],
-            gene_highs=[space.high for space in spaces] if is_plotted else [],
+            gene_lows=[low for space in spaces for low in space.lows.tolist()] if is_plotted else [],
+            gene_highs=[high for space in spaces for high in space.highs.tolist()] if is_plotted else [],
             awareness=list(loop.config.awareness.against),
             roles=role_suffixes(arena.roles),
             measures=loop.measure_names,

@@ -22,19 +22,19 @@ _COPIES_OF_AN_ARCHIVE, _COPIES_WHILE_WRITING_JSON = 3, 12
 
 
 def bytes_needed(arena: Arena, plan: Plan, recipe: Recipe) -> float:
-    parts, role_sizes = recipe.parts, recipe.role_sizes(arena)
-    by_role = [sizes.population * role.space.size for sizes, role in zip(role_sizes, arena.roles, strict=True)]
-    copies = _COPIES_WHILE_BREEDING if issubclass(parts.optimiser, GeneticAlgorithm) else _COPIES_OF_A_POPULATION
+    parts, searches = recipe.parts, recipe.by_role(arena)
+    by_role = [search.sizes.population * role.space.size for search, role in zip(searches, arena.roles, strict=True)]
+    breeds = any(issubclass(search.optimiser, GeneticAlgorithm) for search in searches)
+    copies = _COPIES_WHILE_BREEDING if breeds else _COPIES_OF_A_POPULATION
     populations = sum(by_role) + (copies - 1) * max(by_role)  # the roles breed one at a time
 
-    for_matchmaking, _, for_answer = recipe.settings
     generations = _fewest_generations(arena, plan, recipe)
-    memory = getattr(for_matchmaking, "memory", 0)
+    memory = getattr(recipe.for_matchmaking, "memory", 0)
     archived = min(memory, generations) if isinstance(memory, int) else 0
     averaged = 0
     if issubclass(parts.answer, Centre):
         parents = 1 if issubclass(parts.optimiser, EvolutionStrategy) else recipe.sizes.parents
-        averaged = parents * min(vars(for_answer).get("memory", 1), math.ceil(generations / 3))
+        averaged = parents * min(vars(recipe.for_answer).get("memory", 1), math.ceil(generations / 3))
     handed_in = averaged if issubclass(parts.answer, ParentMixture) else archived * issubclass(parts.answer, Archive)
 
     in_play = populations + _COPIES_OF_AN_ARCHIVE * (archived + averaged) * arena.size

@@ -1,12 +1,11 @@
 """From what a command asks for to a run's settings and players. `evolve` and `compare` both come through here.
 
-Each layer overrides those before it: the parts' defaults, the game's, a preset, a file, a comparison's arm, the flags.
+Resolving goes one way: first the game, then the settings, as the layers of `layers.py`, and last the players.
 """
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 from evolution.core.arena import Arena
@@ -19,14 +18,16 @@ from evolution.files.kept_files import arena_for_new_work
 from evolution.players.loading import arena_of, built_in_name, load_player, name_apart
 from evolution.players.sources import Form, PlayerSource, Source, classify
 from evolution.players.tables import BOTH_GIVEN, Weighted, group_members, load_table, weighted_tables
-from evolution.runs.config import Awareness, Config, Plan, opponent_keys, overridden, table_entry
+from evolution.runs.config import PART_KINDS, Awareness, Config, Plan, opponent_keys, overridden, table_entry
+from evolution.runs.layers import GENERAL_DEFAULT, Layer, default_layers, merged, sources
 from evolution.runs.memory_needs import check_fits_in_memory
-from evolution.search.default_method import default_method, hands_in_its_hall
+from evolution.search.default_method import default_method
 from evolution.search.matchmaking.responding import Responding
-from evolution.search.method import Method, Parts, Recipe, find_method
-from evolution.search.optimisers.genetic import GeneticAlgorithm
+from evolution.search.method import ROLE_SIZES, Method, Parts, Recipe, find_method, role_place
+from evolution.search.optimisers.map_elites import MapElites
+from evolution.search.parts import Matchmaking, Sizes
 
-_DEFAULT_GENERATIONS = 100
+_FLAGS = "the flags"
 _NO_FILE = ConfigFile(Tables())
 Keys = Mapping[str, Any]  # of [evolution]
 
@@ -70,6 +71,12 @@ class Request:
             evolution=overridden(file.evolution, arm.evolution | self.flags.given()),
             awareness=file.awareness | arm.awareness,
         )
+
+    def layers(self) -> list[Layer]:
+        """The file, the arm and the flags, each apart."""
+        named = {"the settings file": self.file.tables, "the comparison's arm": self.arm or Tables()}
+        layers = [Layer(name, tables.evolution, tables.awareness, tables.game) for name, tables in named.items()]
+        return [*layers, Layer(_FLAGS, self.flags.given())]
 
     @property
     def place(self) -> str:
@@ -115,7 +122,7 @@ class _Players:
         return keys
 
     def _add(self, source: Source) -> str:
-        """Its name, with a number if another player has it already."""
+        """Keep the source, and return its name, with a number added if another player has that name already."""
         name, number = source.name, 1
         if self.arena and isinstance(source.given, str) and source.typed is None:
             name = name_apart(self.arena, name)
@@ -145,53 +152,88 @@ def resolve(request: Request) -> Config:
     if table := next((table for table in COMPARING_TABLES if getattr(file.tables, table)), None):
         raise InputError(f"{file.place(table)} describes several runs. Use `evopoker compare`.")
     arena, preset = _arena_and_preset(request)
+
     players, stated = _Players(request, arena), request.stated()
     stated = stated.model_copy(update={"evolution": players.completed(stated.evolution, place)})
-
     method = _method(request, arena, preset.evolution, stated.evolution)
     equal_budget = {} if request.arm is None else {"budget": arena.games_to_compare}
-    given = _layered(equal_budget, preset.evolution, stated.evolution, {"method": method.name})
+    users = [Layer("the comparison", equal_budget), preset, Layer("", stated.evolution, stated.awareness)]
+    given = overridden(merged(users), {"method": method.name})
     if not issubclass(find_part("matchmaking", given.get("matchmaking") or method.matchmaking), Responding):
         given.pop("patience", None)  # as the only way to stop, it would never be reached
-    defaults = _defaults(arena, method, given)
-    keys = overridden(defaults, given) | {"genome": arena.genome}
+    defaults = default_layers(arena, method, given)
+    keys = overridden(merged(defaults), given) | {"genome": arena.genome}
 
     parts = Parts.named(keys["matchmaking"], keys["optimiser"], keys["answer"])
     _check_keys(stated.evolution, parts, file.place("evolution"))
     _check_keys(method.settings, parts, f"The method {method.name}")
-    plan, recipe = Plan.of(keys, place), Recipe.of(parts, keys, place)
-    usual_tests = {**arena.defaults().awareness, **parts.optimiser.run_defaults(arena).awareness}
-    tests = {**usual_tests, **preset.awareness, **stated.awareness}
+    plan = Plan.of(keys, place)
+    roles = {name: _role_layers(arena, method, given, plan, name, place) for name in plan.roles or ()}
+    recipe = Recipe.of(parts, keys, place, {name: merged(layers) for name, layers in roles.items()})
+    tests = {key: value for layer in (*defaults, *users) for key, value in layer.awareness.items()}
     awareness = validated(Awareness, tests, file.place("awareness"))
-    measures = tuple(dict.fromkeys([*arena.measures(), *awareness.measures]))
     check_fits_in_memory(arena, plan, recipe)
+
     if "against" not in stated.awareness:  # the game's own choice of players is never taken for a path
         built_in = (name for name in awareness.against if built_in_name(arena, name) and name not in plan.player_names)
         players.flagged |= {name: Source(Form.NAME, name, name, typed=name) for name in built_in}
-    return Config(
+    config = Config(
         arena=arena,
         plan=plan,
         recipe=recipe,
-        awareness=awareness.model_copy(update={"measures": measures}),
+        awareness=awareness.model_copy(
+            update={"measures": tuple(dict.fromkeys([*arena.measures(), *awareness.measures]))}
+        ),
         players={name: players.load(arena, name, plan) for name in [*plan.player_names, *awareness.against]},
         stated=stated,
-        defaults=parts.defaults | defaults,
+        defaults=parts.defaults | merged(defaults),
         chose_answer="answer" in given or (bool(method.answer) and method.matchmaking == keys["matchmaking"]),
     )
+    chosen = Layer("the game, or the players named", {"method": "", "genome": ""}, game=arena.settings.model_dump())
+    layers = [chosen, *defaults, *users[:-1], *request.layers(), Layer(_FLAGS, players.keys)]
+    return replace(config, sources=_sources(config.tables(), layers, roles))
 
 
-def _arena_and_preset(request: Request) -> tuple[Arena, Tables]:
-    """Where the game or its rules are not stated, the players tell them."""
+def _role_layers(arena: Arena, method: Method, given: Keys, plan: Plan, role: str, place: str) -> list[Layer]:
+    """The layers of one [evolution.roles.NAME]: its optimiser's defaults, the run's keys for it, and the table."""
+    own, place = (plan.roles or {})[role], role_place(place, role)
+    if role not in (names := [each.name for each in arena.roles]):
+        raise InputError(f"{place}: {arena.name} has no role {role!r}. {suggestion(role, names)}")
+    name = str(own.get("optimiser") or plan.optimiser)
+    if name != plan.optimiser and MapElites.name in (name, plan.optimiser):
+        raise InputError(f"{place}: map-elites maps every role or none. Set the optimiser only under [evolution].")
+    optimisers_keys = keys_of(find_part("optimiser", name).settings_model)
+    known = ["optimiser", *ROLE_SIZES, *optimisers_keys]
+    for key in (key for key in own if key not in known):
+        raise InputError(f"{place}: a role with the optimiser {name} has no setting {key!r}. {suggestion(key, known)}")
+    inherited = [*default_layers(arena, method, {**given, "optimiser": name}), Layer("as for the whole run", given)]
+    layers = [
+        Layer(layer.source, {key: layer.evolution[key] for key in optimisers_keys if key in layer.evolution})
+        for layer in inherited
+    ]
+    return [*layers, Layer("as for the whole run", {"optimiser": name}), Layer("the role's table", own)]
+
+
+def _sources(tables: Keys, layers: Sequence[Layer], roles: Mapping[str, Sequence[Layer]]) -> dict[str, str]:
+    """The name of the layer that gave each setting, by a path such as "evolution.seed"."""
+    found = {table: (keys, sources(layers, table)) for table, keys in tables.items()}
+    for role, for_role in roles.items():
+        found[f"evolution.roles.{role}"] = tables["evolution"]["roles"][role], sources(for_role, "evolution")
+    return {f"{path}.{key}": by.get(key, GENERAL_DEFAULT) for path, (keys, by) in found.items() for key in keys}
+
+
+def _arena_and_preset(request: Request) -> tuple[Arena, Layer]:
+    """The game, and the preset's layer. If the game or its rules are not stated, they are those of the named players."""
     players, stated, place = _Players(request), request.stated(), request.file.place("game")
     plan = Plan.of(players.completed(stated.evolution, request.place), request.place)
     game, rules = request.game, request.implied_rules if stated.game is None else stated.game
     if names := list(players.flagged) or plan.player_names:
         file = ConfigFile(Tables(game=rules), request.file.path)
-        sources = [
+        groups = [
             (group_members(source) if name in plan.table_weights else []) or [source]
             for name, source in zip(names, map(players.source, names), strict=True)
         ]
-        home = arena_of([members[0] for members in sources], game=game, file=file, genome=plan.genome)
+        home = arena_of([members[0] for members in groups], game=game, file=file, genome=plan.genome)
         game = home.name
         if rules is None and request.preset is None:
             rules = home.settings.model_dump()
@@ -199,9 +241,9 @@ def _arena_and_preset(request: Request) -> tuple[Arena, Tables]:
     presets, preset = find_part("game", game).presets, Tables()
     if request.preset is not None:
         preset = Tables(**presets[choose(f"{game} preset", request.preset, presets)])
-    rules = (preset.game or {}) | (rules or {})
-    arena = arena_for_new_work(game, rules, place=place)
-    return arena.with_genome(plan.genome or preset.evolution.get("genome") or arena.genome), preset
+    arena = arena_for_new_work(game, (preset.game or {}) | (rules or {}), place=place)
+    layer = Layer(f"the preset {request.preset}", preset.evolution, preset.awareness, preset.game)
+    return arena.with_genome(plan.genome or preset.evolution.get("genome") or arena.genome), layer
 
 
 def _method(request: Request, arena: Arena, preset: Keys, stated: Keys) -> Method:
@@ -209,8 +251,9 @@ def _method(request: Request, arena: Arena, preset: Keys, stated: Keys) -> Metho
     if name is None:
         if any(layer.get(key) for layer in (stated, preset) for key in opponent_keys(layer)):
             return find_method("fixed")
-        implied = next((method for key, method in arena.defaults().implied_methods.items() if key in stated), None)
-        return find_method(implied) if implied else default_method(arena, [*preset, *stated])
+        method = default_method(arena, [*preset, *stated])
+        _check_no_method_is_implied(stated, method, request.place)
+        return method
     is_flagged = request.flags.method or request.flags.matchmaking
     if (request.against or request.tables) and not is_flagged and not uses_opponents(name):
         return find_method("fixed")  # the flag overrides a method that could not use it
@@ -221,36 +264,23 @@ def uses_opponents(method: str) -> bool:
     return bool(find_part("matchmaking", find_method(method).matchmaking).uses_opponents)
 
 
-def _layered(*layers: Keys) -> dict[str, Any]:
-    return reduce(overridden, layers, dict[str, Any]())
-
-
-def _defaults(arena: Arena, method: Method, given: Keys) -> dict[str, Any]:
-    """A game's defaults are for the method as it stands, so an optimiser that is swapped in keeps its own."""
-    for_game = arena.defaults().for_method(method.matchmaking)
-    matchmaking = given.get("matchmaking") or method.matchmaking
-    answer = method.answer or find_part("matchmaking", matchmaking).default_answer()
-    if matchmaking == method.name and hands_in_its_hall(arena, matchmaking):
-        answer = "hall"
-    choices = {"matchmaking": method.matchmaking, "optimiser": method.optimiser, "answer": answer}
-    is_plain = method.name == method.matchmaking  # a combination with a name of its own means what it says
-    defaults = (choices | for_game if is_plain else for_game | choices) | dict(method.settings)
-    optimiser = given.get("optimiser") or defaults["optimiser"]
-    if optimiser != for_game.get("optimiser", GeneticAlgorithm.name):
-        left_to_it = set(keys_of(find_part("optimiser", optimiser).settings_model)) - method.settings.keys()
-        defaults = {key: value for key, value in defaults.items() if key not in left_to_it}
-    defaults = overridden(defaults, find_part("optimiser", optimiser).run_defaults(arena).evolution)
-    if method.answer and not is_plain:
-        defaults["answer"] = method.answer
-    for_optimiser = {**arena.defaults().by_optimiser.get(optimiser, {}), **method.settings}
-    return overridden({"generations": _DEFAULT_GENERATIONS}, defaults | for_optimiser)
+def _check_no_method_is_implied(stated: Keys, default: Method, place: str) -> None:
+    """Refuse a key that only one other method has: whoever set it, and named no method, did not mean the default."""
+    used = [*keys_of(Plan), *keys_of(Sizes), *keys_of(find_part("matchmaking", default.matchmaking).settings_model)]
+    for key in (key for key in stated if key not in used):
+        owners = [part for kind in PART_KINDS for _, part in all_parts(kind) if key in keys_of(part.settings_model)]
+        if len(owners) == 1 and issubclass(owners[0], Matchmaking):
+            raise InputError(
+                f"{place}: {key} is a setting of the method {owners[0].name}, but no method is named, and the default "
+                f'is {default.name}. Add method = "{owners[0].name}", or remove {key}.'
+            )
 
 
 def _check_keys(table: Keys, parts: Parts, place: str) -> None:
     """One file may serve several methods, so a key is wrong only if no part has it."""
     known = [*keys_of(Plan), *parts.defaults]
     if not table.keys() <= set(known):
-        for kind in ("matchmaking", "optimiser", "answer"):
+        for kind in PART_KINDS:
             known += [key for _, part in all_parts(kind) for key in keys_of(part.settings_model)]
     if unknown := [key for key in table if key not in known]:
         faults = (f"{place}: has no setting {key!r}. {suggestion(key, dict.fromkeys(known))}" for key in unknown)

@@ -79,10 +79,11 @@ class Breeder:
         cells = generator.choice(children.size, generator.binomial(children.size, settings.gene_rate), replace=False)
         cells = cells[(generator.random(count) < settings.mutation)[cells // space.size]]
         genes = children.reshape(-1)
+        low, high = space.lows[cells % space.size], space.highs[cells % space.size]
         if self.mutation.function.func is flip:
-            genes[cells] = np.where(2 * genes[cells] > space.low + space.high, space.low, space.high)
+            genes[cells] = np.where(2 * genes[cells] > low + high, low, high)
         else:
-            genes[cells] += generator.normal(0, settings.step_size * (space.high - space.low), len(cells))
+            genes[cells] += generator.normal(0, settings.step_size * (high - low))
         return children
 
     def _in_lists(self, parents: Array, count: int, seed: Seed) -> Array:

@@ -6,6 +6,7 @@ them towards what it favours. Some genomes end in *learned* genes, which only cr
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ class Credit(NamedTuple):
 
 
 class Crediting(Matchmaking[Credit]):
-    """A rule that can learn from credit. If `improve_rate` is set, its `score` asks for it, and gives it as `totals`."""
+    """A rule that can learn from credit. With an `improve_rate`, `score` returns each batch's credit once, in `totals`."""
 
     settings_model: ClassVar[type[Settings]] = CreditSettings
     settings: CreditSettings
@@ -61,31 +62,33 @@ class Crediting(Matchmaking[Credit]):
         return Credit()
 
     def adjusted(self, state: Credit, populations: Sequence[Array]) -> Sequence[Array]:
-        if state.credit is None or self.arena.evolved.learner is None:
+        learner, rate = self.arena.evolved.learner, self.settings.improve_rate
+        if state.credit is None or learner is None:
             return populations
-        return [self.arena.evolved.learner.improve(populations[0], state.credit, self.settings.improve_rate)]
+        return [learner.improve(genomes, state.credit, rate, role) for role, genomes in enumerate(populations)]
 
     def remember(self, state: Credit, scored: Sequence[Scored], generation: int) -> Credit:
-        totals = scored[0].totals
-        if "credit" not in totals:
+        credited = [of_role.totals for of_role in scored if "credit" in of_role.totals]
+        if not credited:
             return state
+        credit, visits = (reduce(np.add, [totals[name] for totals in credited]) for name in Credit._fields)
         if state.credit is None or state.visits is None:
-            return Credit(totals["credit"], totals["visits"])
+            return Credit(credit, visits)
         fading = (1 - 1 / generation) ** _RECENCY
-        return Credit(fading * state.credit + totals["credit"], state.visits + totals["visits"])
+        return Credit(fading * state.credit + credit, state.visits + visits)
 
     def annotated(self, state: Credit, player: Player) -> Player:
         return replace(player, visits=state.visits)
 
 
-def learned_genes(arena: Arena) -> int:
-    return arena.evolved.learner.learned_genes if arena.evolved.learner else 0
+def learned_genes(arena: Arena, role: int) -> int:
+    return arena.evolved.learner.learned_genes(role) if arena.evolved.learner else 0
 
 
-def bred_space(arena: Arena, space: Space) -> Space:
+def bred_space(arena: Arena, role: int) -> Space:
     """The part of a role's space that crossover and mutation work on."""
-    learned = learned_genes(arena)
-    return replace(space, size=space.size - learned, labels=()) if learned else space
+    space, learned = arena.roles[role].space, learned_genes(arena, role)
+    return space.first(space.size - learned) if learned else space
 
 
 def with_learned_genes(children: Array, parents: Array) -> Array:

@@ -12,7 +12,7 @@ from evolution.search.method import Method, find_method
 
 _MOST_SEATS_FOR_ARCHIVES = 3  # the tables among the archives grow as their members to the power of the seats
 _MOST_GENES_BRED = 16  # in a role. With more, an evolution strategy gets further than breeding
-_KEYS_OF_BREEDING = {"optimiser", "parent_rate", *keys_of(Breeding)}
+_KEYS_OF_BREEDING = {"optimiser", "roles", "parent_rate", *keys_of(Breeding)}
 
 
 def default_method(arena: Arena, stated_keys: Collection[str] = ()) -> Method:
@@ -37,8 +37,7 @@ def _for_many_genes(arena: Arena, matchmaking: str) -> dict[str, Any]:
     """Many pairs with few games each: a pair shares its deals, and the slope averages what luck is left."""
     settings: dict[str, Any] = {"population": 100, "tournaments": 4, "generations": 400}
     if not any(role.space.whole for role in arena.roles):  # wide probes and short steps are the least upset by luck
-        span = min(role.space.high - role.space.low for role in arena.roles) or 1
-        settings |= {"noise": 0.2 * span, "learning_rate": 0.03 * span}
+        settings |= {"noise_share": 0.2, "learning_rate_share": 0.03}
     if matchmaking == "nash-memory":
         settings |= {"tournaments": 2, "archive_tournaments": 200, "response_generations": 30}
         settings["generations"] = 20 if len(arena.seats) == 2 else 10

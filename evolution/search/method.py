@@ -10,6 +10,8 @@ from evolution.core.registry import find_part, missing_part, part_names
 from evolution.core.settings import Settings, keys_of
 from evolution.search.parts import Answer, Matchmaking, Optimiser, Sizes
 
+ROLE_SIZES = ("population", "parent_rate")  # those of the `Sizes` in which roles may differ
+
 
 @dataclass(frozen=True)
 class Method:
@@ -76,7 +78,7 @@ class Parts(NamedTuple):
         return Sizes, self.matchmaking.settings_model, self.optimiser.settings_model, self.answer.settings_model
 
     def check_keys_apart(self) -> None:
-        """All read one table. Only `memory` may be shared, by a hall of fame and the answer that averages as far back."""
+        """Refuse parts that share a key. Only an answer may share `memory`, to average as far back as the hall goes."""
         owners = dict.fromkeys(keys_of(Sizes), "every run")
         for part in (self.matchmaking, self.answer, self.optimiser):
             for key in keys_of(part.settings_model):
@@ -88,7 +90,7 @@ class Parts(NamedTuple):
 
     @property
     def defaults(self) -> dict[str, Any]:
-        """Each of their keys, with its default."""
+        """Every key of the parts' settings, with its default."""
         return {
             field.alias or name: field.default
             for model in self.settings_models
@@ -96,17 +98,28 @@ class Parts(NamedTuple):
         }
 
 
-@dataclass(frozen=True)
+class RoleSearch(NamedTuple):
+    """How one role's genomes are searched."""
+
+    optimiser: type[Optimiser[Any]]
+    settings: Settings  # the optimiser's
+    sizes: Sizes
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """A method's parts, with their settings checked."""
+    """A method's parts, each with its own checked settings."""
 
     parts: Parts
     sizes: Sizes
-    settings: tuple[Settings, ...]  # the matchmaking's, the optimiser's and the answer's
-    populations: tuple[int, ...] = ()  # by role, if they were given so. `sizes` then has the largest
+    for_matchmaking: Settings
+    for_optimiser: Settings
+    for_answer: Settings
+    populations: tuple[int, ...] = ()  # by role, if they were given as a list. `sizes` then has the largest
+    role_tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # [evolution.roles.NAME], completed
 
     @classmethod
-    def of(cls, parts: Parts, table: Mapping[str, Any], place: str) -> "Recipe":
+    def of(cls, parts: Parts, table: Mapping[str, Any], place: str, roles: Mapping[str, Any] | None = None) -> "Recipe":
         """Each part takes its own keys from the table. Parts that share a key get one value."""
         parts.check_keys_apart()
         values, checked, populations = dict(table), list[Settings](), tuple[int, ...]()
@@ -114,23 +127,57 @@ class Recipe:
             populations = tuple(validated(Sizes, {"population": size}, place).population for size in given)
             values["population"] = max(populations)
         for model in parts.settings_models:
-            checked.append(validated(model, {key: values[key] for key in keys_of(model) if key in values}, place))
+            checked.append(_own_keys(model, values, place))
             values = _as_table(checked[-1]) | values
-        sizes, *settings = checked
-        return cls(parts, cast(Sizes, sizes), tuple(settings), populations)
+        return cls(
+            parts=parts,
+            sizes=cast(Sizes, checked[0]),
+            for_matchmaking=checked[1],
+            for_optimiser=checked[2],
+            for_answer=checked[3],
+            populations=populations,
+            role_tables={name: _role_table(keys, role_place(place, name)) for name, keys in (roles or {}).items()},
+        )
 
-    def role_sizes(self, arena: Arena) -> list[Sizes]:
+    def by_role(self, arena: Arena) -> list[RoleSearch]:
         populations = self.populations or (self.sizes.population,) * len(arena.roles)
         if len(populations) != len(arena.roles):
             raise InputError(
                 f"population is {list(populations)}. Give one number, or one for each role of {arena.name}: "
                 f"{', '.join(role.name for role in arena.roles)}."
             )
-        return [self.sizes.model_copy(update={"population": size}) for size in populations]
+        searches = []
+        for role, population in zip(arena.roles, populations, strict=True):
+            optimiser, settings, own = self.parts.optimiser, self.for_optimiser, self.role_tables.get(role.name, {})
+            if own:
+                optimiser = find_part("optimiser", own["optimiser"])
+                settings = _own_keys(optimiser.settings_model, own, role.name)
+            sizes = {"population": population} | {key: own[key] for key in ROLE_SIZES if key in own}
+            searches.append(RoleSearch(optimiser, settings, self.sizes.model_copy(update=sizes)))
+        return searches
 
     def table(self) -> dict[str, Any]:
-        table = {key: value for settings in (self.sizes, *self.settings) for key, value in _as_table(settings).items()}
-        return table | {"population": list(self.populations) or self.sizes.population}
+        """Every part's settings, as keys of [evolution]."""
+        by_part = (self.sizes, self.for_matchmaking, self.for_optimiser, self.for_answer)
+        table = {key: value for settings in by_part for key, value in _as_table(settings).items()}
+        table["population"] = list(self.populations) or self.sizes.population
+        return table | ({"roles": dict(self.role_tables)} if self.role_tables else {})
+
+
+def role_place(place: str, role: str) -> str:
+    """How a message names a role's table, given how it names [evolution]."""
+    return place.replace("[evolution]", f"[evolution.roles.{role}]")
+
+
+def _role_table(keys: Mapping[str, Any], place: str) -> dict[str, Any]:
+    """A role's optimiser with all of its settings, and those of the role's sizes that were given."""
+    sizes = _as_table(_own_keys(Sizes, keys, place))
+    settings = _as_table(_own_keys(find_part("optimiser", str(keys.get("optimiser"))).settings_model, keys, place))
+    return {"optimiser": keys["optimiser"]} | {key: sizes[key] for key in ROLE_SIZES if key in keys} | settings
+
+
+def _own_keys(model: type[Settings], table: Mapping[str, Any], place: str) -> Settings:
+    return validated(model, {key: table[key] for key in keys_of(model) if key in table}, place)
 
 
 def _as_table(settings: Settings) -> dict[str, Any]:

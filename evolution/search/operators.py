@@ -136,6 +136,11 @@ def blend(first: Genes, second: Genes) -> Any:
 
 def redraw(child: Genes, space: Space, rng: random.Random) -> None:
     """One gene, over its whole span."""
+    if np.ndim(space.span):
+        gene = rng.randrange(space.size)
+        low, high = space.lows[gene], space.highs[gene]
+        child[gene] = rng.randint(int(low), int(high)) if space.whole else rng.uniform(low, high)
+        return
     if space.whole:
         ((value,),) = _with_thread_random(tools.mutUniformInt)([0], int(space.low), int(space.high), indpb=1)
     else:
@@ -145,15 +150,15 @@ def redraw(child: Genes, space: Space, rng: random.Random) -> None:
 
 def step(child: Genes, space: Space, settings: Any) -> None:
     """Some genes, each by a normal step."""
-    sigma = settings.step_size * (space.high - space.low)
+    sigma = np.multiply(settings.step_size, space.span).tolist()
     _with_thread_random(tools.mutGaussian)(child, mu=0, sigma=sigma, indpb=settings.gene_rate)
 
 
 def flip(child: Genes, space: Space, settings: Any, rng: random.Random) -> None:
     """Some genes, each to the farther end of its span. It suits games whose best responses are pure."""
-    for gene in range(space.size):
+    for gene, (low, high) in enumerate(zip(space.lows.tolist(), space.highs.tolist(), strict=True)):
         if rng.random() < settings.gene_rate:
-            child[gene] = space.low if 2 * child[gene] > space.low + space.high else space.high
+            child[gene] = low if 2 * child[gene] > low + high else high
 
 
 def truncation(population: list[Individual], count: int) -> Any:

@@ -49,7 +49,12 @@ class Problem:
     sizes: Sizes
     role_sizes: Sequence[Sizes]  # where roles differ in population, `sizes` has the largest
     opponents: Sequence[Opposition] = ()
-    in_pairs: bool = False  # the optimiser compares genomes 0 and 1, 2 and 3, and so on, and no others
+    paired_roles: Collection[int] = ()  # their optimisers compare genomes 0 and 1, 2 and 3, and so on, and no others
+    role: int = 0  # for an optimiser, the role that it serves
+
+    @property
+    def in_pairs(self) -> bool:
+        return bool(self.paired_roles)
 
 
 @dataclass(frozen=True)
@@ -230,7 +235,7 @@ class Matchmaking(Part, ABC, Generic[State]):
         self, genomes: Array, opposition: Opposition, *, role: int, seed: Seed, wanted: Wanted = Wanted.NOTHING
     ) -> Challenge:
         """Each genome's `tournaments` games, on the same deals as every genome that the optimiser compares it with."""
-        sharing, games = 2 if self.problem.in_pairs else len(genomes), self.sizes.tournaments
+        sharing, games = 2 if role in self.problem.paired_roles else len(genomes), self.sizes.tournaments
         entrants = Mixture.each(genomes)
         return challenge(
             self.runner, entrants, opposition, role=role, games=games, seed=seed, sharing_deals=sharing, wanted=wanted

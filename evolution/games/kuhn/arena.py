@@ -13,6 +13,7 @@ from evolution.core.errors import InputError
 from evolution.core.findings import LinePlot, Picture, Section, Series
 from evolution.core.intervals import student
 from evolution.core.players import Entrant, Mixture, Opposition, Player, Script, mean_forms
+from evolution.core.presets import GENTLE_STEPS, WHOLE_HALL
 from evolution.core.seeds import Seed
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
@@ -105,16 +106,15 @@ class KuhnArena(Arena):
         return float(exploitability(self.settings, self.dna(player)))
 
     def defaults(self) -> Defaults:
-        breeding = {"crossover_operator": "uniform", "mutation_operator": "step", "mutation": 1.0, "gene_rate": 0.3}
         search: dict[str, float] = {"generations": 1000, "patience": 8, "tournaments": 100}
         if not self.is_exact:  # some response is always lucky, so patience would never end it
             search = {"generations": 25, "response_generations": 6}
         return Defaults(
             method="nash-memory",
-            evolution=breeding | {"population": 40, "tournaments": 10, "playoff": 10_000},
+            evolution=GENTLE_STEPS | {"gene_rate": 0.3, "population": 40, "tournaments": 10, "playoff": 10_000},
             by_method={
                 "nash-memory": search | {"step_size": 0.3},
-                "hall-of-fame": {"generations": 200, "answer": "hall", "hall_rate": 1.0, "step_size": 0.3},
+                "hall-of-fame": {"generations": 200, **WHOLE_HALL, "step_size": 0.3},
                 "sampling": {"sampling_rate": 0.25},
             },
             awareness={"every": 5, "tournaments": 100, "against": ["field"]},

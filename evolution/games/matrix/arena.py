@@ -11,6 +11,7 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.findings import Section, TextTable
 from evolution.core.players import Mixture, Player, mean_forms
+from evolution.core.presets import UNIFORM_FLIPS, WHOLE_HALL
 from evolution.core.settings import MAX_POPULATION, Defaults
 from evolution.core.spaces import Role, Space
 from evolution.games.matrix.settings import MatrixSettings
@@ -177,7 +178,6 @@ class MatrixArena(Arena):
 
     def defaults(self) -> Defaults:
         strategies = max(map(len, self.names))
-        breeding = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "flip"}
         nash_memory = {
             "generations": 40,
             "patience": 5,
@@ -192,10 +192,10 @@ class MatrixArena(Arena):
             nash_memory |= {"population": min(4 * strategies, MAX_POPULATION), "responses": strategies // 20}
         return Defaults(
             method="nash-memory",
-            evolution=breeding | {"population": 48, "gene_rate": min(1 / strategies, 0.2)},
+            evolution=UNIFORM_FLIPS | {"population": 48, "gene_rate": min(1 / strategies, 0.2)},
             by_method={
                 "nash-memory": nash_memory,
-                "hall-of-fame": {"generations": 500, "answer": "hall", "hall_rate": 1.0},
+                "hall-of-fame": {"generations": 500, **WHOLE_HALL},
                 "league": {"answer": "mixture"},
             },
             awareness={"every": 10, "against": [_EVEN]},

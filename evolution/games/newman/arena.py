@@ -11,6 +11,7 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.findings import LinePlot, Picture, Section, Series
 from evolution.core.players import Mixture, Player, join_mixtures, mean_forms
+from evolution.core.presets import UNIFORM_REDRAWS, WHOLE_HALL
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
 from evolution.players.exports import from_document
@@ -108,10 +109,10 @@ class NewmanArena(Arena):
         nash_memory = {"generations": 2000, "patience": 10, "response_generations": 12, "responses": 4, "memory": 300}
         return Defaults(
             method="nash-memory",
-            evolution={"population": 40, "crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0},
+            evolution=UNIFORM_REDRAWS | {"population": 40},
             by_method={
                 "nash-memory": nash_memory,
-                "hall-of-fame": {"generations": 300, "answer": "hall", "hall_rate": 1.0},
+                "hall-of-fame": {"generations": 300, **WHOLE_HALL},
                 "league": {"answer": "mixture", "memory": 100},
             },
             awareness={"against": ["equilibrium"]},

@@ -11,6 +11,7 @@ from evolution.core.errors import InputError
 from evolution.core.findings import LinePlot, Picture, Section, Series
 from evolution.core.intervals import Z95, t95
 from evolution.core.players import Entrant, Player, Script
+from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
 from evolution.games.shipped import shipped
@@ -116,10 +117,9 @@ class SumArena(Arena):
         return np.where(has_enough, np.maximum(measured * np.where(can_commit, caution, 1), 1), if_few)
 
     def defaults(self) -> Defaults:
-        breeding = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
         return Defaults(
             method="league",
-            evolution=breeding | {"population": 40, "generations": 60, "tournaments": 100, "playoff": 20_000},
+            evolution=UNIFORM_STEPS | {"population": 40, "generations": 60, "tournaments": 100, "playoff": 20_000},
             by_method={
                 "league": {"generations": 100, "population": 60, "tournaments": 200},
                 "fixed": {"generations": 80, "tournaments": 240, "objective": "worst"},

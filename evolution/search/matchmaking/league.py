@@ -37,7 +37,8 @@ class League(Crediting):
         outcome, seated = self.runner.play(batch), batch.tables.ravel()
         means = np.bincount(seated, outcome.payoffs.ravel()) / np.bincount(seated) / batch.games
         ends = np.cumsum([len(genomes) for genomes in populations])
-        return [Scores(fitness, totals=outcome.totals) for fitness in np.split(means, ends[:-1])]
+        first, *others = np.split(means, ends[:-1])
+        return [Scores(first, totals=outcome.totals), *map(Scores, others)]  # the roles' totals are summed
 
     def _random_tables(self, populations: Sequence[Array], seed: Seed) -> Batch:
         """Every genome takes every seat of its role equally often, about `tournaments` times in all."""

@@ -171,7 +171,7 @@ class NashMemory(Responding[Archives]):
         if self.settings.first_responses == "pure":
             # Pure strategies that the equilibrium might play: crossing them finds the choices that it gets wrong.
             genes = self._merged(state)[role]
-            return np.where(space.sample(size, seed.generator()) < genes, space.high, space.low)
+            return np.where(space.sample(size, seed.generator()) < genes, space.highs, space.lows)
         # From random genomes alone, the search stalls once good responses have become rare.
         known = (seed / "known").generator().permutation(state.played(role).genomes)[: size * 3 // 4]
         return np.vstack([known, space.sample(size - len(known), (seed / "new").generator())])
@@ -191,7 +191,7 @@ class NashMemory(Responding[Archives]):
         def fitness(genomes: Array, seed: Seed) -> Array:
             # A search's last centre plays alone, and whether it joins the archive rests on these games.
             games = self._archive_games if len(genomes) == 1 else self.sizes.tournaments
-            entrants, sharing = Mixture.each(genomes), 2 if self.problem.in_pairs else None
+            entrants, sharing = Mixture.each(genomes), 2 if role in self.problem.paired_roles else None
             return challenge(
                 self.runner, entrants, memory, role=role, games=games, seed=seed, sharing_deals=sharing
             ).fitness

@@ -54,8 +54,8 @@ class CmaEs(Optimiser[Distribution]):
             )
 
     @property
-    def _span(self) -> float:
-        return (self.space.high - self.space.low) or 1
+    def _span(self) -> Array:
+        return np.where(self.space.span, self.space.span, 1)
 
     def start(self, genomes: Array) -> Distribution:
         size, scaled = self.space.size, (genomes - self.space.low) / self._span
@@ -86,7 +86,7 @@ class CmaEs(Optimiser[Distribution]):
     def _bounded(self, sigma: float, covariance: Array) -> tuple[float, Array]:
         """Keep each gene's spread between the least that is useful and its whole span, however long the run."""
         least = _LEAST_WHOLE_SPREAD / self._span if self.space.whole else _LEAST_SPREAD
-        sigma = float(np.clip(sigma, least, 1))
+        sigma = float(np.clip(sigma, np.min(least), 1))
         spread = sigma * np.sqrt(covariance.diagonal())
         scale = np.clip(spread, least, 1) / spread
         covariance = covariance * np.outer(scale, scale)

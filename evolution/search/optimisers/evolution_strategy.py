@@ -15,17 +15,20 @@ from evolution.core.seeds import Seed
 from evolution.core.settings import Rate, Settings
 from evolution.search.parts import Optimiser, Scored
 
-_NOISE, _LEARNING_RATE = 0.1, 0.1  # the defaults, as shares of a gene's span
+_USUAL_SHARE = 0.1  # of a gene's span: the noise, and the learning rate
 _WHOLE_NOISE, _LEAST_WHOLE_NOISE = 0.5, 0.25  # with less, rounding would make both halves of a pair the same
 _SLOPE_MEMORY, _SQUARE_MEMORY, _EPSILON = 0.9, 0.999, 1e-8  # Adam's
 
 InGeneUnits = Annotated[float, Field(strict=True, gt=0, le=1e12)]
+Share = Annotated[Rate, Field(gt=0)]
 
 
 class StrategySettings(Settings):
     noise: InGeneUnits | None = None  # the standard deviation around the centre, which the paper calls sigma
     learning_rate: InGeneUnits | None = None  # about the most that a gene moves in a generation
-    learning_rate_decay: Rate = 1.0  # the share of that which is gone by the end, in a straight line
+    noise_share: Share | None = None  # the same two as shares of each gene's span, if they are not given in its units
+    learning_rate_share: Share | None = None
+    learning_rate_decay: Rate = 1.0  # the share of the learning rate that is gone by the end, in a straight line
 
 
 class Climb(NamedTuple):
@@ -47,9 +50,9 @@ class EvolutionStrategy(Optimiser[Climb]):
                 f"es plays mirrored pairs, so it needs an even population, and not {self.sizes.population}. "
                 f"Set it to {self.sizes.population + 1}."
             )
-        if self.space.whole and self._noise < _LEAST_WHOLE_NOISE:
+        if self.space.whole and np.min(self._noise) < _LEAST_WHOLE_NOISE:
             raise InputError(
-                f"The genome {self.arena.genome} has whole numbers, so a noise of {self._noise:g} would be rounded away. "
+                f"The genome {self.arena.genome} has whole numbers, so a noise of {np.min(self._noise):g} would be rounded away. "
                 f"It is in the genes' own units: set it to {_LEAST_WHOLE_NOISE} or more."
             )
 
@@ -58,12 +61,12 @@ class EvolutionStrategy(Optimiser[Climb]):
         return [] if rule.chooses_parents or rule.may_keep_genomes() else ["parent_rate"]
 
     @property
-    def _noise(self) -> float:
-        least = _WHOLE_NOISE if self.space.whole else 0
-        return self.settings.noise or max(_NOISE * (self.space.high - self.space.low), least)
+    def _noise(self) -> float | Array:
+        by_span = (self.settings.noise_share or _USUAL_SHARE) * self.space.span
+        return self.settings.noise or np.maximum(by_span, _WHOLE_NOISE if self.space.whole else 0)
 
-    def _learning_rate(self, done: float) -> float:
-        first = self.settings.learning_rate or _LEARNING_RATE * (self.space.high - self.space.low)
+    def _learning_rate(self, done: float) -> float | Array:
+        first = self.settings.learning_rate or (self.settings.learning_rate_share or _USUAL_SHARE) * self.space.span
         return first * (1 - self.settings.learning_rate_decay * done)
 
     def start(self, genomes: Array) -> Climb:
@@ -80,7 +83,8 @@ class EvolutionStrategy(Optimiser[Climb]):
         return genomes
 
     def tell(self, state: Climb, scored: Scored, seed: Seed) -> Climb:
-        slope, updates = scaled_slope(scored.genomes, scored.fitness) / (self._noise or 1), state.updates + 1
+        slope = scaled_slope(scored.genomes, scored.fitness) / np.where(self._noise, self._noise, 1)
+        updates = state.updates + 1
         mean_slope = _SLOPE_MEMORY * state.mean_slope + (1 - _SLOPE_MEMORY) * slope
         mean_square = _SQUARE_MEMORY * state.mean_square + (1 - _SQUARE_MEMORY) * slope**2
         spread = np.sqrt(mean_square / (1 - _SQUARE_MEMORY**updates)) + _EPSILON

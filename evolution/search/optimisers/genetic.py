@@ -27,7 +27,7 @@ class GeneticAlgorithm(Optimiser[Population]):
 
     @cached_property
     def breeder(self) -> Breeder:
-        return Breeder(bred_space(self.arena, self.space), self.settings)
+        return Breeder(bred_space(self.arena, self.problem.role), self.settings)
 
     def check(self) -> None:
         assert self.breeder  # finds the operators now, before anything is written
@@ -76,7 +76,7 @@ class GeneticAlgorithm(Optimiser[Population]):
 
 def variants(arena: Arena, genomes: Array, *, role: int, count: int, seed: Seed) -> Array:
     """One role's population from some of its genomes: an exact copy of each, and the rest with one gene redrawn."""
-    if learned_genes(arena):  # a redrawn gene that makes up for what is not yet learned would take over the population
+    if learned_genes(arena, role):  # a redrawn gene that made up for what is not yet learned would take over
         return np.resize(genomes, (count, genomes.shape[1]))
     population = Breeder(arena.roles[role].space, Breeding(crossover=0, mutation=1)).offspring(genomes, count, seed)
     population[: len(genomes)] = genomes

@@ -187,7 +187,7 @@ class MapElites(Optimiser[Archive]):
 
         # Many genes moved at once may need far smaller steps, so a long genome's children each draw a scale.
         scales = np.clip(_SHORT_GENOME / size, _SMALLEST_SCALE, 1) ** generator.random((count, 1))
-        steps = self.settings.step_size * (self.space.high - self.space.low) * scales
+        steps = self.settings.step_size * self.space.span * scales
         is_moved = generator.random((count, size)) < self.settings.gene_rate
         children += is_moved * generator.normal(0, steps, (count, size))
 

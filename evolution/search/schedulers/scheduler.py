@@ -57,27 +57,26 @@ class Scheduler(ABC):
         *,
         seed: Seed,
         opponents: Sequence[Opposition] = (),
-        origin: Array
-        | None = None,  # (genomes, joined genes) to start from: a champion, and then its mixture's members
+        origin: Array | None = None,
     ) -> None:
-        """Refuses, with the reason, whatever cannot work."""
-        self.runner, self.arena, self.sizes, self.seed, self.origin = runner, runner.arena, recipe.sizes, seed, origin
-        self.roles = range(len(self.arena.roles))
-        self.role_sizes, parts = recipe.role_sizes(self.arena), recipe.parts
+        """Build the parts, and refuse any that cannot work. `origin` is (genomes, joined genes) to start from."""
+        self.runner, self.arena, self.seed, self.origin = runner, runner.arena, seed, origin
+        self.roles, searches = range(len(self.arena.roles)), recipe.by_role(self.arena)
+        self.role_sizes = [search.sizes for search in searches]
+        self.sizes = max(self.role_sizes, key=lambda sizes: sizes.population)
         problem = Problem(
             runner=runner,
-            sizes=recipe.sizes,
+            sizes=self.sizes,
             role_sizes=self.role_sizes,
             opponents=opponents,
-            in_pairs=parts.optimiser.asks_in_pairs,
+            paired_roles=[role for role in self.roles if searches[role].optimiser.asks_in_pairs],
         )
-        for_matchmaking, for_optimiser, for_answer = recipe.settings
-        self.matchmaking = parts.matchmaking(problem, for_matchmaking)
+        self.matchmaking = recipe.parts.matchmaking(problem, recipe.for_matchmaking)
         self.optimisers = [
-            parts.optimiser(replace(problem, sizes=sizes), for_optimiser, role.space, self.matchmaking)
-            for role, sizes in zip(self.arena.roles, self.role_sizes, strict=True)
+            kind(replace(problem, sizes=sizes, role=role), settings, self.arena.roles[role].space, self.matchmaking)
+            for role, (kind, settings, sizes) in enumerate(searches)
         ]
-        self.answer = parts.answer(problem, for_answer, self.matchmaking)
+        self.answer = recipe.parts.answer(problem, recipe.for_answer, self.matchmaking)
         runner.raw = self.matchmaking.counts_raw or not recipe.sizes.correct_luck
         runner.keeps_ties = self.arena.is_exact
         self._check_opponents(opponents)
@@ -86,14 +85,25 @@ class Scheduler(ABC):
                 self.count_behaviour(f"The {part.part_kind} {part.name}")
             part.check()
             part.freeze()
-        self.matchmaking.check_optimiser(self.optimisers[0])
+        for role, optimiser in zip(self.arena.roles, self.optimisers, strict=True):
+            self.matchmaking.check_optimiser(optimiser)
+            if problem.in_pairs and optimiser.sizes.population % 2 and not optimiser.asks_in_pairs:
+                raise InputError(
+                    f"Another role's optimiser plays its genomes in pairs, so {role.name} needs an even population too. "
+                    f"Set it to {optimiser.sizes.population + 1}."
+                )
 
     @property
     def _parts(self) -> list[Part]:
         return [self.matchmaking, *self.optimisers, self.answer]
 
+    @property
+    def has_only_centres(self) -> bool:
+        """Whether every role's optimiser keeps a single genome, so that no genome is ever chosen over another."""
+        return all(optimiser.has_centre() for optimiser in self.optimisers)
+
     def count_behaviour(self, user: str) -> None:
-        """From now on, for the part or measure that a message calls `user`."""
+        """Have the game count behaviour from now on. `user` names the part or measure that needs it."""
         if not self.arena.behaviours:
             raise InputError(
                 f"{user} uses behaviour, and {self.arena.name} counts none. Choose another, or give the game `behaviours`."
@@ -102,7 +112,7 @@ class Scheduler(ABC):
 
     @contextmanager
     def _tallying(self) -> Iterator[None]:
-        """`_select` can then say what each genome did in the games of this block."""
+        """Count each genome's behaviour in the games of this block, for `_select` to read."""
         self.runner.tally = BehaviourTally(self.arena) if self.runner.counts_behaviour else None
         try:
             yield
@@ -121,7 +131,8 @@ class Scheduler(ABC):
 
     def idle_settings(self) -> set[str]:
         """The keys of [evolution] that have no effect in this run."""
-        idle = {key for part in self._parts for key in part.idle_settings()}
+        idle = set.intersection(*(set(optimiser.idle_settings()) for optimiser in self.optimisers))
+        idle |= {*self.matchmaking.idle_settings(), *self.answer.idle_settings()}
         if not self.playoff_games:
             idle.add("playoff")
         if self.matchmaking.counts_raw or not self.arena.corrects_luck:
@@ -186,7 +197,7 @@ class Scheduler(ABC):
     def playoff_games(self) -> int:
         """About how many games `final_answer` may play."""
         hands_in_mixture = not (isinstance(self.arena, Mergeable) or self.answer.name == Centre.name)
-        if self.answer.name == Champion.name and self.optimisers[0].has_centre():  # the centre is the only finalist
+        if self.answer.name == Champion.name and self.has_only_centres:
             return 0
         if self.answer.plays_games and self.arena.is_exact:  # one game for each finalist settles it
             return min(sum(sizes.parents for sizes in self.role_sizes) * self.runner.fewest_games, self.sizes.playoff)

@@ -31,7 +31,6 @@ class BandedChartGenome(TournamentGenome):
     games_per_task = 2000
     games_to_compare = 1_000_000
     games_to_exploit = 8_000_000
-    learned_genes = 0  # credit moves every gene, and so may breeding
 
     def __init__(self, structure: Structure) -> None:
         super().__init__(structure)
@@ -67,12 +66,15 @@ class BandedChartGenome(TournamentGenome):
         )
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
-        if wanted not in (Wanted.CREDIT, Wanted.FIRST_SEAT_CREDIT):
+        if wanted not in (Wanted.CREDIT, Wanted.CANDIDATE_CREDIT):
             return Recorder()
         credit = BandedCredit.blank(self.structure, every_seat=wanted == Wanted.CREDIT)
         return Recorder(credit, {"credit": credit.sums, "visits": credit.sums[:, 0]})
 
-    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+    def learned_genes(self, role: int) -> int:
+        return 0  # credit moves every gene, and so may breeding
+
+    def improve(self, genomes: Array, credit: Array, rate: float, role: int) -> Array:
         return self.role.space.nearest(genomes + rate * (best_reply(self.layout, credit) - genomes))
 
     def receive(self, player: Player, home: Structure) -> Player:

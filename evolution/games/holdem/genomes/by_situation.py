@@ -59,7 +59,7 @@ class HoldemGenome(TournamentGenome):
         self.situations = _situations(self.name, getattr(self, "factors", None))
         if not hasattr(self, "space"):
             self.space = Space(size=len(self.situations), high=GROUPS, whole=True, labels=tuple(self.situations))
-        has_a_gene_each = (self.space.size, self.space.high > 1) == (len(self.situations), True)
+        has_a_gene_each = (self.space.size, self.space.highs.min() > 1) == (len(self.situations), True)
         if type(self).ranges is HoldemGenome.ranges and not has_a_gene_each:
             raise InputError(
                 f"The genome {self.name} has a space of its own, so add a method ranges(self, genes) that says what its genes mean."

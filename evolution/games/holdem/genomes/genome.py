@@ -9,6 +9,7 @@ from evolution.core.arrays import Array
 from evolution.core.findings import Section
 from evolution.core.genomes import Genome
 from evolution.core.players import Mixture, Player
+from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role
 from evolution.games.holdem.genomes.by_position import range_pictures, short_ranges_text
@@ -17,7 +18,6 @@ from poker.holdem.strategies import forms
 from poker.holdem.strategies.spot import Spot
 
 RARELY = 1000  # visits in training, below which a situation leans on its neighbours
-SMALL_STEPS = {"crossover": 1.0, "crossover_operator": "uniform", "mutation": 1.0, "mutation_operator": "step"}
 
 
 class Recorder(NamedTuple):
@@ -69,26 +69,20 @@ class TournamentGenome(Genome, ABC):
         return None
 
     def defaults(self) -> Defaults:
+        bred = UNIFORM_STEPS | {"generations": 60, "population": 100, "tournaments": 2000}
         return Defaults(
             method="league",
             evolution={"playoff": 1_000_000},
             by_method={
                 "sampling": {"generations": 80},
                 "fixed": {"generations": 60, "tournaments": 1000, "correct_luck": True},
-                "hall-of-fame": {"generations": 100, "population": 100, "tournaments": 2000, **SMALL_STEPS},
-                "league": {"budget": 16_000_000, "population": 100, "tournaments": 4000, **SMALL_STEPS},
+                "hall-of-fame": bred | {"generations": 100},
+                "league": UNIFORM_STEPS | {"budget": 16_000_000, "population": 100, "tournaments": 4000},
                 "nash-memory": {},
-                "pareto": {
-                    "generations": 60,
-                    "population": 60,
-                    "tournaments": 1500,
-                    "correct_luck": True,
-                    **SMALL_STEPS,
-                },
+                "pareto": bred | {"population": 60, "tournaments": 1500, "correct_luck": True},
             },
-            other_methods={"generations": 60, "population": 100, "tournaments": 2000, **SMALL_STEPS},
+            other_methods=bred,
             awareness={"every": 5, "tournaments": 250, "against": ["mixed", "settled"]},
-            implied_methods={"sampling_rate": "sampling"},
         )
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:

@@ -8,9 +8,10 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError
 from evolution.core.genomes import network_name
 from evolution.core.players import Mixture, Player
+from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role, Space
-from evolution.games.holdem.genomes.genome import SMALL_STEPS, TournamentGenome
+from evolution.games.holdem.genomes.genome import TournamentGenome
 from poker.holdem.engine.structure import Structure
 from poker.holdem.strategies import forms
 from poker.holdem.strategies.network import Networks, NetworkShape
@@ -24,6 +25,7 @@ from poker.holdem.strategies.network_lookup import (
 
 _LARGEST_WEIGHT = 4.0
 _USUAL_HIDDEN = (16,)
+_ES_STEPS = {"noise": 0.08, "learning_rate": 0.02}
 _FIRST_LOGITS = {OPENING: -1.0, CALLING: -2.0}  # about 27% and 12% of holdings, whatever the situation
 
 
@@ -31,6 +33,7 @@ class NetworkGenome(TournamentGenome):
     """Its full name lists its hidden sizes, so all that stores a genome's name stores its shape too."""
 
     gives_advice = True
+    es_steps = _ES_STEPS
     games_per_task = 2500
     games_to_compare = games_to_exploit = 4_000_000
     games_to_score_invader = 500_000
@@ -61,8 +64,8 @@ class NetworkGenome(TournamentGenome):
             },
             other_methods={"budget": 4_000_000, "tournaments": 20},
             by_optimiser={
-                "es": {"noise": 0.08, "learning_rate": 0.02},
-                "ga": {**SMALL_STEPS, "gene_rate": 1.0, "step_size": 0.005},
+                "es": _ES_STEPS,
+                "ga": {**UNIFORM_STEPS, "gene_rate": 1.0, "step_size": 0.005},
                 "cma-es": {"sigma": 0.01},
             },
             awareness={"every": 50, "tournaments": 5000, "against": ["mixed", "settled"]},

@@ -63,19 +63,18 @@ class ValuedChartGenome(TournamentGenome):
     def first_genome(self) -> Array:
         return self.genes_of(np.zeros(BRED), first_guess(self.view))
 
-    @property
-    def learned_genes(self) -> int:
+    def learned_genes(self, role: int) -> int:
         return self.view.genes - BRED
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
-        if wanted not in (Wanted.CREDIT, Wanted.FIRST_SEAT_CREDIT):
+        if wanted not in (Wanted.CREDIT, Wanted.CANDIDATE_CREDIT):
             return Recorder()
         seats = min(self.structure.seats, _SEATS_CREDITED) if wanted == Wanted.CREDIT else 1
         credit = ValuedCredit.blank(self.view, seats)
         practice = round(tournaments * practice_hands(self.structure))
         return Recorder(credit, {"credit": credit.sums, "visits": credit.visits.reshape(-1)}, practice)
 
-    def improve(self, genomes: Array, credit: Array, rate: float) -> Array:
+    def improve(self, genomes: Array, credit: Array, rate: float, role: int) -> Array:
         valuations, weights = genomes[:, :BRED], genomes[:, BRED:]
         target = self.genes_of(np.zeros(BRED), fitted(self.view, credit))[BRED:]
         return self.role.space.nearest(np.hstack([valuations, weights + rate * (target - weights)]))

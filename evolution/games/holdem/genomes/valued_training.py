@@ -4,8 +4,8 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
 
+from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.settings import Defaults
-from evolution.games.holdem.genomes.genome import SMALL_STEPS
 from poker.holdem.engine.structure import Structure
 
 _MOST_HANDS = 150  # however slow the blinds, all-ins have ended a tournament by about then
@@ -32,7 +32,7 @@ def _settings(method: str, structure: Structure) -> dict[str, Any]:
     generations = min(max(budget // 25_000, 40), 120)
     seats_counted = structure.seats if method == "league" else 1
     return {
-        **SMALL_STEPS,
+        **UNIFORM_STEPS,
         "budget": budget,
         "population": population,
         "parent_rate": 0.25,
