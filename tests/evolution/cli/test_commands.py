@@ -68,7 +68,7 @@ def test_a_table_where_nobody_pushes_says_so(evopoker):
         ("[evolution]\nmethod = 'league'\npopulation = 1", ["population is 1"]),
         ("[evolution]\nfrom = ''", ["empty"]),
         ("[game]\nseats = '6'", ["no quotes"]),
-        ("[evolution]\npopulation = 10\nsampling_rate = 0.2", ["too small to sample", "23"]),
+        ("[evolution]\nmethod = 'sampling'\npopulation = 10", ["too small to sample", "23"]),
         ("[evolution]\npopulation = 1000000", ["population", "5000"]),
         ("[evolution]\nmutation = 1.5", ["mutation is 1.5"]),
         ("[evolution]\nmutation = nan", ["mutation is nan"]),
