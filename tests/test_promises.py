@@ -21,7 +21,8 @@ from poker.holdem.cards.orders import NEVER_BEHIND
 RUNS = sorted(path.parent for path in [*RELEASED.glob("*/run.json"), *RELEASED.glob("*/*/run.json")])
 SURFACES = sorted(RELEASED.rglob("surface.txt"))
 ARGUMENT = re.compile(r"([\w.]+)\((\w+)(?: at (\d+))?(, required)?\)")
-MANUAL = sorted((RELEASED / "0.2.0/manual").glob("*.md"))
+NEWEST_MANUAL = max(RELEASED.glob("*/manual"), key=lambda manual: list(map(int, manual.parent.name.split("."))))
+MANUAL = sorted(NEWEST_MANUAL.glob("*.md"))
 QUICK_PAGES = ("own-game", "api")
 LONG_RUN = RELEASED / "0.2.0/valued-chart"  # it has a kernel to itself. The chart with several prizes is quick
 # Commands of that manual that are now refused, and words of each one's step in the changelog.

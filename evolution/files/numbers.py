@@ -125,17 +125,17 @@ def decimal_mark_of(cells: Iterable[str], locate: Locate) -> str:
     return next(iter(examples), "")
 
 
-def read_floats(cells: Sequence[str], locate: Locate, *, assumed_mark: Callable[[], str] = str) -> Array:
+def read_floats(cells: Sequence[str], locate: Locate, *, assumed_mark: str = "") -> Array:
     """The numbers of a column or a table, with NaN for a cell that has none.
 
-    `assumed_mark` gives the decimal mark if no cell shows it. With none, a cell that has two readings is refused.
+    A cell that has two readings is refused, unless another cell shows the decimal mark or `assumed_mark` gives it.
     """
     with suppress(ValueError):  # plain numbers are read at once, since there may be millions
         numbers = np.array(cells, float)
         counts = (len(readings(cell)) for cell in cells if "." in cell)
         if next(counts, 1) == 1 or 1 in counts:
             return np.where(np.isfinite(numbers), numbers, np.nan)
-    mark, numbers = decimal_mark_of(cells, locate) or assumed_mark(), np.full(len(cells), np.nan)
+    mark, numbers = decimal_mark_of(cells, locate) or assumed_mark, np.full(len(cells), np.nan)
     for index, cell in enumerate(cells):
         found = [float(number) for number in readings(cell, mark) if number.unit in ("", "%")]
         if len(found) == 2:

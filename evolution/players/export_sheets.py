@@ -113,7 +113,7 @@ def _plain_header(text: str) -> str:
 def _numbers(sheet: Sheet, row: Row, columns: range) -> list[float]:
     """An export has no thousands marks, so whichever mark a spreadsheet saved it with is decimal."""
     cells = [row.cell(column).replace(",", ".") for column in columns]
-    numbers = read_floats(cells, lambda index: sheet.at(row, columns[index]), assumed_mark=lambda: ".")
+    numbers = read_floats(cells, lambda index: sheet.at(row, columns[index]), assumed_mark=".")
     if np.isnan(numbers).any():
         column = columns[int(np.isnan(numbers).argmax())]
         raise InputError(

@@ -15,15 +15,7 @@ def payoffs_in(cells: Sequence[str], locate: Locate, separator: str) -> Array:
     """(players, cells). `separator` is what stands between the cells of a text file."""
     players = 2 if _has_pairs(cells, locate, separator) else 1
     texts = cells if players == 1 else [text for cell in cells for text in _pair(cell) or ("", "")]
-
-    def assumed_mark() -> str:
-        """Between commas a point is decimal, unless whole numbers make it look like thousands, as in 1.250,-500."""
-        whole = [text.lstrip("+-") for text in texts if "." not in text]
-        is_padded = any(re.search(r"\.\d\d0", text) for text in texts)
-        looks_grouped = any(len(text) > 2 or is_padded for text in whole)
-        return "." if separator == "," and not looks_grouped else ""
-
-    payoffs = read_floats(texts, lambda index: locate(index // players), assumed_mark=assumed_mark)
+    payoffs = read_floats(texts, lambda index: locate(index // players))
     if (faulty := np.flatnonzero(~(np.abs(payoffs) <= MAX_PAYOFF))).size:
         index = int(faulty[0]) // players
         raise InputError(f"{locate(index)}: {_fault(cells[index], players)}")
