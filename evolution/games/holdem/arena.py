@@ -109,9 +109,11 @@ class HoldemArena(Arena):
     def genome_of(self, mixture: Mixture) -> TournamentGenome:
         return self.with_genome(mixture.kind.genome).evolved if mixture.kind else self.evolved
 
-    def engine_player(self, entrant: Entrant) -> forms.Player:
+    def engine_player(self, entrant: Entrant) -> forms.Compilable:
         return (
-            cast(forms.Player, entrant.body) if isinstance(entrant, Script) else self.genome_of(entrant).player(entrant)
+            cast(forms.Compilable, entrant.body)
+            if isinstance(entrant, Script)
+            else self.genome_of(entrant).player(entrant)
         )
 
     def entrant(self, player: Player, role: int) -> Entrant:

@@ -32,7 +32,7 @@ _GOAL = 2e-5  # of the prizes: the solver's gap, far under what is measured
 
 
 def judgements(
-    player: forms.Player, name: str, structure: Structure, budget: int, seed: Seed, progress: OnProgress
+    player: forms.Compilable, name: str, structure: Structure, budget: int, seed: Seed, progress: OnProgress
 ) -> list[Finding]:
     form, structure = player.compiled(structure), structure.model_copy(update={"seat": None})
     found = []

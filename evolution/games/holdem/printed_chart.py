@@ -46,7 +46,9 @@ class _Table(NamedTuple):
     grids: list[_Grid]
 
 
-def printed_chart(name: str, player: forms.Player, structure: Structure, is_rarely_seen: Callable[[Spot], bool]) -> str:
+def printed_chart(
+    name: str, player: forms.Compilable, structure: Structure, is_rarely_seen: Callable[[Spot], bool]
+) -> str:
     from evolution.reporting.pages import templates  # matplotlib is slow to import
 
     form = player.compiled(structure)

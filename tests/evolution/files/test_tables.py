@@ -26,8 +26,6 @@ class Writer:
             [(".csv", ",")] * 4 + [(".csv", ";"), (".tsv", "\t")] * 2 + [(".xlsx", "")]
         )
         self.thousands, self.point = draw.choice([("", "."), ("", "."), (",", "."), (".", ","), (" ", ","), ("'", ".")])
-        if (self.separator, self.thousands) == (",", "."):  # between commas, 1.125 is taken as programs write it
-            self.separator = ";"
         self.quotes = self.separator != "," or self.point == "," or draw.random() < 0.7
         self.is_tidy = self.suffix == ".xlsx" or (self.thousands == "" and self.quotes)
 
@@ -213,6 +211,10 @@ STACKS = {"Anna": 41250, "Bob": 9600, "Carl": 900, "Dora": 22000}
         (read_prize_sheet, "Place,Prize\n1,$500\n2,1 ticket", "'1 ticket' is not an amount"),
         (payoffs_in, ";Links;Rechts\nOben;1.250;-500\nUnten;-750;2.000", "1250 or 1.25"),
         (payoffs_in, ",Links,Rechts\nOben,1.250,-500\nUnten,-750,2.000", "1250 or 1.25"),
+        (payoffs_in, ",a,b\na,1.250,2.000\nb,-3.500,1.000", "1250 or 1.25"),
+        (payoffs_in, ",a,b\na,1.125,0\nb,40,2.375", "1125 or 1.125"),
+        (payoffs_in, ',a,b\na,"(1.250, 2.000)","(1.500, 1.500)"', "1250 or 1.25"),
+        (payoffs_in, "a,b,score\nx,y,1.250\ny,x,2.000", "1250 or 1.25"),
         (payoffs_in, ',L,R\nU,"(1,250)","(2,500)"\nD,"(3,100)","(1,800)"', r"-1250 or \(1, 250\)"),
         (payoffs_in, 'x,L,\nU,"(3, 1)","(0, 5)"\nD,"(7, 0)","(1, 1)"', "row 2, column C is outside"),
         (payoffs_in, "a,b,score\nx,y,n/a\ny,x,0\nx,x,1", "row 2, column C: 'n/a' is not a payoff"),
@@ -277,7 +279,7 @@ def test_a_workbooks_number_has_its_format_and_its_merged_cells(tmp_path):
         (",Left,Right\nUp,4,0\nDown,1,3\n#3 mix,5,5", [[[4, 0], [1, 3], [5, 5]]]),
         (",hunt,forage\nhunt,4; 4,0; 3\nforage,3; 0,2; 2", [[[4, 0], [3, 2]], [[4, 3], [0, 2]]]),
         (',a,b\na,$4,"(2,500.00)"\nb,-$3,"$1,250"', [[[4, -2500], [-3, 1250]]]),
-        (",a,b\na,1.125,0\nb,0,2.375", [[[1.125, 0], [0, 2.375]]]),
+        (",a,b\na,1.125,0.125\nb,0,2.375", [[[1.125, 0.125], [0, 2.375]]]),
         (",1,2,3\n1,1,2,3\n2,2,4,6\n3,3,6,9", [[[1, 2, 3], [2, 4, 6], [3, 6, 9]]]),
         ("a,b,score\nx,y,3\ny,x,1\nx,z,0\nz,x,3\nz,x,5\ny,z,1", [[[2, 3, 0], [1, 2, 1], [4, 3, 2]]]),
         ("p1,p2,score1,score2\nC,C,3,3\nC,D,0,5\nD,D,1,1", [[[3, 0], [5, 1]], [[3, 5], [0, 1]]]),

@@ -168,7 +168,7 @@ class _Loaded(NamedTuple):
     arena: HoldemArena
     hero: Player
     genome: TournamentGenome
-    form: forms.Player
+    form: forms.Compilable
     description: str
 
 

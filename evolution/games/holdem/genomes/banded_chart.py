@@ -96,7 +96,7 @@ class BandedChartGenome(TournamentGenome):
         name = str(self.layout.spots[spot])
         return f"{name}, {COVERS[cover]}" if self.layout.covers > 1 else name
 
-    def imitate(self, player: forms.Player) -> Array:
+    def imitate(self, player: forms.Compilable) -> Array:
         return likeness(player, self.structure)
 
     def viewer_data(self, player: Player) -> dict[str, Any]:

@@ -50,5 +50,5 @@ class FunctionGenome(TournamentGenome):
     def role(self) -> Role:
         return Role("player", self.space)
 
-    def player(self, mixture: Mixture) -> forms.Player:
+    def player(self, mixture: Mixture) -> forms.Compilable:
         return FunctionOfGenes(self.name, type(self).decide, mixture.genomes, mixture.weights)

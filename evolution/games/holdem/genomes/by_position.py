@@ -54,13 +54,13 @@ def decisions_at(players: int) -> list[Decision]:
     return decisions
 
 
-def ranges_by_depth(player: forms.Player, structure: Structure, decision: Decision) -> dict[int, Array]:
+def ranges_by_depth(player: forms.Compilable, structure: Structure, decision: Decision) -> dict[int, Array]:
     """The 169 chances, for each depth at which there is a choice."""
     chances, has_choice = push_chances_at(player, structure, [decision.spot(structure, depth) for depth in DEPTHS])
     return {depth: chances[place] for place, depth in enumerate(DEPTHS) if has_choice[place]}
 
 
-def range_pictures(player: forms.Player, structure: Structure) -> list[Picture]:
+def range_pictures(player: forms.Compilable, structure: Structure) -> list[Picture]:
     seats = structure.seats
     turns = sorted({0, max(seats - 4, 0), max(seats - 3, 0), seats - 2})
     grids, plots = [], []
@@ -95,7 +95,7 @@ def _grid(name: str, chances: Array | None) -> Grid:
     return Grid(title=f"{name}: {chances @ PRIOR:.0%}", names=list(HAND_NAMES), values=chances)
 
 
-def short_ranges_text(player: forms.Player, structure: Structure) -> str:
+def short_ranges_text(player: forms.Compilable, structure: Structure) -> str:
     form, lines = player.compiled(structure), []
     for players in range(structure.seats, 1, -1):
         for decision in decisions_at(players):

@@ -90,7 +90,7 @@ class HoldemGenome(TournamentGenome):
             )
         return chances
 
-    def player(self, mixture: Mixture) -> forms.Player:
+    def player(self, mixture: Mixture) -> forms.Compilable:
         return rule_ranges(self._index, np.array([self._chances(genes) for genes in mixture.genomes]), mixture.weights)
 
     @cached_property
@@ -188,7 +188,7 @@ class PaperGenes(HoldemGenome):
 
     definition = None
 
-    def player(self, mixture: Mixture) -> forms.Player:
+    def player(self, mixture: Mixture) -> forms.Compilable:
         return Chromosomes(mixture.genomes, mixture.weights)
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:

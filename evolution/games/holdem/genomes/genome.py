@@ -52,7 +52,7 @@ class TournamentGenome(Genome, ABC):
         return (self.role,)
 
     @abstractmethod
-    def player(self, mixture: Mixture) -> forms.Player:
+    def player(self, mixture: Mixture) -> forms.Compilable:
         """What the engine plays."""
 
     def portrait(self, player: Player) -> Section:
@@ -109,7 +109,7 @@ class TournamentGenome(Genome, ABC):
     def reads_genes_of(self, other: "TournamentGenome") -> bool:
         return isinstance(self, type(other)) and self.role.space.size == other.role.space.size
 
-    def imitate(self, player: forms.Player) -> Array | None:
+    def imitate(self, player: forms.Compilable) -> Array | None:
         """Genes that play like a player of another kind, if this genome can find some."""
         return None
 

@@ -50,7 +50,7 @@ class NetworkGenome(TournamentGenome):
     def role(self) -> Role:
         return Role("network", Space(size=self.shape.genes, low=-_LARGEST_WEIGHT, high=_LARGEST_WEIGHT))
 
-    def player(self, mixture: Mixture) -> forms.Player:
+    def player(self, mixture: Mixture) -> forms.Compilable:
         return Networks(self.shape, mixture.genomes, mixture.weights)
 
     def defaults(self) -> Defaults:

@@ -97,7 +97,7 @@ class ValuedChartGenome(TournamentGenome):
         strategy = replace(player.strategy, genomes=converted(player.strategy.genomes))
         return Player(player.name, strategy, converted(player.genes), visits)
 
-    def imitate(self, player: forms.Player) -> Array:
+    def imitate(self, player: forms.Compilable) -> Array:
         if isinstance(player, ValuedCharts) and player.view.rows <= self.view.rows:
             genes = player.genomes[player.weights.argmax()]
             weights = np.pad(player.view.weights(genes), [(0, 0), (0, self.view.rows - player.view.rows), (0, 0)])
