@@ -49,7 +49,7 @@ def _curve(step: Callable[[], None], judge: Callable[[], float], seconds: float)
 
 
 def psro() -> Curve:
-    """With the settings of OpenSpiel's own example: exact best responses, and payoffs from 1,000 games a cell."""
+    """OpenSpiel's PSRO, set as in its own example: exact best responses, and payoffs from 1,000 games a cell."""
     np.random.seed(1)
     game = pyspiel.load_game(GAME)
     uniform = policy.TabularPolicy(game)

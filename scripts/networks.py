@@ -40,7 +40,7 @@ def win_rate(player: PlayerSource, table: PlayerSource, *, raw: bool) -> str:
 
 
 def leak(player: PlayerSource, invader: str) -> str:
-    """As `evopoker exploit` finds it, without the solver's judgement."""
+    """A player's leak as `evopoker exploit` finds it, without the solver's judgement."""
     loaded = load_players([player])
     runner = GameRunner(loaded.arena.with_genome(invader))
     found = invade(runner, loaded.hero, budget=INVADERS[invader], seed=Seed(0), games_to_score=TOURNAMENTS)

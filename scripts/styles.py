@@ -45,7 +45,7 @@ def iso_line(archive: GridArchive, seed: int) -> list[Any]:
 
 
 def cma_me(archive: GridArchive, seed: int) -> list[Any]:
-    """With no bounds, since `score` clips, and the best genes often lie on one."""
+    """pyribs's CMA-ME, with no bounds, since `score` clips and the best genes often lie on a bound."""
     emitter = partial(EvolutionStrategyEmitter, archive, x0=FIRST_GENES, sigma0=5, ranker="2imp", batch_size=20)
     return [emitter(seed=3 * seed + number) for number in range(3)]
 
@@ -62,7 +62,7 @@ def by_pyribs(emitters: Emitters, tournaments: int, seed: int) -> Array:
 
 
 def by_evopoker(seed: int) -> Array:
-    """With its defaults, but for what does not touch the map: the play-off and the global tests."""
+    """Our `map-elites` with its defaults, except for the play-off and the global tests, which do not touch the map."""
     config = {"evolution": {"playoff": 1}, "awareness": {"against": [], "every": 10**6, "tournaments": 1, "final": 1}}
     with TemporaryDirectory() as folder:
         terms: dict[str, Any] = {"budget": BUDGET, "seed": seed, "jobs": 1, "out": folder, "plots": None}

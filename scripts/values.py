@@ -41,7 +41,7 @@ def error(run: ValuedRun) -> None:
 
 
 def prizes(run: ValuedRun) -> None:
-    """Against the prizes that the engine really pays, with no luck taken out. Every player of every hand counts once."""
+    """Check the values against the prizes that the engine pays, luck and all. Every player of every hand counts once."""
     cases, saved, surprise, claimed = np.transpose([_against_prizes(run, batch) for batch in range(_BATCHES)])
     print(f"In {_BATCHES * _A_BATCH:,} tournaments of the engine:")
     print(
@@ -65,7 +65,7 @@ def _against_prizes(run: ValuedRun, batch: int) -> Array:
 
 
 def exact(run: ValuedRun) -> None:
-    """In the three-seat game. `evopoker exploit RUN --values` gives the same for the values."""
+    """Check the values against the exact ones of the three-seat game, as `evopoker exploit RUN --values` does."""
     _judge("ICM", Icm(run.structure.prize_shares), run.structure)
 
 
@@ -98,7 +98,7 @@ def _judge(name: str, worth: Worth, structure: Structure) -> None:
 
 
 def speed(run: ValuedRun) -> None:
-    """Random stacks of about ten big blinds. The time under values includes reading them, and the comparison with ICM."""
+    """Time the solver on random stacks of about ten big blinds. Under values, that includes reading them and trying ICM."""
     structure, generator = run.structure, np.random.default_rng(0)
     for players in range(min(3, structure.seats), structure.seats + 1, 3):
         level, seconds = structure.level_as_deep(players, 10), []

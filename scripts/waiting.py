@@ -27,7 +27,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _starts(program: str) -> dict[str, float]:
-    """With an empty compile cache, and then with that cache filled."""
+    """Time the commands' starts with an empty compile cache, and then with that cache filled."""
     with TemporaryDirectory() as folder:
         Path(folder, "tiny.toml").write_text(_TINY_RUN)
 
@@ -45,7 +45,7 @@ def _starts(program: str) -> dict[str, float]:
 
 
 def start_up(others: Sequence[str]) -> None:
-    """`others` are the `evopoker` commands of other installs, which take turns with this one."""
+    """Print the start-up times. `others` are the `evopoker` commands of other installs, which take turns with this one."""
     programs = [str(Path(sys.executable).with_name("evopoker")), *others]
     rounds = [[_starts(program) for program in programs] for _ in range(2)]
     for place, program in enumerate(programs):

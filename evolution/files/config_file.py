@@ -51,7 +51,7 @@ class Tables(Settings):
 
 
 def _listed_arm(table: Any) -> tuple[str, Any]:
-    """One of `[[arms]]`, which goes by its `name` or else by what it sets."""
+    """The name and settings of one entry of `[[arms]]`. An entry with no `name` is named after what it sets."""
     if not isinstance(table, Mapping):
         raise ValueError(f"{shorten(repr(table))} is not an arm. Write [arms.NAME], and its settings under that")
     settings = {key: value for key, value in table.items() if key != "name"}
@@ -60,7 +60,7 @@ def _listed_arm(table: Any) -> tuple[str, Any]:
 
 
 def _dotted_arms(name: str, table: Any) -> Iterator[tuple[str, Any]]:
-    """TOML reads `[arms.lr0.1]` as a table 1 inside lr0. No setting begins with a digit, so that is one name."""
+    """Yield (name, settings). TOML reads `[arms.lr0.1]` as a table 1 inside lr0, but no setting begins with a digit."""
     if not isinstance(table, Mapping):
         raise ValueError(f"{name} is not an arm. Write [arms.NAME], with single brackets, and its settings under that")
     inner = {key: value for key, value in table.items() if str(key)[:1].isdigit() and isinstance(value, Mapping)}
@@ -75,7 +75,7 @@ class ConfigFile(NamedTuple):
     path: Path | None = None
 
     def place(self, table: str) -> str:
-        """How a message names one of its tables."""
+        """How a message names one of this file's tables."""
         return f"{self.path}, [{table}]" if self.path else f"[{table}]"
 
 
@@ -101,7 +101,7 @@ def read_config(source: ConfigSource) -> ConfigFile:
 
 
 def _beside(settings_file: Path, key: str, value: Any) -> Any:
-    """A game's `file` or `*_file` is looked for beside the settings first, as a player is."""
+    """A setting's value, with a `file` or `*_file` looked for beside the settings file first, as a player is."""
     if not (isinstance(value, str) and (key == "file" or key.endswith("_file"))):
         return value
     beside = settings_file.parent / value

@@ -22,7 +22,7 @@ _MEMORY_A_BYTE = 3  # at the least: the bytes, their text, and what is parsed fr
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """At most `limit` bytes. Only memory limits a file that evopoker wrote, so that it can always be read back."""
+    """Read a file of at most `limit` bytes. One that evopoker wrote is limited only by memory, so it can be read back."""
     note_input(path)
     try:
         with path.open("rb") as file:
@@ -89,7 +89,7 @@ def check_format(document: dict[str, Any], newest: int, place: str) -> None:
 
 
 def to_json(document: object) -> str:
-    """One top-level key a line: readable, without a line for every gene."""
+    """JSON with one top-level key on each line, which is readable without taking a line for every gene."""
     if not isinstance(document, dict):
         return json.dumps(document, allow_nan=False)
     lines = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in document.items())
@@ -117,6 +117,6 @@ def write_text(path: Path, text: str) -> None:
 
 
 def spreadsheet_text(text: str) -> str:
-    """One line of text, which a spreadsheet will not run as a formula."""
+    """Make text safe for a cell: one line, which a spreadsheet will not run as a formula."""
     text = printable(text).replace("\n", " ")
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

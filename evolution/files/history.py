@@ -16,7 +16,7 @@ _ALWAYS_FILLED = 4  # the first columns
 
 
 def role_suffixes(roles: Sequence[Role]) -> list[str]:
-    """What ends the names of each role's columns. A lone role has none."""
+    """The suffix of each role's columns. A game with only one role has no suffixes."""
     names = [re.sub(r"\W+", "_", role.name) for role in roles] if len(roles) > 1 else []
     return names if len(set(names)) == len(names) else [f"{name}_{number}" for number, name in enumerate(names, 1)]
 
@@ -46,7 +46,7 @@ def history_columns(oppositions: int, roles: Sequence[str], measures: Sequence[s
 
 
 def check_measure_names(oppositions: int, roles: Sequence[str], measures: Sequence[str]) -> None:
-    """Each must give columns of its own, with names that need no quotes and that no spreadsheet takes for formulas."""
+    """Refuse a measure whose columns clash with others, or whose name needs quotes or looks like a formula."""
     taken = {"local", *history_columns(oppositions, roles, ()), *role_columns("local", roles)}  # `local` is a panel
     for name in measures:
         if not re.fullmatch(r"\w[\w .+-]*", name):
@@ -59,7 +59,7 @@ def check_measure_names(oppositions: int, roles: Sequence[str], measures: Sequen
 
 
 def parse_history(lines: Sequence[str], names: list[str], path: Path) -> dict[str, Array]:
-    """Each of the columns `names`, with NaN for an empty cell."""
+    """Read the columns `names` from the lines of a history.csv, with NaN for an empty cell."""
 
     def changed(how: str) -> InputError:
         return InputError(

@@ -23,7 +23,7 @@ _noted: ContextVar[_Noted | None] = ContextVar("noted_files", default=None)
 
 @contextmanager
 def guarding_inputs() -> Iterator[None]:
-    """For the length of one command or public call. A call within another shares the outer one's notes."""
+    """Keep note of inputs and outputs for one command or public call. A call within another shares the outer notes."""
     token = _noted.set(_noted.get() or _Noted({}, {}))
     try:
         yield
@@ -52,7 +52,7 @@ def _note(path: PathText, among: _Files, forbidden: _Files) -> None:
 
 
 def _identity(path: PathText) -> tuple[int, int] | None:
-    """None for anything but an existing plain file."""
+    """A file's device and inode, or None for anything but an existing plain file."""
     if not os.path.isfile(path):  # noqa: PTH113 - any length of name
         return None
     status = os.stat(path)  # noqa: PTH116

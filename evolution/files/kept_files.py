@@ -16,7 +16,7 @@ from evolution.core.text import listed
 
 
 class KeepsFiles(Settings):
-    """The base of such a game's settings. Validating them reads the files, unless they have the copy already."""
+    """The base of settings that name files. Validating them reads the files, unless they already hold a copy."""
 
     copy_key: ClassVar[str]  # the setting that holds the copy
 

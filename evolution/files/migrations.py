@@ -28,28 +28,28 @@ _NAMES_OF_THE_MEAN = ("prize_share", "win_rate", "mean")
 
 
 def export(document: Document) -> Document:
-    """A player, whether in a file of its own or inside a run's."""
+    """Migrate a stored player, whether it is in a file of its own or inside a run's file."""
     game = document.get("game")
     structures = {key: _structure(document[key], game) for key in ("settings", "trained_for") if key in document}
     return _with_genome_renamed(document, game) | structures
 
 
 def _structure(settings: Any, game: object) -> Any:
-    """Up to release 0.3, Hold'em's big-blind ante always went in first. Later releases store which way it goes."""
+    """Migrate a game's settings. Up to release 0.3, Hold'em's big-blind ante always went first, and that was not stored."""
     if game == "holdem" and isinstance(settings, dict) and settings.get("ante") == "big-blind":
         return settings | {"ante_first": settings.get("ante_first", True)}
     return settings
 
 
 def _with_genome_renamed(table: Document, game: object) -> Document:
-    """Stored, `chart` is the banded chart in every format. The valued one, which users ask for so, is `valued-chart`."""
+    """Rename the stored genome `chart`, which in every format means the banded chart. A valued one is `valued-chart`."""
     if (game, table.get("genome")) == ("holdem", "chart") and not is_users_part("genome", "chart"):
         return table | {"genome": "banded-chart"}
     return table
 
 
 def manifest(document: Document) -> Document:
-    """A run.json."""
+    """Migrate a run.json."""
     try:
         evolution = _with_genome_renamed(document["config"]["evolution"], document["game"])
         if "matchmaking" not in evolution:
@@ -63,7 +63,7 @@ def manifest(document: Document) -> Document:
 
 
 def result(document: Document) -> Document:
-    """A result.json. Releases 0.1 and 0.2 called its portrait's pictures `figures`.
+    """Migrate a result.json. Releases 0.1 and 0.2 called its portrait's pictures `figures`.
 
     Release 0.1 kept a score's mean only among its figures, under the game's name for it.
     """
@@ -82,7 +82,7 @@ def _mean_among(figures: Mapping[str, float]) -> float | None:
 
 
 def history(lines: list[str]) -> list[str]:
-    """The lines of a history.csv. Release 0.1 had no last column of diversity, and 0.2 none for each role."""
+    """Migrate the lines of a history.csv. Release 0.1 had no column of diversity, and 0.2 had none for each role."""
     columns, missing = "".join(lines[:1]).split(","), []
     if "diversity" not in columns and columns[-1].endswith(("exploitability", "_high")):
         missing = ["diversity"]
@@ -95,7 +95,7 @@ def history(lines: list[str]) -> list[str]:
 
 
 def checkpoint(arrays: dict[str, Array]) -> dict[str, Array]:
-    """A checkpoint.npz. Release 0.1 did not record the population's size."""
+    """Migrate a checkpoint.npz. Release 0.1 did not record the population's size."""
     if "_population" in arrays:
         return arrays
     added = {"_population": np.array(len(arrays.get("population0", ())))}
@@ -105,7 +105,7 @@ def checkpoint(arrays: dict[str, Array]) -> dict[str, Array]:
 
 
 def judgement(document: Document, par: float, is_at_par: Callable[[], bool]) -> Document | None:
-    """A judged.json of release 0.1 or 0.2, with the gain that it lacks. None for any other, or if that is unknown.
+    """Add the gain to a judged.json of release 0.1 or 0.2. Return None for any other, or if the gain is unknown.
 
     They kept only the exploiter's payoff, which gives its gain if the run's result gets `par` among its copies.
     """
@@ -117,12 +117,12 @@ def judgement(document: Document, par: float, is_at_par: Callable[[], bool]) -> 
 
 
 def arm_names(terms: Document) -> list[str]:
-    """Of a terms.json, which in format 1 listed methods."""
+    """The names of the arms in a terms.json, which in format 1 listed methods."""
     return list(terms.get("arms") or terms.get("methods", ()))
 
 
 def terms(document: Document, manifest_of: Callable[[str], Document]) -> Document:
-    """A terms.json. Format 1 kept only each arm's settings, so `manifest_of` an arm's name supplies its players."""
+    """Migrate a terms.json. Format 1 kept only each arm's settings, so `manifest_of(name)` supplies an arm's players."""
     try:
         if document["format"] == 1:
             arms = {
@@ -144,7 +144,7 @@ def _arm(arm: Document) -> Document:
 
 
 def _inferred_command(manifest: Document) -> Document:
-    """Release 0.1 did not keep what a comparison's command said: at least whatever differs from its defaults."""
+    """The settings that a comparison of release 0.1 must have stated: those that differ from that release's defaults."""
     config = manifest["config"]
     evolution = config["evolution"]
     by_case = json.loads((Path(__file__).parent / "format_1_defaults.json").read_text(encoding="utf-8"))

@@ -52,7 +52,7 @@ class Number(NamedTuple):
     is_abbreviated: bool  # with k or M
 
     def __float__(self) -> float:
-        """A percentage is a share of 1."""
+        """The value as a float, in which 50% is 0.5."""
         return float(self.value / 100 if self.unit == "%" else self.value)
 
 

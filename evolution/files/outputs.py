@@ -32,14 +32,14 @@ _REWRITTEN = ("champion.json", "config.toml", "report.html", "compare.*", "*.png
 
 
 def check_output(path: Path, *, force: bool = False) -> None:
-    """For before the work, so that none is wasted."""
+    """Refuse a path that may not be written. Call this before the work, so that none is wasted."""
     _check_place(path)
     if not force:
         check_unedited(path)
 
 
 def _check_place(path: Path) -> None:
-    """What not even `force` replaces."""
+    """Refuse a path that not even `force` replaces: a folder, a part of a run, or an input."""
     if not (path.is_file() or path.is_dir()):
         return
     real = path.resolve()
@@ -69,7 +69,7 @@ def check_page_folder(folder: Path, name: str, *, force: bool = False) -> None:
 
 
 def write_outputs(contents: Mapping[Path, str | bytes], *, force: bool = False) -> None:
-    """All of them or, if one may not be replaced, none."""
+    """Write all the files or, if any may not be replaced, none of them."""
     encoded = {path: content.encode() if isinstance(content, str) else content for path, content in contents.items()}
     for path, content in encoded.items():
         is_unchanged = path.is_file() and _digest_of(path) == hashlib.sha256(content).hexdigest()
@@ -85,7 +85,7 @@ def write_output(path: Path, content: str | bytes, *, sync: bool = False) -> Non
 
 @contextmanager
 def opened_output(path: Path, *, sync: bool = False) -> Iterator[IO[bytes]]:
-    """For a path that has been checked. A plain file is replaced whole. A link, a pipe or a device stays what it is."""
+    """Open a path that has been checked. A plain file is replaced whole. A link, a pipe or a device stays what it is."""
     if path.is_symlink() or (path.exists() and not path.is_file()):
         with path.open("wb") as file:
             yield file
@@ -103,7 +103,7 @@ def opened_output(path: Path, *, sync: bool = False) -> Iterator[IO[bytes]]:
 
 
 def start_record(folder: Path) -> None:
-    """For a run's or a comparison's folder. If it has no record, what we may rewrite is first copied to `earlier/`."""
+    """Start the record in a run's or a comparison's folder, first copying any file that we may rewrite to `earlier/`."""
     if (folder / RECORD).exists():
         return
     for path in [path for pattern in _REWRITTEN for path in folder.glob(pattern) if path.is_file()]:
@@ -136,7 +136,7 @@ def was_written(path: Path) -> bool:
 
 
 def _record(path: Path, digest: str) -> None:
-    """By appending, so that commands may write to one folder at once. A link can lead to a folder that is not ours."""
+    """Append a file to its folder's record, so that commands can write at once. A link may lead to a read-only folder."""
     with suppress(PermissionError):
         if not _is_recorded(path, digest):
             with path.with_name(RECORD).open("ab") as record:

@@ -69,7 +69,7 @@ class Sheet(NamedTuple):
 
 
 def read_tabs(path: Path, limit: Limit, tab: str | None = None, *, only_top: bool = False) -> list[Sheet]:
-    """The tab named, or else each visible tab that is not empty. A text file is one tab."""
+    """Read the tab named, or else each visible tab that is not empty. A text file is one tab."""
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise InputError(f"{path} is in a format that evopoker does not read. Save it as xlsx or CSV.")
     count = TOP_ROWS if only_top else None
@@ -84,7 +84,7 @@ def read_tabs(path: Path, limit: Limit, tab: str | None = None, *, only_top: boo
 
 
 def read_rows(path: Path, limit: Limit = _USUAL_LIMIT, tab: str | None = None) -> Sheet:
-    """The tab named, or else the first with a table of more than three columns. A warning names any others."""
+    """Read the tab named, or else the first that has a row of over three cells. Warn of any other such tabs."""
     tabs = read_tabs(path, limit, tab)
     first, *others = [sheet for sheet in tabs if any(len(row.cells) > 3 for row in sheet.rows)] or [
         Sheet(str(path), [])
@@ -198,7 +198,7 @@ def _tab(tab: Any, place: str, xml: bytes, limit: Limit, count: int | None) -> S
 
 
 def _cell_text(cell: Any) -> str:
-    """A date comes as ISO text, and a number with the unit that its format shows."""
+    """A workbook's cell as text: a date in ISO form, and a number with the unit that its format shows."""
     value = cell.value
     if isinstance(value, date | time):
         return value.isoformat()
@@ -212,7 +212,7 @@ def _cell_text(cell: Any) -> str:
 
 
 def saved_as(text: str, path: Path) -> str | bytes:
-    """CSV text, in the form that the path's ending names."""
+    """Convert CSV text to the format that the path's ending names."""
     rows, suffix = list(csv.reader(io.StringIO(text))), path.suffix.lower()
     if suffix == ".tsv":
         tabbed = io.StringIO()
@@ -235,7 +235,7 @@ def saved_as(text: str, path: Path) -> str | bytes:
 
 
 def _exact_number(cell: str) -> str | float | None:
-    """openpyxl writes 16 digits, so a number that needs 17 stays text."""
+    """A cell as a workbook should hold it. openpyxl writes 16 digits, so a number that needs 17 stays text."""
     with suppress(ValueError):
         return float(cell) if float(f"{float(cell):.16g}") == float(cell) else cell
     return cell or None

@@ -65,7 +65,7 @@ class PaperData(Settings):
 
     @classmethod
     def beside(cls, study: str) -> "PaperData":
-        """From the TOML file of the same name as a study's module."""
+        """Read the TOML file that has the same name as a study's module."""
         return cls.model_validate(tomllib.loads(Path(study).with_suffix(".toml").read_text(encoding="utf-8")))
 
 
@@ -101,7 +101,7 @@ def matches(printed: str, ours: ArrayLike, within: ArrayLike = 0) -> bool:
 
 
 def between(figure: Estimate, above: float | None, below: float | None) -> Verdict:
-    """Inconclusive if the figure's interval crosses a bound."""
+    """Whether a figure lies between two bounds. The verdict is inconclusive if its interval crosses a bound."""
     above, below = -math.inf if above is None else above, math.inf if below is None else below
     if above < figure.low and figure.high < below:
         return "agrees"
@@ -150,7 +150,7 @@ class Claims:
         self.add(title, ours, lambda _: "not comparable")
 
     def numbers(self, title: str, ours: ArrayLike, *, within: ArrayLike = 0) -> None:
-        """They agree if they match to the printed digits, or `within` more for loosely stated figures."""
+        """Add a claim that agrees if our numbers match to the printed digits, with `within` more for loose figures."""
         says = self.paper.claims[title].says
         digits = 5 if re.search(r"[1-9](\.?\d){3}", says) else 4
         shown = (
@@ -161,7 +161,7 @@ class Claims:
         )
 
     def words(self, title: str, ours: str) -> None:
-        """They agree if they are the same words, in any order."""
+        """Add a claim that agrees if our words are the printed words, in any order."""
         self.add(
             title, ours, lambda printed: _or_misprint(printed, lambda text: set(text.split()) == set(ours.split()))
         )
@@ -171,7 +171,7 @@ class Claims:
         self.add(title, ours, lambda printed: between(found, printed.above, printed.below))
 
     def near(self, title: str, figure: Estimate, ours: str, *, share: float) -> None:
-        """It agrees within that share of the first number printed."""
+        """Add a claim that agrees if our figure is within `share` of the first number printed."""
 
         def judge(printed: Printed) -> Verdict:
             value = first_number(printed.says)

@@ -45,7 +45,7 @@ class Failure(NamedTuple):
 def comparison(
     standings: Standings, sweep: Sweep, failures: Sequence[Failure], folder: Path, reuse: Sequence[str]
 ) -> Finding:
-    """`reuse` are sentences about the runs that were there already."""
+    """The finding of a comparison in one game. `reuse` has sentences about the runs that were there already."""
     design, first = standings.design, next(iter(standings.design.arms.values()))
     differing = differing_settings([arm.settings for arm in design.arms.values()])
     seeds = sorted({entry.seed for entry in standings.entries} | {failure.seed for failure in failures})
@@ -137,13 +137,13 @@ def _arm_figures(standings: Standings, name: str) -> dict[str, Any]:
 
 
 def _mean_measures(entries: Sequence[Entry]) -> dict[str, float]:
-    """Over the seeds, of those that every run has."""
+    """The mean over the seeds of each measure that every run has."""
     names = [name for name in entries[0].measures if all(name in entry.measures for entry in entries)]
     return {name: float(np.mean([entry.measures[name] for entry in entries])) for name in names}
 
 
 def _payoffs_in_words(standings: Standings) -> list[str]:
-    """Where payoffs do not add up to a constant, the arm that is hardest to exploit may also be the poorest."""
+    """What the best arm gets among its copies. In a general-sum game, the hardest to exploit may also be the poorest."""
     if not standings.shows_gain or standings.best is None:
         return []
     payoffs = {arm: standings.target_payoff(arm) or 0.0 for arm in standings.ranked}

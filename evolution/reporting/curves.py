@@ -24,7 +24,7 @@ class _Panel(NamedTuple):
 
 
 def overlay(groups: Groups, by: str = "generation") -> list[Picture]:
-    """`by` is "generation" or "games"."""
+    """The pictures of the groups' curves, against `by`, which is "generation" or "games"."""
     panels, pictures = _panels(groups, by).values(), []
     for name in ("exploitability", "fitness", "diversity", "measures"):
         if plots := [panel.plot for panel in panels if panel.picture == name and not panel.is_split]:
@@ -36,7 +36,7 @@ def overlay(groups: Groups, by: str = "generation") -> list[Picture]:
 
 
 def one_panel(groups: Groups, by: str, name: str | None) -> Picture:
-    """By default, the one that says most: the exploitability, or else the first global test."""
+    """The panel that is named or, by default, the exploitability or else the first global test."""
     panels = _panels(groups, by)
     panel = panels[choose("panel", name or next(iter(panels)), panels)]
     return Picture(name=panel.picture, caption=_caption(groups, panel.picture, [panel.plot]), panels=[panel.plot])
@@ -79,7 +79,7 @@ def _panels(groups: Groups, by: str) -> dict[str, _Panel]:
     def panel(
         title: str, column_of: Callable[[Display], str | None], *, is_log: bool = False, unit: str = ""
     ) -> LinePlot:
-        """`unit` is for what is no payoff."""
+        """A plot with a line for each group. Give `unit` for a quantity that is not a payoff."""
         series, is_payoff = [], not unit
         for colour, (name, group) in enumerate(histories.items()):
             curves = [
@@ -142,7 +142,7 @@ def _lifted_apart(lines: Sequence[Series]) -> list[Series]:
 
 
 def _coincide(line: Series, other: Series) -> bool:
-    """Whether they are equal along a quarter or more of the way that they share."""
+    """Whether two lines are equal along a quarter or more of the span that they share."""
     start, end = max(line.x[0], other.x[0]), min(line.x[-1], other.x[-1])
     places = np.linspace(start, end, 40)
     are_equal = np.isclose(np.interp(places, line.x, line.y), np.interp(places, other.x, other.y), rtol=1e-3, atol=0)
@@ -156,7 +156,7 @@ def _measured(x: Array, y: Array | None) -> tuple[Array, Array]:
 
 
 def _series(label: str, colour: int, curves: list[tuple[Array, Array]], *, is_log: bool, is_share: bool) -> Series:
-    """On the points of the run that has most. A run that has ended stays at its last value."""
+    """One group's line and band, on the points of its longest run. A run that has ended stays at its last value."""
     grid = max((x for x, _ in curves), key=len)
     values = np.array([np.interp(grid, x, y) for x, y in curves])
     if is_log:

@@ -32,7 +32,7 @@ _MEANINGS = {
 
 
 def diagnose(run: Run, *, games: int, seed: Seed, jobs: int | None = None) -> Finding:
-    """Spends about `games`: most on cross-play, the rest on the champion's genes and on luck."""
+    """Diagnose a run in about `games` games: most for cross-play, and the rest for the champion's genes and for luck."""
     loop = RunLoop(with_stored_players(run, stored_config(run)), jobs)
     parts = [run_course(loop.test_runner, run, games=games // 2, seed=seed / "cross-play")]
     for_genes = games // 3

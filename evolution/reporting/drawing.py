@@ -61,7 +61,7 @@ _STYLE: Any = {
 
 @contextmanager
 def house_style(picture: Picture) -> Iterator[None]:
-    """matplotlib's defaults and ours, whatever the user's matplotlibrc says, with the fonts that the picture needs."""
+    """Draw in our style, whatever the user's matplotlibrc says, and with the fonts that the picture needs."""
     defaults = {
         key: value for key, value in mpl.rcParamsDefault.items() if not key.startswith(("backend", "interactive"))
     }
@@ -70,7 +70,7 @@ def house_style(picture: Picture) -> Iterator[None]:
 
 
 def without_words(picture: Picture) -> Picture:
-    """With no title or caption. Several panels are lettered instead, except grids, which only their titles tell apart."""
+    """The picture with no titles or caption. Several panels get letters instead, but grids keep their titles."""
     panels = []
     for number, panel in enumerate(picture.panels):
         if len(picture.panels) == 1:
@@ -120,7 +120,7 @@ def render(picture: Picture, image_format: str) -> bytes:
 
 
 def draw_into(picture: Picture, axes: Axes) -> None:
-    """Its first panel, into a user's own axes, in the user's style. Names still stay text."""
+    """Draw a picture's first panel into a user's own axes, in the user's style. Names are still never read as maths."""
     families = [*mpl.rcParams["font.family"], *fallback_families([picture])]
     with mpl.rc_context({"text.parse_math": False, "text.usetex": False, "font.family": families}):
         draw(picture.panels[0], axes, axes.bbox.width / axes.figure.dpi + 1)
@@ -134,7 +134,7 @@ def draw_into(picture: Picture, axes: Axes) -> None:
 
 
 def _size(panel: LinePlot | Heatmap | Grid, columns: int, least_table_width: float = 7.0) -> tuple[float, float]:
-    """In inches."""
+    """A panel's width and height, in inches."""
     if isinstance(panel, Grid):
         return (6.5, 6.5) if panel.labels else (3.0, 3.3)
     if isinstance(panel, Heatmap):
@@ -152,7 +152,7 @@ def _size(panel: LinePlot | Heatmap | Grid, columns: int, least_table_width: flo
 
 
 def _narrow_size(panel: LinePlot | Heatmap | Grid) -> tuple[float, float]:
-    """In inches, for a phone. A panel stays wide if its names or its cells' figures need the room."""
+    """A panel's size in inches on a phone. It stays wide if its names or its cells' figures need the room."""
     width, height = _size(panel, columns=1, least_table_width=_NARROW)
     if isinstance(panel, LinePlot):
         names = sum(bool(series.label) for series in panel.series)
@@ -170,7 +170,7 @@ def _table_width(table: Heatmap) -> float:
 
 
 def _is_table(panel: LinePlot | Heatmap | Grid) -> bool:
-    """Whether it is a heatmap whose every cell must have room for a text."""
+    """Whether a panel is a heatmap whose every cell must have room for a text."""
     return isinstance(panel, Heatmap) and bool(panel.cell_texts)
 
 
@@ -187,7 +187,7 @@ def _longest(names: Sequence[str]) -> int:
 
 
 def _is_crowded(names: Sequence[str], width: float) -> bool:
-    """Whether they would touch, side by side along an axis in a panel of so many inches."""
+    """Whether the names would touch, side by side along the axis of a panel that is `width` inches wide."""
     return len(names) * (_longest(names) + 1) > (width - 1) * _LETTERS_AN_INCH
 
 
@@ -197,7 +197,7 @@ def _slanted_reach(names: Sequence[str], width: float) -> float:
 
 
 def draw(panel: LinePlot | Heatmap | Grid, axes: Axes, width: float) -> None:
-    """`width` is the panel's, in inches."""
+    """Draw a panel into some axes. `width` is the panel's, in inches."""
     if isinstance(panel, Grid):
         axes.set_title(printable(panel.title), loc="left", fontsize=8.5)
         _draw_grid(panel, axes)
@@ -299,7 +299,7 @@ def _draw_bars(series: Series, axes: Axes, colour: str, *, place: int, of: int) 
 
 
 def _draw_means(series: Series, axes: Axes, colour: str, *, place: int, of: int, is_joined: bool) -> Any:
-    """Each series is nudged a few points sideways, so that intervals at one value do not hide one another."""
+    """Draw means with intervals, nudged a few points sideways so that series at one value do not hide one another."""
     x, y = np.array(series.x), np.array(series.y)
     points = (place - (of - 1) / 2) * (3.5 if is_joined else 8)
     nudged = axes.transData + ScaledTranslation(points / 72, 0, axes.figure.dpi_scale_trans)
@@ -382,7 +382,7 @@ def _draw_heatmap(heatmap: Heatmap, axes: Axes, width: float) -> None:
 
 
 def _cell_texts(heatmap: Heatmap) -> list[list[str]]:
-    """By row. There are none, if they would not fit."""
+    """The texts in a heatmap's cells, by row, or none if they would not fit."""
     most = _MOST_CELLS_PRINTED if _is_cross_table(heatmap) else _MOST_TICKS
     if heatmap.cell_texts or not heatmap.cell_format or max(np.shape(heatmap.values)) > most:
         return heatmap.cell_texts
@@ -408,7 +408,7 @@ def _name_ticks(axes: Axes, which: str, names: list[str], most: int, width: floa
 
 @lru_cache(maxsize=16)
 def _lettering(names: tuple[str, ...], size: float, baseline: float) -> list[Outline]:
-    """Outlines, because thousands of text objects take seconds to lay out. Lengths are in cells, up from the centre."""
+    """A grid's names as outlines, since thousands of texts take seconds to lay out. Lengths are in cells, from the centre."""
     side, outlines = math.isqrt(len(names)), []
     for cell, name in enumerate(names):
         outline = TextPath((0, 0), name, size=size)

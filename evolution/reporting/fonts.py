@@ -56,7 +56,7 @@ def warn_of_missing_fonts(pictures: Iterable[Picture]) -> None:
 
 
 def _font_for(character: str) -> str:
-    """A letter's Unicode name begins with its script, and Noto has a font named after each script."""
+    """The Noto font to install for a character. A letter's Unicode name begins with its script, as Noto's names do."""
     script = unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
     if script in _EAST_ASIAN:
         return "Noto Sans CJK"
@@ -89,7 +89,7 @@ def _texts(picture: Picture) -> Iterator[str]:
 
 @lru_cache(maxsize=32)
 def _choose(characters: frozenset[str]) -> _Choice:
-    """Few fonts, so that a name is in one hand: each time, the one that has most of what is still missing."""
+    """Choose few fonts, so that a name looks even: each time, take the one that has most of what is still missing."""
     default = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
     missing = frozenset(character for character in characters if not default.get_char_index(ord(character)))
     fonts, families = _installed_fonts(missing) if missing else [], []
@@ -102,7 +102,7 @@ def _choose(characters: frozenset[str]) -> _Choice:
 
 
 def _installed_fonts(wanted: frozenset[str]) -> list[_Font]:
-    """The plainest first. They are read from disk, because matplotlib's list misses any installed since it was made."""
+    """The installed fonts, the plainest first. They are read from disk, as matplotlib's list misses newer ones."""
     ranked = []
     for path in font_manager.findSystemFonts():
         with suppress(OSError, RuntimeError):  # a damaged font, or one of bitmaps, which matplotlib cannot draw

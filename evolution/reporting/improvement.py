@@ -25,7 +25,7 @@ _MOST_LISTED = 6  # opponents in one sentence
 
 
 class _Change(NamedTuple):
-    """In the payoff against one opposition, from the first generation to the result."""
+    """The change in the payoff against one opposition, from the first generation to the result."""
 
     against: str
     before: float
@@ -34,7 +34,7 @@ class _Change(NamedTuple):
 
     @property
     def sign(self) -> int:
-        """0 unless the change's interval leaves out 0."""
+        """1 or -1 if the change's interval leaves out 0, and otherwise 0."""
         rounding = _ROUNDING * max(abs(self.before), abs(self.after))
         return (self.change.low > rounding) - (self.change.high < -rounding)
 
@@ -79,7 +79,7 @@ def _by_exploitability(run: Run, first: float, last: float) -> Finding:
 
 
 def _by_cross_play(runner: GameRunner, start: Player, result: Player, games: int, seed: Seed) -> Finding:
-    """With no outside yardstick, each of the two plays at a table of the other."""
+    """Judge a run that has no outside yardstick: its start and its result each play at a table of the other."""
     arena, table = runner.arena, cross_play(runner, [start, result], games=games, seed=seed)
     edge, rounding = table.mean_edge(np.array([1]), np.array([0])), table.rounding[1, 0]
     evidence = (
@@ -91,7 +91,7 @@ def _by_cross_play(runner: GameRunner, start: Player, result: Player, games: int
 
 
 def _by_opponents(config: Config, before: Mapping[str, Score], after: Mapping[str, Score]) -> Finding:
-    """One test decides: whether a change's interval leaves out 0. The yardstick's intervals hold together at 95%."""
+    """Judge a run by whether each payoff's change has an interval that leaves out 0. The intervals hold together at 95%."""
     arena, weights = config.arena, config.plan.table_weights
     payoffs = {name: (before[name].payoff, after[name].payoff) for name in after}
     labels = dict(zip(after, short_names(arena, list(after)), strict=True))

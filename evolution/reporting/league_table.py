@@ -33,12 +33,12 @@ class GameResult(NamedTuple):
 
 
 def count_rankings(are_exact: Sequence[bool]) -> int:
-    """One for each game, one over all and, if both kinds of payoffs occur, one for each kind."""
+    """The number of rankings: one for each game, one over all and, if payoffs of both kinds occur, one for each kind."""
     return len(are_exact) + (3 if len(set(are_exact)) > 1 else 1)
 
 
 def league_table(games: Mapping[str, GameResult], folder: Path, reuse: Sequence[str]) -> Finding:
-    """`reuse` are sentences about the runs that were there already."""
+    """The finding of a comparison over several games. `reuse` has sentences about the runs that were there already."""
     rankings = count_rankings([game.is_exact for game in games.values()])
     by_kind = {kind: {name: game for name, game in games.items() if game.payoffs == kind} for kind in _KINDS}
     by_kind = {kind: chosen for kind, chosen in by_kind.items() if chosen}

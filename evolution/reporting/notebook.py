@@ -24,7 +24,7 @@ def finding_html(finding: Finding) -> str:
 
 
 def sections_html(sections: Sequence[Section]) -> str:
-    """Without the interactive parts, whose scripts a notebook would not run."""
+    """Sections as HTML, without the interactive parts, whose scripts a notebook would not run."""
     still = [section.model_copy(update={"viewer": None}) for section in sections]
     return rendered("sections.html", sections=still, is_page=False)
 

@@ -14,7 +14,7 @@ from evolution.reporting.standings import LEVEL, POWER, Standings, holm
 
 
 class Record(NamedTuple):
-    """Two arms' meetings: one for each game and seed that both have. The first has the higher score, though it may have lost more of them."""
+    """The meetings of two arms, one for each shared game and seed. `first` has the higher score, but may have lost more."""
 
     first: str
     second: str
@@ -44,7 +44,7 @@ def scores_in(game: Standings) -> dict[str, float]:
 
 
 def p_of_meetings(results: Array) -> float:
-    """From (games, seeds) of 1, 0 and -1, with NaN where they did not meet.
+    """The p of two arms' meetings, which are (games, seeds) of 1, 0 and -1, with NaN where the arms did not meet.
 
     It is the larger of two tests' p. The sign test stays true with few meetings, and the t test over seeds stays true
     where a seed brings the same luck to several games.
@@ -116,7 +116,7 @@ class Overall:
         ]
 
     def _leaders_first(self, by_score: list[str]) -> list[str]:
-        """Arms that entered different games have scores against different rivals, so an established lead comes first."""
+        """Order the arms by score, but put an established lead first: scores from different games have different rivals."""
         ranked: list[str] = []
         while rest := [arm for arm in by_score if arm not in ranked]:
             ranked.append(next((arm for arm in rest if not any(self.leads(other, arm) for other in rest)), rest[0]))
@@ -126,7 +126,7 @@ class Overall:
         return (arm, other) in self._leads
 
     def rank(self, arm: str) -> int:
-        """From 1. Neighbours with equal scores share one, unless one of them leads."""
+        """An arm's rank, from 1. Neighbours with equal scores share a rank, unless one of them leads the other."""
         place = self.ranked.index(arm)
         above = self.ranked[place - 1]
         is_level = place and self.scores[above] == self.scores[arm] and not self.leads(above, arm)
@@ -134,12 +134,12 @@ class Overall:
 
     @property
     def detectable(self) -> float | None:
-        """Between the best arm and the nearest that it has not beaten."""
+        """The least share of wins that would probably have shown, between the best arm and the nearest not beaten."""
         record = self._record_of.get(frozenset((self.ranked[0], self.undecided[0]))) if self.undecided else None
         return record.detectable if record else None
 
     def headline(self, where: str) -> str:
-        """`where` opens it, as in "Over all games"."""
+        """A sentence on which arm is best. `where` opens it, as in "Over all games"."""
         if self.best is None:
             return f"{where}, no two arms have met, so there is nothing to rank."
         yardstick = self.judges[0] if len(self.judges) == 1 else "each game's own yardstick"

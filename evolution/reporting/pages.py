@@ -91,7 +91,7 @@ def publish(
     more: Mapping[str, str] = {},
     force: bool = False,
 ) -> Path:
-    """The page, its data as JSON, its pictures as PNG and `more` files, side by side. Returns the page's path."""
+    """Write a page and, beside it, its figures as JSON, its pictures as PNG and `more` files. Return the page's path."""
     check_page_folder(folder, name, force=True)
     path = folder / f"{name}.html"
     beside: dict[str, str | bytes] = {

@@ -43,7 +43,7 @@ def standings_of(
     at_par: Sequence[bool],
     favoured: Array | None,
 ) -> Finding:
-    """`cells` is (rows, columns, 3): each mean, and the ends of its interval.
+    """The finding of a round robin. `cells` is (rows, columns, 3): each mean, and the ends of its interval.
 
     `at_par` says who is sure to get par among its copies. With over two seats, `favoured` has the `takeovers`.
     """
@@ -108,7 +108,7 @@ def standings_of(
 
 
 def _by_means(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standings:
-    """In a zero-sum game of two seats."""
+    """Rank the players by their mean payoffs, as suits a zero-sum game of two seats."""
     means = (table.payoffs.sum(axis=1) - table.payoffs.diagonal()) / (len(names) - 1)
     order, beaten = ranked(means), table.beats.sum(axis=1)
     places = 1 + (means.round(_DIGITS)[:, None] < means.round(_DIGITS)).sum(axis=1)
@@ -127,7 +127,7 @@ def _by_means(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standing
 
 
 def _by_invasions(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standings:
-    """With more seats or a general sum, two players' tables are different games, so each is set against its own host."""
+    """Rank the players by invasions, as suits more seats or a general sum, where each host's table is another game."""
     invades, others = table.invades, ~np.eye(len(names), dtype=bool)
     best_gains = np.where(others, table.gains, -np.inf).max(axis=0)
     merits = list(zip(invades.sum(axis=0), -invades.sum(axis=1), best_gains.round(_DIGITS), strict=True))
@@ -187,7 +187,7 @@ def _cell(arena: Arena, payoff: Estimate) -> str:
 
 
 def _beating_all(beats: Array) -> list[int]:
-    """One player, or none."""
+    """The player who beats all the others, as a list of one or none."""
     return list(np.flatnonzero(beats.sum(axis=1) == len(beats) - 1).tolist())
 
 
@@ -218,7 +218,7 @@ def winners(
 
 
 def _is_zero_sum(arena: Arena, payoffs: Array, errors: Array) -> bool:
-    """A game that says so is not believed if some pair's two payoffs plainly do not average par."""
+    """Whether the game says that it is zero-sum, and no pair's two payoffs plainly fail to average par."""
     gaps, luck = np.abs((payoffs + payoffs.T) / 2 - arena.par), _PLAIN_GAP * (errors + errors.T) / 2
     return arena.is_zero_sum and bool((gaps <= luck + _ROUNDING * np.maximum(np.abs(payoffs), 1)).all())
 

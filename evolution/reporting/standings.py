@@ -70,7 +70,7 @@ class Pair(NamedTuple):
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false finding among them is what one would have alone."""
+    """Adjust p values by Holm's method, so that the chance of any false finding is what one test would have alone."""
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(order))
     adjusted[order] = np.minimum(np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1)), 1)
@@ -78,7 +78,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def paired_tests(figures: Mapping[str, Mapping[int, float]], rankings: int = 1) -> Iterator[Pair]:
-    """Of each two arms that share two seeds, from each arm's figure by seed. So many `rankings` share the level."""
+    """Test each two arms that share two seeds, from each arm's figure by seed. The level is shared among `rankings`."""
     names, seeds = list(figures), sorted({seed for by_seed in figures.values() for seed in by_seed})
     if len(names) < 2:
         return
@@ -116,7 +116,7 @@ class Standings:
     def __init__(
         self, design: Design, entries: Sequence[Entry], rankings: int = 1, yardstick: Yardstick | None = None
     ) -> None:
-        """This is one of so many `rankings`, and the tests allow for the pairs of them all."""
+        """These standings are one of `rankings` rankings, and the tests allow for the pairs of them all."""
         self.design, self.entries, self.rankings = design, entries, rankings
         self.display = next(iter(design.arms.values())).manifest.display
         self.is_solved = all(entry.judgement.target_payoff is None for entry in entries)
@@ -152,7 +152,7 @@ class Standings:
         self.is_established = not self.undecided and len(self.best_pairs) == len(self.arms) - 1 > 0
 
     def pair(self, one: str, other: str) -> Pair | None:
-        """None if they share too few seeds."""
+        """The test of two arms, or None if they share too few seeds."""
         return self._pair_of.get(frozenset((one, other)))
 
     def meetings(self, arm: str, other: str) -> dict[int, int]:
@@ -167,7 +167,7 @@ class Standings:
         return {seed: self._leaks_less(arm, other, seed) - self._leaks_less(other, arm, seed) for seed in results}
 
     def _leaks_less(self, arm: str, other: str, seed: int) -> bool:
-        """An exploiter's gain is a lower bound, so the arm's ceiling must lie below the gain that was found on the other."""
+        """Whether the arm's ceiling lies below the gain found against the other. An exploiter's gain is only a lower bound."""
         ceiling = self._judgements[arm, seed].ceiling
         return ceiling is not None and ceiling < self._judgements[other, seed].found_gain
 
@@ -178,7 +178,7 @@ class Standings:
 
     @property
     def arms_to_calibrate(self) -> set[str]:
-        """Those whose lead rests on the exploiter's finding little against them. In a league table, any meeting may."""
+        """The arms whose lead rests on the exploiter finding little against them. In a league table, that may be any arm."""
         if not self.has_exploiter:
             return set()
         return (
@@ -186,7 +186,7 @@ class Standings:
         )
 
     def rank(self, arm: str) -> int:
-        """From 1. Equals share one."""
+        """An arm's rank, from 1. Equal arms share a rank."""
         mean = self.judged[arm].mean()
         return next(place for place, other in enumerate(self.ranked, 1) if self.judged[other].mean() == mean)
 
@@ -245,7 +245,7 @@ class Standings:
         return self.mean(arm) if self.is_solved or self.shows_gain else self.mean(arm).less(self.display.par)
 
     def target_payoff(self, arm: str) -> float | None:
-        """What its results get among their own copies."""
+        """What an arm's results get among their own copies."""
         payoffs = [entry.judgement.target_payoff for entry in self.arms[arm]]
         return None if None in payoffs else float(np.mean(np.array(payoffs, float)))
 
@@ -290,7 +290,7 @@ class Standings:
         )
 
     def work_fault(self) -> str:
-        """A clause, if the arms' work was unequal or over budget."""
+        """A clause that says how the arms' work was unequal or over budget, or ""."""
         least, most, unit = min(self.arms, key=self.games), max(self.arms, key=self.games), self.display.game_name
         budget = self.design.arms[most].settings.get("budget")
         of_budget = f" on a budget of {budget:,}" if budget else ""

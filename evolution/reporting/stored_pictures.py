@@ -27,7 +27,7 @@ def pictures_json(pictures: Sequence[Picture]) -> str:
 
 
 def pages_in(folder: Path) -> list[Path]:
-    """Those whose pictures were kept."""
+    """The pages in a folder whose pictures were kept."""
     return [page for page in sorted(folder.glob("*.html")) if pictures_file(page).is_file()]
 
 

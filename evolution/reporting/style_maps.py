@@ -57,7 +57,7 @@ def _best_style(run: Run, style_map: StyleMap) -> str:
 
 
 def _may_equal(cell: Cell, best: Cell) -> bool:
-    """Whether their intervals overlap."""
+    """Whether a cell's interval overlaps the best cell's."""
     return cell.fitness.mean + cell.fitness.margin >= best.fitness.mean - best.fitness.margin
 
 
@@ -69,7 +69,7 @@ def _axes_in_words(run: Run) -> str:
 
 
 def map_sections(run: Run) -> list[Section]:
-    """For a report."""
+    """The sections of a report that show a run's maps."""
     maps, display = run.result.maps, run.manifest.display
     tables = [_table(style_map, display) for style_map in maps if style_map.cells]
     if not tables:

@@ -67,7 +67,7 @@ def _axis(setting: str, sweep: Sweep, standings: Standings) -> Axis:
 
 
 def _leading_lines(axis: Axis, standings: Standings) -> list[Line]:
-    """Those with the best arms, in their own order."""
+    """The lines that have the best arms, in the sweep's own order."""
     by_rank = sorted(axis.lines, key=lambda line: min(map(standings.ranked.index, line.arms.values())))
     return [line for line in axis.lines if line in by_rank[:_MOST_LINES]]
 

@@ -34,7 +34,7 @@ Measuring = Callable[[Sequence[Entry]], Yardstick | None]
 def choose_yardstick(
     rank_by: str | None, design: Design, arena: Arena, *, lower_is_better: bool, jobs: int | None
 ) -> Measuring:
-    """Refuses, before anything is played, what the arms cannot be ranked by."""
+    """How to rank the arms. A `rank_by` that cannot rank them is refused here, before anything is played."""
     recorded = {name: arm.manifest.display.measure_names for name, arm in design.arms.items()}
     if rank_by and any(rank_by in names for names in recorded.values()):
         if lacking := [name for name, names in recorded.items() if rank_by not in names]:
@@ -68,7 +68,7 @@ def _not_recorded(measure: str, design: Design, arm: str) -> InputError:
 
 
 def _opponents_of(arm: Arm) -> list[object]:
-    """The keys that name them, or nothing in self-play. A part's own setting of such a name is no list."""
+    """The settings that name an arm's opponents, or nothing in self-play. A part's own setting of that name is no list."""
     named = [arm.settings.get(key) for key in OPPONENTS]
     return named if any(isinstance(names, list) and names for names in named) else []
 
@@ -101,7 +101,7 @@ def _by_measure(measure: str, lower_is_better: bool, entries: Sequence[Entry]) -
 
 
 def _by_training_opponents(design: Design, jobs: int | None, entries: Sequence[Entry]) -> Yardstick | None:
-    """At one table of them all or, if every arm that met them trained for its worst table, at that."""
+    """Rank by the payoff at one table of the training opponents, or at the worst table if the arms trained for that."""
     runs = {entry.arm: entry.run for entry in entries if _opponents_of(design.arms[entry.arm])}
     configs = [with_stored_players(run, stored_config(run)) for run in runs.values()]
     if not configs:
@@ -125,7 +125,7 @@ def _by_training_opponents(design: Design, jobs: int | None, entries: Sequence[E
 def _by_opponents(
     name: str, tables_in: Callable[[Arena], list[Opposition]], jobs: int | None, entries: Sequence[Entry]
 ) -> Yardstick:
-    """Each result's payoff at the worst of the tables, on deals that all arms share in a seed."""
+    """Rank by each result's payoff at the worst of the tables, on deals that all arms share in a seed."""
     figures, tables_by_arm = {}, dict[str, list[Opposition]]()
     for entry in entries:
         arena, result = _result_of(entry)
@@ -141,7 +141,7 @@ def _by_opponents(
 
 
 def _by_cross_play(jobs: int | None, entries: Sequence[Entry]) -> Yardstick | None:
-    """Each result meets only those of its own seed, so that the seeds stay independent."""
+    """Rank by cross-play. Each result meets only the results of its own seed, so that the seeds stay independent."""
     figures = {}
     for seed, group in groupby(sorted(entries, key=lambda entry: entry.seed), lambda entry: entry.seed):
         arms = list(group)

@@ -43,7 +43,7 @@ class IntransitiveSettings(NumbersSettings):
 
 
 class Numbers(PairwiseArena):
-    """One dimension. Once a population beats all of the other, neither has a gradient."""
+    """The numbers game in one dimension. Once one population beats all of the other, selection guides neither."""
 
     name = "numbers"
     settings_model: ClassVar[type[Settings]] = NumbersSettings
@@ -63,7 +63,7 @@ class Numbers(PairwiseArena):
         return np.asarray(genomes.reshape(len(genomes), self.dimensions, self.bits).sum(axis=2))
 
     def deciding_dimension(self, gaps: Array) -> Array:
-        """From the sizes of the differences, with the dimensions on the last axis. Of equals, the first decides."""
+        """The dimension that decides each pairing, given the gaps, with dimensions on the last axis. The first wins a tie."""
         return np.asarray(gaps.argmax(axis=-1))
 
     def wins(self, numbers: Array, rivals: Array) -> Array:
@@ -75,7 +75,7 @@ class Numbers(PairwiseArena):
         return np.column_stack([self.wins(first, second), self.wins(second, first)])
 
     def responses(self) -> Array:
-        """(responses, dimensions): numbers among which is a best response to anything. The highest beats all others."""
+        """(responses, dimensions): numbers that include a best response to anything. The highest beats all others."""
         return np.full((1, self.dimensions), self.bits)
 
     def exploitability(self, player: Player) -> float:
@@ -91,7 +91,7 @@ class Numbers(PairwiseArena):
         return max(float(np.mean(gains)), 0)
 
     def _by_numbers(self, genomes: Array, weights: Array) -> Mixture:
-        """The mixture of their distinct numbers, which are far fewer."""
+        """The mixture of the genomes' distinct numbers, which are far fewer than the genomes."""
         numbers, places = np.unique(self.traits(genomes), axis=0, return_inverse=True)
         return Mixture(numbers, np.bincount(places.ravel(), weights))
 

@@ -14,7 +14,7 @@ _PAIRS_AT_ONCE = 2**15
 
 
 class PairwiseArena(Arena):
-    """Mixtures play exactly: every member of one meets every member of the other."""
+    """A game whose payoffs are a formula. Mixtures play exactly: every member of one meets every member of the other."""
 
     game_name = "pairing"
     is_exact = True
@@ -45,7 +45,7 @@ class PairwiseArena(Arena):
 
 
 def subjective(genomes: Array, fitness: Array) -> float:
-    """The mean of what selection saw. As a measure, it is drawn beside the true one."""
+    """The mean fitness that selection saw. As a measure, it is drawn beside the true one."""
     return float(fitness.mean())
 
 

@@ -69,7 +69,7 @@ class PrisonersDilemma(PairwiseArena):
         return float(self._against(genomes, genomes).mean())
 
     def gain(self, genomes: Array) -> float:
-        """What a best response gets above that. Against one such genome, a pure one of the same memory is best."""
+        """What a best response wins beyond a genome's own payoff. Some pure genome of the same memory is a best response."""
         earned = self._against(np.tile(_PURE, (len(genomes), 1)), np.repeat(genomes, len(_PURE), axis=0))
         return max(float(earned.reshape(len(genomes), -1).max(axis=1).mean()) - self.own_payoff(genomes), 0)
 

@@ -76,7 +76,7 @@ def one_opponent(game: Game, name: str, dna: Array, *, risk: float, hands: int, 
 
 
 def _safe_gains(game: Game, dnas: Array) -> list[float]:
-    """What Amadeus, or the game's own optimum, wins a hand from each."""
+    """What Amadeus, or in another game an optimal robot, wins a hand from each of the `dnas`."""
     safe = (
         np.array(robots.SUBMITTED["Amadeus"])
         if game.model_dump().items() >= Game().model_dump().items()
@@ -98,7 +98,7 @@ def earnings(
 
 
 def share(game: Game, dnas: Array, *, risk: float, hands: int, matches: int, seed: Seed) -> Estimate:
-    """Its mean gain over Amadeus, as a share of what each robot's own best response gains."""
+    """The adaptive player's mean gain over Amadeus, as a share of what each robot's own best response gains."""
     safe, best = np.mean(_safe_gains(game, dnas)), exploitability(game, dnas).mean()
     return student(
         (earnings(game, dnas, risk=risk, hands=hands, matches=matches, seed=seed).mean(axis=0) - safe) / (best - safe)

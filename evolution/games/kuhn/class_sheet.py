@@ -45,7 +45,7 @@ def read_class(
     tab: str | None = None,
     skip_faulty: bool = False,
 ) -> ClassSheet:
-    """A robot whose row has only one of the names `by_name_alone` gets None for its genes."""
+    """Read a class's robots. A row that has only a name from `by_name_alone` gets None for its genes."""
     table = _table(read_rows(path, _LIMIT, tab), genes, by_name_alone)
     if not table.rows:
         raise InputError(f"{path} has no robots. Give each a row, with its name and {len(genes)} probabilities.")
@@ -181,7 +181,7 @@ def _meanings(table: SheetTable, genes: Sequence[str]) -> list[Meaning]:
 
 
 def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
-    """A gene's column is the one whose heading means it. The other genes take the remaining probabilities in order."""
+    """Find the columns. A gene takes the column whose heading means it, or else the next column of probabilities."""
     path, header, meanings = table.sheet.place, table.heading.cells, _meanings(table, genes)
     keys, width = (
         list(map(_key, header)),
@@ -263,5 +263,5 @@ def _holds_words(cells: list[str]) -> bool:
 
 
 def _holds_addresses(cells: list[str]) -> bool:
-    """Students' e-mail addresses must not end up on the page for the class."""
+    """Whether most cells are e-mail addresses, which must not end up on the page for the class."""
     return 2 * sum(bool(re.fullmatch(r"\S+@\S+\.\S+", cell)) for cell in cells) > len(cells)

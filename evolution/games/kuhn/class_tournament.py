@@ -45,7 +45,7 @@ class Adapting(NamedTuple):
 
 @dataclass(frozen=True)
 class ClassField:
-    """Everyone's prospects against everyone."""
+    """Each robot's expected chips and odds against each other robot."""
 
     game: Game
     hands: int
@@ -87,14 +87,14 @@ class ClassField:
         return np.asarray(self.chips.sum(axis=1) / (len(self.names) - 1))
 
     def label(self, name: str, length: int | None = None) -> str:
-        """As tables and pictures name a robot."""
+        """A robot's name as tables and pictures show it."""
         if name in self.guests:
             return shorten(name.removesuffix(_GUEST), length or len(name)) + _GUEST
         return shorten(name, length or len(name))
 
     @property
     def marked(self) -> list[str]:
-        """The students, where there are guests to tell them from."""
+        """The students' robots, which tables mark if guests also play."""
         return [self.label(name) for name in self.names if self.guests and name not in self.guests]
 
     def titles(self, seed: Seed) -> list[Estimate]:
@@ -291,7 +291,7 @@ def _play_bracket(field: ClassField, seed: Seed) -> list[dict[str, Any]]:
 
 
 def _bracket_section(field: ClassField, bracket: list[dict[str, Any]], seed: int) -> Section:
-    """A bye is no match, so it has no row."""
+    """The rounds of the knock-out that was played. A bye is no match, so it has no row."""
     text = [f"With seed {seed}, {bracket[-1]['winner']} takes the title. Drawn matches are replayed."]
     if byes := [field.label(match["winner"]) for match in bracket if match["loser"] is None]:
         text.append(f"{listed(byes)} had a bye, and did not play in round 1.")

@@ -30,7 +30,7 @@ _MOST_COLUMNS, _MOST_IN_BRACKET = 10, 16  # the robots of a cross table and of a
 
 
 def _arena(context: Context, robots: tuple[str, ...] = ()) -> "KuhnArena":
-    """The game of the flags or, with none, of the first stored robot."""
+    """The game that the flags describe or, if there are none, the game of the first stored robot."""
     from evolution.games.kuhn.arena import KuhnArena
     from evolution.players.loading import load_players
 

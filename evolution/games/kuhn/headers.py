@@ -32,7 +32,7 @@ _CARDS = {
 
 
 class Meaning(NamedTuple):
-    """Each part is empty if the header does not say."""
+    """The seat, choice and card that a header names. Each is empty if the header does not say."""
 
     seat: str
     choice: str
@@ -42,12 +42,12 @@ class Meaning(NamedTuple):
         return all(said in ("", meant) for said, meant in zip(self, gene, strict=True))
 
     def under(self, group: "Meaning") -> "Meaning":
-        """With what a row of grouping titles above it adds."""
+        """This meaning, with its gaps filled from the title of its group of columns."""
         return Meaning(*(said or above for said, above in zip(self, group, strict=True)))
 
 
 def meaning_of(header: str, cards: Collection[str]) -> Meaning:
-    """The first seat and choice that it names are its subject, as in "Ann calls Beth's raise with a jack"."""
+    """Read a header. Its first seat and choice are its subject, as in "Ann calls Beth's raise with a jack"."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold())
     seats = [_SEATS[word] for word in words if word in _SEATS]
     choices = [_CHOICES.get(word, word) for word in words if word in _CHOICES or word in _OPPOSITES]

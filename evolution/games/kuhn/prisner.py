@@ -191,7 +191,7 @@ def _coin(claims: Claims) -> None:
 
 
 def _brackets(robots: tuple[int, ...]) -> int:
-    """Counted by splitting the field into halves in every way. The first robot is always in the upper half."""
+    """The number of brackets, by splitting the field into halves in every way, with the first robot in the upper half."""
     if len(robots) == 1:
         return 1
     uppers = [(robots[0], *rest) for rest in combinations(robots[1:], len(robots) // 2 - 1)]

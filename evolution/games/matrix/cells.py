@@ -12,7 +12,7 @@ from evolution.games.matrix.table import MAX_PAYOFF
 
 
 def payoffs_in(cells: Sequence[str], locate: Locate, separator: str) -> Array:
-    """(players, cells). `separator` is what stands between the cells of a text file."""
+    """(players, cells): the payoffs in some cells. `separator` is what stands between the cells of a text file."""
     players = 2 if _has_pairs(cells, locate, separator) else 1
     texts = cells if players == 1 else [text for cell in cells for text in _pair(cell) or ("", "")]
     payoffs = read_floats(texts, lambda index: locate(index // players))

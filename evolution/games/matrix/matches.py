@@ -30,7 +30,7 @@ def lists_matches(heading: Row, rows: list[Row]) -> bool:
 
 
 def table_of_matches(sheet: Sheet, heading: Row) -> Table:
-    """Each cell is the mean of its pair's matches."""
+    """The table in which each cell is the mean score of its pair's matches."""
     score_columns = heading.filled[2:]
     _check_scores(sheet, heading)
 
@@ -73,7 +73,7 @@ def table_of_matches(sheet: Sheet, heading: Row) -> Table:
 
 
 def _check_scores(sheet: Sheet, heading: Row) -> None:
-    """A second column of numbers is the opponent's score only if its heading says so. It could be a count or a seed."""
+    """Refuse a second column of numbers, which could be a count or a seed, unless it is headed as the opponent's score."""
     words = [set(re.findall(r"[^\W\d_]+|\d+", heading.cells[column].casefold())) for column in heading.filled]
     if len(words) == 3:
         return
@@ -99,7 +99,7 @@ def _means(at: Array, scores: Array, shape: tuple[int, int]) -> Array:
 
 
 def _completed(payoffs: Array) -> Array:
-    """If the two scores of every pair make one total, a missing score is the rest of it, and self-play gets half."""
+    """Fill the gaps if every pair's two scores make one total: a missing score is the rest, and self-play gets half."""
     sums = payoffs + payoffs.T
     is_known = ~np.isnan(sums)
     totals = sums[np.triu(is_known)]

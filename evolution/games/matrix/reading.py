@@ -51,7 +51,7 @@ def _round_robin(path: Path) -> Table:
 
 @lru_cache(maxsize=2)
 def _sheet(path: Path, tab: str | None, _digest: bytes) -> Table:
-    """Cached, because settings are checked more than once. The digest tells an edited file."""
+    """Read a sheet's table. Settings are checked several times, so this is cached; the digest tells an edited file."""
     tops = [(top, heading) for top in read_tabs(path, _MATCHES, tab, only_top=True) if (heading := _heading(top))]
     if len(tops) > 1:
         tops = [(top, heading) for top, heading in tops if any(len(row.filled) > 2 for row in top.rows)] or tops
@@ -139,7 +139,7 @@ def _square_table(sheet: Sheet, heading: Row) -> Table:
 
 
 def _lacks_names(header: Sequence[str], row_names: Sequence[str]) -> bool:
-    """Payoffs would then be read as names, and the rest as a smaller game. An empty corner shows that they are names."""
+    """Whether payoffs stand where the names belong. An empty corner shows that such numbers are names."""
     corner, *column_names = header or [""]
     if not corner:
         return False

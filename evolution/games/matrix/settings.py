@@ -43,7 +43,7 @@ class KeptTable(Settings):
         return self
 
     def unpacked(self) -> Array:
-        """(players, rows, columns), as in a `Table`."""
+        """(players, rows, columns): the payoffs, as in a `Table`."""
         return _unpacked(self.payoffs, len(self.rows), len(self.columns))
 
 

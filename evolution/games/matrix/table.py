@@ -28,7 +28,7 @@ class Table:
         return replace(self, rows=rows, columns=columns, payoffs=payoffs)
 
     def with_column_payoffs(self, other: "Table") -> "Table":
-        """The other's cells are matched to these by their names."""
+        """This table with the column player's payoffs from `other`, whose cells are matched by their names."""
         for table in (self, other):
             if len(table.payoffs) == 2:
                 raise InputError(f"{table.place} has both players' payoffs. Leave out column_file and column_tab.")
@@ -42,7 +42,7 @@ class Table:
         return replace(self, payoffs=np.vstack([self.payoffs, other.in_order(self.rows, self.columns).payoffs]))
 
     def aligned(self, *, is_symmetric: bool) -> "Table":
-        """With its columns in the rows' order, if they name the same strategies. Nearly the same is taken for a slip."""
+        """This table with its columns in the rows' order, if the names agree. Names that nearly agree are refused as a slip."""
         row, column = _stray(self.rows, self.columns), _stray(self.columns, self.rows)
         if row is None and column is None:
             return self.in_order(self.rows, self.rows)
@@ -59,7 +59,7 @@ class Table:
         )
 
     def _looks_symmetric(self) -> bool:
-        """Whether it seems a symmetric game with a name mistyped, or with a row or column left out."""
+        """Whether this seems a symmetric game with a name mistyped, or with a row or column left out."""
         column_keys = set(map(name_key, self.columns))
         shared = tuple(name for name in self.rows if name_key(name) in column_keys)
         if len(self.rows) == len(self.columns):
@@ -76,7 +76,7 @@ class Table:
 
 
 def name_key(name: str) -> str:
-    """Names are the same whatever their case, and however their accents are stored."""
+    """What names are compared by, so that case and the way that accents are stored do not matter."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -102,6 +102,6 @@ def _places(names: Sequence[str], among: Sequence[str]) -> list[int]:
 
 
 def _stray(names: Sequence[str], among: Sequence[str]) -> str | None:
-    """The first name that the others lack."""
+    """The first of `names` that is not `among` the others, or None."""
     known = {name_key(name) for name in among}
     return next((shorten(name) for name in names if name_key(name) not in known), None)

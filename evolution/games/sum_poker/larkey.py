@@ -246,7 +246,7 @@ def _table_5(claims: Claims, pairings: Pairings) -> None:
 
 
 def _judge_match(rate: Estimate, games: float, printed: Printed) -> Verdict:
-    """The paper's one match must be a plausible draw, and within a factor of two in length."""
+    """Agree if the paper's one match is a plausible draw from our rate, and within a factor of two of our length."""
     won, lost = map(int, printed.says.split(" to "))
     return "agrees" if _could_give(won, won + lost, rate) and 0.5 < games / (won + lost) < 2 else "differs"
 

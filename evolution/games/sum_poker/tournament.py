@@ -30,7 +30,7 @@ GAMES, MAX_PLAYERS, MAX_TRACED = 2000, 64, 10_000
 
 @dataclass(frozen=True)
 class CrossTable:
-    """Each array is (players, players), the row against the column."""
+    """The results of every pairing. Each array is (players, players), the row against the column."""
 
     names: list[str]
     wins: Array  # (players, players, 3): the share of games, and its interval

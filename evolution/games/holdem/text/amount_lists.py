@@ -26,7 +26,7 @@ def listed(given: object) -> list[object]:
 
 
 def split_amounts(text: str) -> list[str]:
-    """Each amount's text. A line with two likely readings is refused with both."""
+    """Split a line into the text of each amount. A line with two likely readings is refused with both."""
     if len(text) > MAX_LENGTH:
         raise RulesError(f"a list may have {MAX_LENGTH:,} characters, not {len(text):,}. Shorten it")
     text = text.strip()
@@ -46,7 +46,7 @@ def split_amounts(text: str) -> list[str]:
 
 
 def _by_signs(line: str) -> list[str]:
-    """A currency or a unit on every amount shows where each begins or ends."""
+    """Split a line where a currency or a unit on every amount shows each one's edge. Otherwise return nothing."""
     for edge in (rf"(?<![a-z])(?={CURRENCY})", r"(?<=[$€£¥₹₽₩])"):
         words = _cut(line, edge)
         if len(words) > 1 and all(amounts_in(word) and amounts_in(word)[0].currency for word in words):

@@ -27,7 +27,7 @@ class Amount(NamedTuple):
     currency: str = ""
 
     def chips(self, big_blind: Fraction | int) -> Fraction:
-        """A percentage is of the big blind."""
+        """The amount in chips. A percentage is of the big blind."""
         return self.number * {"": 1, "bb": big_blind, "%": Fraction(big_blind, 100)}[self.unit]
 
     def __str__(self) -> str:
@@ -36,7 +36,7 @@ class Amount(NamedTuple):
 
 @contextmanager
 def naming(place: str, kind: type[ValueError] = RulesError) -> Iterator[None]:
-    """So that an error says where it is. It is raised again as this `kind`."""
+    """Put `place` in front of any `RulesError` from the block, and raise it again as `kind`."""
     try:
         yield
     except RulesError as error:
@@ -56,14 +56,14 @@ def amounts_in(text: str, decimal_mark: str = "") -> list[Amount]:
 
 
 def _is_likely(number: Number, readings_left: int) -> bool:
-    """Nobody means a fraction of a chip by 4,500 or 1500,900, or over a thousand big blinds by 1.125bb."""
+    """Whether a reading is plausible. Nobody means a fraction of a chip by 4,500, or 1,125 big blinds by 1.125bb."""
     if number.is_abbreviated or number.unit.startswith(("b", "%")):
         return readings_left == 1 or "," in number.digits or number.decimal_mark == "."
     return number.decimal_mark != "," or not re.fullmatch(r"[1-9]\d*,\d{3}|\d+,\d{4,}|,\d+", number.digits)
 
 
 def read_amount(given: object, examples: str, decimal_mark: str = "") -> Amount:
-    """A number, or text such as "4,500", "1.2M", "7.5bb", "12.5%" or "€1 200,50"."""
+    """Read an amount from a number, or from text such as "4,500", "1.2M", "7.5bb", "12.5%" or "€1 200,50"."""
     found = [given] if isinstance(given, Amount) else []
     if isinstance(given, str):
         found = amounts_in(given, decimal_mark)
@@ -96,7 +96,7 @@ def read_stack(given: object, decimal_mark: str = "", *, may_be_busted: bool = F
 
 
 def whole_stack(stack: Amount, big_blind: int) -> int:
-    """A stack in big blinds goes to the nearest chip, where that leaves its depth much as it was."""
+    """A stack in whole chips. One in big blinds is rounded, if that leaves its depth much as it was."""
     exact = stack.chips(big_blind)
     if abs(round(exact) - exact) <= (_MOST_ROUNDING * exact if stack.unit else 0):
         return round(exact)
@@ -111,7 +111,7 @@ def whole_stack(stack: Amount, big_blind: int) -> int:
 
 
 def check_depth(stacks: Sequence[Amount], big_blind: Fraction | int) -> None:
-    """Short stacks are fine, but a table of nothing else was typed in another unit."""
+    """Refuse stacks of which none covers the big blind, since they were surely typed in another unit."""
     if not stacks or any(stack.unit for stack in stacks):
         return
     if (largest := max(stack.number for stack in stacks)) < big_blind:
@@ -126,7 +126,7 @@ def read_prize(given: object, decimal_mark: str = "") -> Amount:
 
 
 def read_prizes(given: Sequence[object]) -> list[float]:
-    """From first place down, all in percent or all in one kind of money."""
+    """Read prizes from first place down, which must be all in percent or all in one kind of money."""
     prizes = [read_prize(prize) for prize in given]
     units = {prize.unit for prize in prizes if prize.number}
     if len(units) > 1 or "bb" in units or len({prize.currency for prize in prizes} - {""}) > 1:

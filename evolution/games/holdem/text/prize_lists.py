@@ -37,7 +37,7 @@ class Payouts(NamedTuple):
 
 
 def read_payouts(given: object) -> Payouts:
-    """A list or a line of prizes, text such as "1st $500, 2nd-3rd $200", or a mapping from places to prizes."""
+    """Read prizes from a list, a line, text such as "1st $500, 2nd-3rd $200", or a mapping from places to prizes."""
     if isinstance(given, Mapping):
         return by_places([(read_places(str(places)), prize) for places, prize in given.items()])
     entries = given if isinstance(given, list | tuple) else [given]
@@ -51,7 +51,7 @@ def one_a_place(prizes: Sequence[object]) -> list[tuple[Places, object]]:
 
 
 def by_places(rows: Sequence[tuple[Places, object]]) -> Payouts:
-    """Each row has the prize for each of its places. They may come in any order, but no place may be left out."""
+    """Payouts from rows of (places, the prize for each). The rows may be in any order, but must leave out no place."""
     rows, paid = sorted(rows, key=lambda row: row[0]), 0
     for places, _ in rows:
         if places.first != paid + 1:
@@ -67,7 +67,7 @@ def by_places(rows: Sequence[tuple[Places, object]]) -> Payouts:
 
 
 def read_places(text: str) -> Places:
-    """Such as "3", "3rd", "10-18" or "10th to 18th"."""
+    """Read a place or a range of places, such as "3", "3rd", "10-18" or "10th to 18th"."""
     if not (match := re.fullmatch(_PLACES, _plain(text))):
         raise RulesError(f"{text[:40]!r} is not a place or a range of places. Write it like 3, 3rd or 10-18")
     return _places(match)
@@ -86,7 +86,7 @@ def _plain(text: str) -> str:
 
 
 def _labelled(text: str) -> list[tuple[Places, object]]:
-    """Nothing, if the text names no places. Prizes that come before the first label take one place each."""
+    """The (places, prize) rows of a text, or none if it names no places. Prizes before the first label get one place each."""
     if len(text) > MAX_LENGTH:
         return []
     text = _plain(text)

@@ -52,7 +52,7 @@ class Level(NamedTuple):
 
 
 def read_level(given: object) -> Level:
-    """Two blinds and perhaps an ante: a list, or text such as "0.5/1", "10k-20k", "200/400 (50)" or "1/2/12.5%, 20 min"."""
+    """Read two blinds and any ante from a list, or from text such as "10k-20k", "200/400 (50)" or "1/2/12.5%, 20 min"."""
     parts: Sequence[object] = given if isinstance(given, list | tuple) else ()
     ante_word, minutes = "", None
     if isinstance(given, str):
@@ -100,7 +100,7 @@ class TypedStructure(Structure):
 
 
 def _in_numbers(table: dict[str, Any], is_typed: bool) -> dict[str, Any]:
-    """A typed table is also refused where it could mean something else. A stored one has been played, and stays."""
+    """A [game] table in plain numbers. A typed table is refused if it has two meanings; a stored one stays as played."""
     table, first_big_blind = dict(table), Structure().blinds(0).big
     if "ante" in table:
         table["ante"] = _ante_kind(table["ante"])
@@ -142,7 +142,7 @@ def _is_break(row: object) -> bool:
 
 
 def _levels(rows: Sequence[object]) -> list[Level]:
-    """No hand is dealt in a break, so it is no level and has no number."""
+    """Read the levels among some rows. No hand is dealt in a break, so a break is no level and has no number."""
     if len(rows) > MAX_ROWS:
         raise RulesError(f"levels has {len(rows):,} rows. Keep the first 100 levels at most")
     levels = []
@@ -155,7 +155,7 @@ def _levels(rows: Sequence[object]) -> list[Level]:
 
 
 def _blinds_and_antes(levels: list[Level], kind: str | None, is_typed: bool) -> dict[str, Any]:
-    """The keys `levels` and `ante`."""
+    """The values of the keys `levels` and `ante`, in whole chips."""
     if any(level.names_big_blind_ante for level in levels):
         if kind == "each":
             raise RulesError('a level names a big-blind ante, but ante is "each". Keep one of them')
@@ -202,7 +202,7 @@ def _stacks(given: Sequence[object], big_blind: int, is_typed: bool) -> list[int
 
 
 def _check_bare_numbers(stacks: Sequence[object], big_blind: int) -> None:
-    """In TOML and in Python, 12,500 is two numbers and 12.000 is twelve."""
+    """Refuse unquoted stacks with thousands marks: in TOML and in Python, 12,500 is two numbers and 12.000 is twelve."""
     for stack in stacks:
         if isinstance(stack, float) and stack < 1000 and stack.is_integer():
             raise RulesError(f"{stack:.3f} could be {stack:.0f} or {stack:.0f}000. Write it with no point")
@@ -250,7 +250,7 @@ def _clock(table: dict[str, Any], rows: Any, levels: list[Level]) -> dict[str, A
 
 
 def _by_level(key: str, given: object, rows: Sequence[object]) -> list[Any]:
-    """One figure for all levels, or a list. A list may have figures for the breaks too, as a sheet's column does."""
+    """A clock's figures: one for all levels, or one for each. A list may include the breaks, as a sheet's column does."""
     if not isinstance(given, list | tuple):
         return [given]
     is_level = [not _is_break(row) for row in rows]
