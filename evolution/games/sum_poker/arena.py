@@ -41,14 +41,14 @@ FEW_MATCHES = (
 )
 
 
-def engine_player(entrant: Entrant) -> engine.Player:
+def engine_player(entrant: Entrant) -> engine.Contestant:
     if isinstance(entrant, Script):
-        body: engine.Player = entrant.body
+        body: engine.Contestant = entrant.body
         return body
     return Entry(genome_traits(entrant.genomes), entrant.weights.cumsum())
 
 
-def _can_commit(player: engine.Player) -> bool:
+def _can_commit(player: engine.Contestant) -> bool:
     """Whether early luck can fix its way of playing for a whole match. What the others learn is soon the same in all."""
     return isinstance(player, engine.UserClass) or (isinstance(player, Character) and player.style in (TMB, PMC))
 
