@@ -57,7 +57,7 @@ def evaluate(
         precision: Play as many games as bring the interval within plus or minus this, such as 0.001 or "0.1%".
             With `versus`, it is the difference's interval.
         raw: Play every tournament out and count it as it fell. By default, Hold'em subtracts the luck of showdowns.
-        seat: Where the starting stacks differ, the player's, from 1. By default it takes each in turn.
+        seat: Where players start unequal, as with Hold'em's `stacks`, the player's place, from 1. By default it takes each in turn.
         seed: One seed gives one result.
         game: Needed only if no player tells it.
         config: A file or mapping whose `[game]` table replaces the players' own settings.
@@ -65,7 +65,8 @@ def evaluate(
 
     Returns:
         A finding whose figures have the mean (`win_rate` or `mean`), and its 95% interval from `low` to `high`.
-        With `versus` they have a `difference`, and with unequal stacks a figure for each of the `seats`.
+        With `versus` they have a `difference`, and with unequal starts a figure for each of the `seats`.
+        `roles` has each role's own figures, by its name.
         With `table` they are the weighted mean, and `tables` has each one's own, with its `table` and `share`.
         Each behaviour that the game counts is there by name, such as `open_rate`, with `open_rate_low` and `_high`.
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from evolution.api.arguments import public
+from evolution.core.abilities import HasExporters
 from evolution.core.errors import InputError, MissingPartError, choose
 from evolution.files.config_file import ConfigSource
 from evolution.files.disk import to_json
@@ -15,7 +16,7 @@ from evolution.players.exports import to_document
 from evolution.players.loading import load_players
 from evolution.players.sources import Form, PlayerSource, Source, classify
 
-FORMATS = ("json", "csv", "ranges", "chart")
+_STORED_FORMATS = ("json", "csv")  # a game may add its own
 
 
 @public
@@ -32,7 +33,8 @@ def export(
 
     Args:
         player: As for `evaluate`.
-        format: "json", "csv", "ranges", or "chart" for a page to print. By default JSON, unless `out` ends in .csv, .tsv or .xlsx.
+        format: "json", "csv", or one of the game's own, such as Hold'em's "ranges" and "chart". By default JSON,
+            unless `out` ends in .csv, .tsv or .xlsx.
         out: A file to write it to as well. A sheet is saved as that file's ending says.
         game: Needed only if the player does not tell it.
         config: A file or mapping whose `[game]` table replaces the player's own settings.
@@ -49,7 +51,7 @@ def export(
         [9, 1, 9, 7, 2, 1, 6, 5, 13, 6, 8, 6, 3, 1, 6, 6]
     """
     suffix = Path(out or "").suffix.lower()
-    format = choose("format", format or ("csv" if suffix in SHEET_SUFFIXES else "json"), FORMATS)
+    format = format or ("csv" if suffix in SHEET_SUFFIXES else "json")
     if suffix in UNREAD_SUFFIXES or (suffix in WORKBOOK_SUFFIXES and (format, suffix) != ("csv", ".xlsx")):
         raise InputError(
             f"{out} cannot hold an export as {format}. End its name in .json, .csv, .tsv or .xlsx, to suit the format."
@@ -58,7 +60,7 @@ def export(
         text = _text(player, format, game, config)
     except MissingPartError:
         source = classify(player)
-        if source.document is None or format in ("ranges", "chart") or game or config:
+        if source.document is None or format not in _STORED_FORMATS or game or config:
             raise
         text = to_json(source.document) if format == "json" else _stored_sheet(source, source.document)
     if out is not None:
@@ -74,7 +76,8 @@ def _text(source: PlayerSource, format: str, game: str | None, config: ConfigSou
         return to_json(to_document(arena, player))
     if format == "csv":
         return to_sheet(to_document(arena, player), arena.labels)
-    return arena.export_chart(player) if format == "chart" else arena.export_ranges(player)
+    own = arena.exporters() if isinstance(arena, HasExporters) else {}
+    return own[choose(f"{arena.name} format", format, [*_STORED_FORMATS, *own])](player)
 
 
 def _stored_sheet(source: Source, document: dict[str, Any]) -> str:

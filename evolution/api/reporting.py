@@ -4,10 +4,10 @@ from pathlib import Path
 
 from evolution.api.arguments import public
 from evolution.api.exploiting import SearchBudget, bound_in_words, invaders_arena, weakness
+from evolution.core.abilities import HasExplorer
 from evolution.core.arena import Arena
 from evolution.core.errors import validated
 from evolution.core.findings import Finding, Section, TextTable
-from evolution.core.intervals import Estimate
 from evolution.core.progress import OnProgress, silent
 from evolution.core.seeds import Seed
 from evolution.files.outputs import check_output, start_record
@@ -17,6 +17,7 @@ from evolution.players.exports import from_document
 from evolution.reporting.diagnostics import diagnose
 from evolution.reporting.improvement import improvement
 from evolution.reporting.pages import write_page
+from evolution.reporting.role_gains import estimate_in, weakest_role
 from evolution.reporting.run_pictures import history_pictures
 from evolution.reporting.run_summary import opponents_in_words, result_section
 from evolution.reporting.style_maps import best_styles, map_sections
@@ -84,7 +85,7 @@ def report(
     runner = GameRunner(config.arena, jobs)
     scores = fresh_scores(config, runner, player)  # the verdict and the table below it show these same figures
     improved = improvement(run, config, runner, player, scores, games=budget // 4, seed=source / "improvement")
-    answers = [*best_styles(run), str(improved), _beatability(invaders, leak)]
+    answers = [*best_styles(run), str(improved), _beatability(invaders, leak), *weakest_role(invaders, leak.figures)]
 
     settings = [
         [f"[{name}]", key, str(value)] for name, table in config.tables().items() for key, value in table.items()
@@ -120,7 +121,7 @@ def report(
         Section(title="Curves", pictures=history_pictures(run)),
         *judgements,
         result.portrait.model_copy(update={"title": "The champion"}),
-        *arena.explorer(player),
+        *(arena.explorer(player) if isinstance(arena, HasExplorer) else []),
         Section(
             title="What was run",
             text=[f"Rules version {run.manifest.rules_version}; {versions}."],
@@ -143,7 +144,7 @@ def _beatability(arena: Arena, leak: Finding) -> str:
         if figures["exploitability"] < _ROUNDING:
             return "Its result cannot be beaten: a best response gains nothing, exactly."
         return f"Its result can be beaten: a best response gains exactly {figures['exploitability']:.3g} {arena.payoff_name}."
-    gain = Estimate(figures["gain"], figures["gain_low"], figures["gain_high"])
+    gain = estimate_in(figures, "gain")
     is_copy = figures["invader"] is None and figures["built_in_invader"] is None
     if gain.low > 0 and not is_copy:
         return (

@@ -1,12 +1,13 @@
 """What only some games can do. A game has an ability if it has the method; a hook with a default is on `Arena`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from evolution.core.arrays import Array
-from evolution.core.findings import Finding
+from evolution.core.findings import Finding, Section
 from evolution.core.players import Mixture, Player
 from evolution.core.progress import OnProgress
+from evolution.core.seeds import Seed
 
 
 @runtime_checkable
@@ -16,9 +17,56 @@ class Solvable(Protocol):
 
 
 @runtime_checkable
-class SolvesByValues(Protocol):
-    def judge_solved(self, run: str, progress: OnProgress) -> Finding:
-        """How beatable it is to solve each step of the game under the values of a run's own play."""
+class SolvableByRole(Protocol):
+    def role_gains(self, player: Player) -> Sequence[float]:
+        """For each role, what an exact best response in that role alone gains over the player."""
+
+
+@runtime_checkable
+class HasJudges(Protocol):
+    def judge(self, player: Player, *, budget: int, seed: Seed, progress: OnProgress) -> list[Finding]:
+        """The findings of judges that share nothing with training, which `exploit` adds. `budget` is the exploiter's."""
+
+
+@runtime_checkable
+class JudgesRuns(Protocol):
+    def run_judges(self) -> Mapping[str, Callable[[str, OnProgress], Finding]]:
+        """Judges of a run's folder that take the exploiter's place, each by the flag of `exploit` that asks for it."""
+
+
+@runtime_checkable
+class HasExporters(Protocol):
+    def exporters(self) -> Mapping[str, Callable[[Player], str]]:
+        """The game's own formats for `export`, each by name with a function that writes a player in it."""
+
+
+@runtime_checkable
+class HasExplorer(Protocol):
+    def explorer(self, player: Player) -> list[Section]:
+        """Sections about a player that are too large to store with a run, and that only its report shows."""
+
+
+class Start(NamedTuple):
+    """One of the unequal positions from which the scored player may begin."""
+
+    par: float  # what a player gets from there among equals
+    figures: Mapping[str, float]  # its keys in JSON
+    row: Callable[[str], Mapping[str, str]]  # its cells in a table by heading, given the player's score in words
+
+
+@runtime_checkable
+class HasStarts(Protocol):
+    def starts(self, seat: int | None) -> Sequence[Any]:
+        """An arena for each position from which the scored player may begin, or for the one that `seat` chooses."""
+
+    def start(self) -> Start | None:
+        """The scored player's position, if this arena fixes one."""
+
+
+@runtime_checkable
+class HasLinkedGames(Protocol):
+    def variance_effects(self, counts: Mapping[str, Array]) -> Array:
+        """For each table's counts, the factor by which a share's variance exceeds that of independent games."""
 
 
 @runtime_checkable

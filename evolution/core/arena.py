@@ -13,12 +13,11 @@ from pydantic import BaseModel
 from evolution.core.arrays import Array
 from evolution.core.behaviour import Behaviour
 from evolution.core.errors import InputError, shorten, suggestion
-from evolution.core.findings import Finding, Section, TextTable
+from evolution.core.findings import Section, TextTable
 from evolution.core.genomes import Genome
 from evolution.core.intervals import FEW_GAMES, Estimate
 from evolution.core.players import Entrant, GenomeKind, Mixture, Opposition, Player, Script
 from evolution.core.presets import BLENDING, GENTLE_STEPS, WHOLE_HALL
-from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.core.settings import Defaults, Settings
 from evolution.core.spaces import Role
@@ -112,6 +111,7 @@ class Score:
     counts: dict[str, int]  # the outcome's counts, for the player's seat
     seconds: float = 0.0
     is_corrected: bool = False  # the payoff has had its luck subtracted. The counts never have
+    roles: Sequence["Score"] = ()  # each role's part, if there are several and the player took them one at a time
 
 
 class Arena(ABC):
@@ -327,27 +327,9 @@ class Arena(ABC):
 
     # Scores
 
-    def starts(self, seat: int | None) -> Sequence["Arena"]:
-        """Where players may start unequal: the game with the first in each starting position, or in the one chosen."""
-        if seat is not None:
-            raise InputError(f"--seat chooses a starting stack, and {self.name} has none to choose. Leave it out.")
-        return [self]
-
-    def start_figures(self) -> dict[str, float]:
-        """Of one of the `starts`: its `seat`, its `stack`, and what that is worth among equals (`icm`)."""
-        return {}
-
     def whole_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
         """For players that cannot be seated one role at a time. None for all others."""
         return None
-
-    def variance_effects(self, counts: Mapping[str, Array]) -> Array | float:
-        """For each table's counts, the factor by which a share's variance exceeds that of independent games."""
-        return 1
-
-    def judge(self, player: Player, *, budget: int, seed: Seed, progress: OnProgress) -> list[Finding]:
-        """What judges that share nothing with training say of a player. `budget` is the exploiter's."""
-        return []
 
     def figures(self, score: Score) -> dict[str, float]:
         """A score's keys in JSON."""
@@ -378,27 +360,12 @@ class Arena(ABC):
         rows = [[label, f"{gene:.4g}"] for label, gene in zip(self.labels, player.genes, strict=True)]
         return Section(tables=[TextTable(columns=["Gene", "Value"], rows=rows)])
 
-    def explorer(self, player: Player) -> list[Section]:
-        """Sections too large to store with a run, which only its report shows."""
-        return []
-
     def export_extras(self, player: Player) -> dict[str, Any]:
         """More keys for a JSON export."""
         return {}
 
     def check_export(self, document: Mapping[str, Any], place: str) -> None:  # noqa: B027 - most games need no check
         """Raise an `InputError` if its genes would not mean here what they meant when it was written."""
-
-    def export_ranges(self, player: Player) -> str:
-        """The export in the format `ranges`."""
-        raise self._no_ranges()
-
-    def export_chart(self, player: Player) -> str:
-        """The export in the format `chart`: a page to print."""
-        raise self._no_ranges()
-
-    def _no_ranges(self) -> InputError:
-        return InputError(f"A {self.name} player has no ranges. Export it as json or csv.")
 
     def __str__(self) -> str:
         """Its settings, in words."""

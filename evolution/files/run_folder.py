@@ -124,6 +124,7 @@ class FinalScore(BaseModel):
     remarks: list[str]
     mean: float | None
     share: float | None = None  # of the games in selection, for a table that was drawn
+    roles: dict[str, str] = Field(default_factory=dict)  # each role's `summary`, if there are several
 
     @property
     def is_exact(self) -> bool:

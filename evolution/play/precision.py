@@ -32,24 +32,37 @@ _SAFETY = 1.15  # the pilot's variance is itself an estimate
 class Measured(NamedTuple):
     scores: Sequence[Score]  # of one player, or of two
     difference: Estimate | None = None
+    role_differences: Sequence[Estimate] = ()  # of those roles that the scores have
+
+    def in_role(self, role: int) -> "Measured":
+        gap = self.role_differences[role] if self.role_differences else None
+        return Measured([score.roles[role] for score in self.scores], gap)
+
+    @property
+    def by_role(self) -> list["Measured"]:
+        return list(map(self.in_role, range(min(len(score.roles) for score in self.scores))))
 
 
 def score_both(
     runner: GameRunner, players: Sequence[Player], opposition: Opposition, *, games: int, seed: Seed
 ) -> Measured:
-    """Both meet the same deals, so the luck that they share drops out of their difference."""
+    """Score two players on the same deals, so the luck that they share drops out of their difference."""
     arena, started = runner.arena, time.perf_counter()
     blocks = block_count(runner, opposition, games)
     if is_scored_whole(arena, players, opposition) or not (arena.is_exact or blocks >= _FEWEST_BLOCKS):
         first, second = (
             score(runner, player, opposition, games=games, seed=seed / side) for side, player in enumerate(players)
         )
-        return Measured([first, second], difference(first.payoff, second.payoff))
+        by_role = [difference(one.payoff, other.payoff) for one, other in zip(first.roles, second.roles, strict=False)]
+        return Measured([first, second], difference(first.payoff, second.payoff), by_role)
     with counting_for(runner, games):
         result = challenge_in_every_role(runner, players, opposition, games=games, seed=seed, blocks=blocks)
-    gaps = (result.means[0] - result.means[1]).reshape(-1, blocks).mean(axis=0)
     first, second = (replace(score_of(arena, result, side), seconds=time.perf_counter() - started) for side in range(2))
-    return Measured([first, second], paired_gap(arena, gaps, result))
+    overall, *by_role = (
+        paired_gap(arena, (part.means[0] - part.means[1]).reshape(-1, blocks).mean(axis=0), part)
+        for part in [result, *result.by_role(len(first.roles))]
+    )
+    return Measured([first, second], overall, by_role)
 
 
 def games_for(margin: float, measure: Callable[[int, Seed], Estimate], seed: Seed, *, first: int = PILOT_GAMES) -> int:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evolution.core.abilities import HasLinkedGames, HasStarts
 from evolution.core.arena import Arena, Batch, Counting, Score, Wanted
 from evolution.core.arrays import Array
 from evolution.core.behaviour import rate_of
@@ -45,6 +46,16 @@ class Challenge:
     def fitness(self) -> Array:
         """(candidates,)"""
         return np.asarray(self.means.mean(axis=1))
+
+    def by_role(self, roles: int) -> list["Challenge"]:
+        """Split the result of `challenge_in_every_role` into each role's."""
+
+        def part(role: int) -> Challenge:
+            counts = {name: np.hsplit(values, roles)[role] for name, values in self.counts.items()}
+            payoffs, squares = (np.hsplit(sums, roles)[role] for sums in (self.payoffs, self.squares))
+            return replace(self, payoffs=payoffs, squares=squares, counts=counts)
+
+        return list(map(part, range(roles)))
 
     def behaviour(self, arena: Arena) -> dict[str, Array]:
         """Each behaviour's (candidates,), if the runner counted them. NaN for one that had no chance to show it."""
@@ -178,7 +189,8 @@ def estimate(arena: Arena, result: Challenge, candidates: int | slice = slice(No
         found = from_sums(payoffs, squares, result.games, par=arena.par)
         found = as_share(found, payoffs.size * result.games) if arena.is_share else found
     else:
-        effects = arena.variance_effects({name: values[candidates] for name, values in result.counts.items()})
+        counts = {name: values[candidates] for name, values in result.counts.items()}
+        effects = arena.variance_effects(counts) if isinstance(arena, HasLinkedGames) else 1
         found = from_sums(payoffs, squares, result.games, is_share=arena.is_share, par=arena.par, effects=effects)
     return found
 
@@ -210,6 +222,13 @@ def counting_for(runner: GameRunner, games: int) -> AbstractContextManager[None]
 
 
 def score_of(arena: Arena, result: Challenge, candidate: int) -> Score:
+    """One candidate's score in a `challenge_in_every_role`, with each role's if there are several."""
+    by_role = result.by_role(len(arena.roles)) if len(arena.roles) > 1 else []
+    roles = [_plain_score(arena, part, candidate) for part in by_role]
+    return replace(_plain_score(arena, result, candidate), roles=roles)
+
+
+def _plain_score(arena: Arena, result: Challenge, candidate: int) -> Score:
     counts = {name: int(values[candidate].sum()) for name, values in result.counts.items()}
     games = result.payoffs.shape[1] * result.games
     return Score(
@@ -248,7 +267,7 @@ def among(genomes: Array) -> Opposition:
 def copies_get_par(runner: GameRunner, player: Player, seed: Seed) -> bool:
     """Whether the player is sure to average par among its copies. A game that says so wrongly is not believed."""
     arena = runner.arena
-    has_chosen_start = bool(arena.start_figures())
+    has_chosen_start = isinstance(arena, HasStarts) and arena.start()
     if not arena.is_zero_sum or has_chosen_start or np.ptp(np.bincount(arena.seats)):  # a score weighs roles equally
         return False
     entrants = [arena.entrant(player, role) for role in range(len(arena.roles))]

@@ -7,8 +7,10 @@ from itertools import product
 
 import numpy as np
 
+from evolution.core.abilities import HasStarts
 from evolution.core.arena import Arena, Score
 from evolution.core.behaviour import rate_of
+from evolution.core.errors import InputError
 from evolution.core.intervals import Estimate, mean_of
 from evolution.core.players import Opposition, Player
 from evolution.core.seeds import Seed
@@ -22,7 +24,9 @@ _BEHAVIOUR_BLOCKS = 50
 
 class Evaluator:
     def __init__(self, arena: Arena, *, seat: int | None = None, raw: bool = False, jobs: int | None = None) -> None:
-        self.starts = arena.starts(seat)
+        if seat is not None and not isinstance(arena, HasStarts):
+            raise InputError(f"--seat chooses a starting position, and {arena.name} has none to choose. Leave it out.")
+        self.starts: Sequence[Arena] = arena.starts(seat) if isinstance(arena, HasStarts) else [arena]
         self.runners = [GameRunner(start, jobs, raw=raw) for start in self.starts]
 
     def measure(self, players: Sequence[Player], opposition: Opposition, games: int, seed: Seed) -> list[Measured]:
@@ -88,10 +92,11 @@ class Evaluator:
 
 
 def joined(parts: Sequence[Measured], shares: Sequence[float] | None = None) -> Measured:
-    """Of some starts or tables, which had equally many games or these shares of them."""
+    """One result from those of several starts or tables, weighted equally or by `shares`."""
     scores = [_joined_scores(by_player, shares) for by_player in zip(*(part.scores for part in parts), strict=True)]
     gaps = [part.difference for part in parts if part.difference]
-    return Measured(scores, mean_of(gaps, shares) if gaps else None)
+    by_role = [mean_of(of_role, shares) for of_role in zip(*(part.role_differences for part in parts), strict=False)]
+    return Measured(scores, mean_of(gaps, shares) if gaps else None, by_role)
 
 
 def _joined_scores(parts: Sequence[Score], shares: Sequence[float] | None) -> Score:
@@ -103,4 +108,5 @@ def _joined_scores(parts: Sequence[Score], shares: Sequence[float] | None) -> Sc
         counts={name: sum(part.counts[name] for part in parts) for name in counted},
         seconds=sum(part.seconds for part in parts),
         is_corrected=any(part.is_corrected for part in parts),
+        roles=[_joined_scores(of_role, shares) for of_role in zip(*(part.roles for part in parts), strict=False)],
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import Any
 
+from evolution.core.abilities import HasStarts
 from evolution.core.arena import Arena, Score
 from evolution.core.findings import Finding, Section, TextTable
 from evolution.core.intervals import Estimate
@@ -22,9 +23,13 @@ def evaluation(
     behaviour: Mapping[str, Estimate | None],  # the first player's
 ) -> Finding:
     arena, first = loaded.arena, whole.scores[0]
-    starts = [(facts, part) for start, part in by_start if (facts := start.start_figures())]
-    par = next(start["icm"] for start, _ in starts) if len(starts) == 1 else arena.par
-    figures: dict[str, Any] = arena.figures(first) | {"seconds": first.seconds}
+    starts = [
+        (start, part.scores[0].payoff)
+        for each, part in by_start
+        if isinstance(each, HasStarts) and (start := each.start())
+    ]
+    par = starts[0][0].par if len(starts) == 1 else arena.par
+    figures = _figures(arena, whole) | {"seconds": first.seconds}
     par_remark = f" Par is {arena.show(par)}." if arena.has_par else ""
     lines = [loaded.description]
     for player, result in zip(players, whole.scores, strict=True):
@@ -33,7 +38,6 @@ def evaluation(
             f"[{_basis(arena, result)}].{par_remark}"
         )
     if whole.difference:
-        figures |= _versus(arena, whole)
         verdict = "cannot be told apart" if whole.difference.low <= 0 <= whole.difference.high else "differ"
         lines.append(f"The first less the second: {arena.show_estimate(whole.difference)}, so they {verdict}.")
     if behaviour:
@@ -42,45 +46,52 @@ def evaluation(
         lines.append(f"How {players[0].name} played: {', '.join(rates)}.")
     lines += arena.remarks(first)
     tables = []
+    by_role = dict(
+        zip([role.name for role in arena.roles], whole.by_role if len(arena.roles) > 1 else [whole], strict=False)
+    )
+    figures["roles"] = {name: _figures(arena, part) for name, part in by_role.items()}
+    if len(by_role) > 1:
+        tables.append(_scores_table(arena, players, ["Role"], [([name], part) for name, part in by_role.items()]))
     if opposition.tables:
-        figures["tables"], shown = _by_table(arena, players, opposition, by_table)
-        tables.append(shown)
-    if starts:
-        figures["seats"] = [start | part.scores[0].payoff.as_json() for start, part in starts]
-        rows = [
-            [
-                str(start["seat"]),
-                f"{start['stack']:,}",
-                arena.show_estimate(part.scores[0].payoff),
-                arena.show(start["icm"]),
-            ]
-            for start, part in starts
+        drawn = list(zip(opposition.tables, by_table, strict=True))
+        figures["tables"] = [
+            {"table": table.name, "share": share} | _figures(arena, part) for (table, share), part in drawn
         ]
-        tables.append(TextTable(columns=["Seat", "Stack", "Simulated worth", "ICM value"], rows=rows))
+        labelled = [([_table_name(table), f"{share:.1%}"], part) for (table, share), part in drawn]
+        tables.append(_scores_table(arena, players, ["Table", "Share"], labelled))
+    if starts:
+        figures["seats"] = [{**start.figures, **payoff.as_json()} for start, payoff in starts]
+        rows = [start.row(arena.show_estimate(payoff)) for start, payoff in starts]
+        tables.append(TextTable(columns=list(rows[0]), rows=[list(row.values()) for row in rows]))
     return Finding.of(figures | {"notes": lines}, players[0].name, Section(text=lines, tables=tables))
 
 
-def _by_table(
-    arena: Arena, players: Sequence[Player], opposition: Opposition, results: Sequence[Measured]
-) -> tuple[list[dict[str, Any]], TextTable]:
-    figures, rows = [], []
-    for (table, share), result in zip(opposition.tables, results, strict=True):
-        figures.append(
-            {"table": table.name, "share": share, **arena.figures(result.scores[0])} | _versus(arena, result)
-        )
-        estimates = [*(score.payoff for score in result.scores), *filter(None, [result.difference])]
-        name = f"{table.name} ({len(table.players)} tables)" if table.is_group else table.name
-        rows.append([name, f"{share:.1%}", *map(arena.show_estimate, estimates)])
-    headings = [arena.payoff_name.capitalize()]
-    if len(players) > 1:
-        headings = [*(player.name for player in players), "Difference"]
-    return figures, TextTable(columns=["Table", "Share", *headings], rows=rows)
+def _table_name(table: Opposition) -> str:
+    return f"{table.name} ({len(table.players)} tables)" if table.is_group else table.name
 
 
-def _versus(arena: Arena, result: Measured) -> dict[str, Any]:
-    if result.difference is None:
-        return {}
-    return {"versus": arena.figures(result.scores[1]), "difference": result.difference.as_json()}
+def _scores_table(
+    arena: Arena, players: Sequence[Player], headings: list[str], results: Sequence[tuple[list[str], Measured]]
+) -> TextTable:
+    """A row for each result: its labels, each player's payoff, and their difference."""
+    rows = [
+        [
+            *labels,
+            *map(arena.show_estimate, [*(score.payoff for score in part.scores), *filter(None, [part.difference])]),
+        ]
+        for labels, part in results
+    ]
+    scored = (
+        [*(player.name for player in players), "Difference"] if len(players) > 1 else [arena.payoff_name.capitalize()]
+    )
+    return TextTable(columns=headings + scored, rows=rows)
+
+
+def _figures(arena: Arena, result: Measured) -> dict[str, Any]:
+    figures: dict[str, Any] = arena.figures(result.scores[0])
+    if result.difference:
+        figures |= {"versus": arena.figures(result.scores[1]), "difference": result.difference.as_json()}
+    return figures
 
 
 def _behaviour_figures(behaviour: Mapping[str, Estimate | None]) -> dict[str, float | None]:

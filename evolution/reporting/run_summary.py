@@ -30,9 +30,18 @@ def result_section(run: Run, rescored: tuple[list[FinalScore], FinalScore | None
         text.append(f"Exploitability: {result.exploitability:.3g} {display.payoff_name}, exactly.")
     text += map_sentences(run)
     text += [f"Against {score.against}: {remark}" for score in result.scores for remark in score.remarks]
-    rows = [[score.against, score.summary, _met_in_selection(score)] for score in result.scores]
+    roles = list(dict.fromkeys(role for score in result.scores for role in score.roles))
+    rows = [
+        [score.against, score.summary, *(score.roles.get(role, "") for role in roles), _met_in_selection(score)]
+        for score in result.scores
+    ]
     basis = "(exact)" if all(score.is_exact for score in result.scores) else "on fresh deals (95% interval)"
-    columns = ["Against", f"{display.payoff_name.capitalize()} {basis}", "Met in selection"]
+    columns = [
+        "Against",
+        f"{display.payoff_name.capitalize()} {basis}",
+        *(f"As {role}" for role in roles),
+        "Met in selection",
+    ]
     return Section(text=text, tables=[TextTable(columns=columns, rows=rows)] if rows else [])
 
 

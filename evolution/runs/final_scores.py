@@ -41,6 +41,10 @@ def final_scores(config: Config, fresh: Mapping[str, Score]) -> tuple[list[Final
                 remarks=arena.remarks(result),
                 mean=result.payoff.mean,
                 share=shares.get(name),
+                roles={
+                    role.name: arena.show_estimate(part.payoff)
+                    for role, part in zip(arena.roles, result.roles, strict=False)
+                },
             )
         )
     if len(shares) < 2:

@@ -51,6 +51,12 @@ class Bilinear(PairwiseArena):
         extremes = np.array([0.0, 1.0])
         return max(float(self.value(extremes, prey).max() - self.value(predator, extremes).min()) / 2, 0)
 
+    def role_gains(self, player: Player) -> tuple[float, float]:
+        assert isinstance(player.strategy, Mixture)
+        predator, prey = (genes.mean() for genes in self.split(player.strategy.centre))
+        extremes, value = np.array([0.0, 1.0]), float(self.value(predator, prey))
+        return self.value(extremes, prey).max() - value, value - self.value(predator, extremes).min()
+
     def distance(self, genomes: Array, role: int) -> float:
         """The mean number of bits by which a role's genomes miss the saddle."""
         saddle = (self.settings.beta, self.settings.alpha)[role] * self.settings.bits

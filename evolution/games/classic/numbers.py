@@ -79,16 +79,18 @@ class Numbers(PairwiseArena):
         return np.full((1, self.dimensions), self.bits)
 
     def exploitability(self, player: Player) -> float:
+        return max(float(np.mean(self.role_gains(player))), 0)
+
+    def role_gains(self, player: Player) -> list[float]:
         assert isinstance(player.strategy, Mixture)
         first, second = (
             self._by_numbers(part, player.strategy.weights) for part in self.split(player.strategy.genomes)
         )
-        gains = [
+        return [
             self._earnings(self.responses(), rivals).max()
             - (seated.weights * self._earnings(seated.genomes, rivals)).sum()
             for seated, rivals in ((first, second), (second, first))
         ]
-        return max(float(np.mean(gains)), 0)
 
     def _by_numbers(self, genomes: Array, weights: Array) -> Mixture:
         """The mixture of the genomes' distinct numbers, which are far fewer than the genomes."""

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, cast
 
 import numpy as np
 
+from evolution.core.abilities import Start
 from evolution.core.arena import Arena, Batch, Counting, Outcome, Score
 from evolution.core.arrays import Array
 from evolution.core.behaviour import Behaviour
@@ -21,7 +22,7 @@ from evolution.core.seeds import Seed
 from evolution.files.config_file import ConfigSource
 from evolution.games.holdem.genomes.by_situation import PaperGenes
 from evolution.games.holdem.genomes.chart_scope import check_gives_advice, trained_elsewhere
-from evolution.games.holdem.genomes.genome import TournamentGenome
+from evolution.games.holdem.genomes.genome import TournamentGenome, engine_player, genome_of
 from evolution.games.holdem.genomes.network import NetworkGenome
 from evolution.games.holdem.genomes.valued_chart import WideChartGenome
 from evolution.games.holdem.players import named_players, player_descriptions, scripted_player
@@ -34,7 +35,6 @@ from evolution.players.sources import PlayerSource
 from poker import holdem
 from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
 from poker.holdem.solving.icm import icm_values
-from poker.holdem.strategies import forms
 from poker.holdem.strategies.network_lookup import MOST_LAYERS, MOST_UNITS
 from poker.holdem.strategies.play import play as play_tournaments
 
@@ -106,15 +106,7 @@ class HoldemArena(Arena):
         self.games_to_exploit = self.evolved.games_to_exploit
         self.games_to_score_invader = self.evolved.games_to_score_invader
 
-    def genome_of(self, mixture: Mixture) -> TournamentGenome:
-        return self.with_genome(mixture.kind.genome).evolved if mixture.kind else self.evolved
-
-    def engine_player(self, entrant: Entrant) -> forms.Compilable:
-        return (
-            cast(forms.Compilable, entrant.body)
-            if isinstance(entrant, Script)
-            else self.genome_of(entrant).player(entrant)
-        )
+    genome_of, engine_player = genome_of, engine_player  # functions, so that the judges need not import this module
 
     def entrant(self, player: Player, role: int) -> Entrant:
         """A player of another genome is made here, since a cluster's worker may not have that genome registered."""
@@ -151,12 +143,16 @@ class HoldemArena(Arena):
         pinned = (validated(TypedStructure, structure.model_dump() | {"seat": number}, "--seat") for number in seats)
         return [type(self)(start, self.evolved.for_structure) for start in pinned]
 
-    def start_figures(self) -> dict[str, float]:
+    def start(self) -> Start | None:
         seat, stacks = self.settings.seat, self.settings.first_stacks
         if seat is None:
-            return {}
-        worth = icm_values(np.array(stacks), self.settings.prize_shares)[seat - 1]
-        return {"seat": seat, "stack": stacks[seat - 1], "icm": float(worth)}
+            return None
+        stack, icm = stacks[seat - 1], float(icm_values(np.array(stacks), self.settings.prize_shares)[seat - 1])
+
+        def row(worth: str) -> dict[str, str]:
+            return {"Seat": str(seat), "Stack": f"{stack:,}", "Simulated worth": worth, "ICM value": self.show(icm)}
+
+        return Start(icm, {"seat": seat, "stack": stack, "icm": icm}, row)
 
     def receive(self, player: Player, home: Arena) -> Player:
         if isinstance(player.strategy, Script):
@@ -223,13 +219,16 @@ class HoldemArena(Arena):
                 "else. Restore that genome, and give the new one a new name."
             )
 
-    def export_ranges(self, player: Player) -> str:
+    def exporters(self) -> Mapping[str, Callable[[Player], str]]:
+        return {"ranges": self._ranges_text, "chart": self._printed_chart}
+
+    def _ranges_text(self, player: Player) -> str:
         if isinstance(player.strategy, Script):
             raise InputError(f"{player.name} is no genome. See its range in one spot with `evopoker ranges`.")
         check_gives_advice(player, self.settings)
         return self.evolved.ranges_text(player)
 
-    def export_chart(self, player: Player) -> str:
+    def _printed_chart(self, player: Player) -> str:
         check_gives_advice(player, self.settings)
         is_rarely_seen = partial(self.evolved.is_rarely_seen, player)
         return printed_chart(player.name, self.engine_player(player.strategy), self.settings, is_rarely_seen)
@@ -239,10 +238,10 @@ class HoldemArena(Arena):
 
         return judgements(self.engine_player(player.strategy), player.name, self.settings, budget, seed, progress)
 
-    def judge_solved(self, run: str, progress: OnProgress) -> Finding:
+    def run_judges(self) -> Mapping[str, Callable[[str, OnProgress], Finding]]:
         from evolution.games.holdem.judges import judge_solved
 
-        return judge_solved(run, progress)
+        return {"values": judge_solved}
 
     def __str__(self) -> str:
         return str(self.settings)

@@ -117,14 +117,17 @@ class MatrixArena(Arena):
         return self.split(self.merge(player.strategy))
 
     def exploitability(self, player: Player) -> float:
+        return float(np.mean(self.role_gains(player)))
+
+    def role_gains(self, player: Player) -> tuple[float, float]:
+        """Each seat's gain, which is a role's unless the game is symmetric."""
         by_role = self._by_role(player)
         row, column = (by_role[role] for role in self.seats)
         row_earns, column_earns = (
             np.einsum("rc,c->r", self.payoffs[0], column),
             np.einsum("r,rc->c", row, self.payoffs[1]),
         )
-        gains = (row * (row_earns.max() - row_earns)).sum(), (column * (column_earns.max() - column_earns)).sum()
-        return float(np.mean(gains))
+        return (row * (row_earns.max() - row_earns)).sum(), (column * (column_earns.max() - column_earns)).sum()
 
     def built_in(self) -> Mapping[str, str]:
         """Where both seats have one role, each strategy is a player too."""

@@ -89,6 +89,10 @@ class NewmanArena(Arena):
     def exploitability(self, player: Player) -> float:
         return self.settings.exploitability(*self.matrices(player))
 
+    def role_gains(self, player: Player) -> tuple[float, float]:
+        game, (bets, calls) = self.settings, self.matrices(player)
+        return game.ceiling(calls) - game.payoff(bets, calls), game.payoff(bets, calls) - game.floor(bets)
+
     def export_extras(self, player: Player) -> dict[str, Any]:
         bets, calls = self.matrices(player)
         return {"bet": bets.tolist(), "call": calls.tolist()}

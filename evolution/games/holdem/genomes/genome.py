@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
-from evolution.core.arena import Wanted
+from evolution.core.arena import Arena, Wanted
 from evolution.core.arrays import Array
 from evolution.core.findings import Section
 from evolution.core.genomes import Genome
-from evolution.core.players import Mixture, Player
+from evolution.core.players import Entrant, Mixture, Player, Script
 from evolution.core.presets import UNIFORM_STEPS
 from evolution.core.settings import Defaults
 from evolution.core.spaces import Role
@@ -112,6 +112,18 @@ class TournamentGenome(Genome, ABC):
     def imitate(self, player: forms.Compilable) -> Array | None:
         """Genes that play like a player of another kind, if this genome can find some."""
         return None
+
+
+def genome_of(arena: Arena, mixture: Mixture) -> TournamentGenome:
+    """The genome that a mixture was made with, in this arena's structure."""
+    return cast(TournamentGenome, (arena.with_genome(mixture.kind.genome) if mixture.kind else arena).evolved)
+
+
+def engine_player(arena: Arena, entrant: Entrant) -> forms.Player:
+    """What the engine plays for a script or a mixture."""
+    return (
+        cast(forms.Player, entrant.body) if isinstance(entrant, Script) else genome_of(arena, entrant).player(entrant)
+    )
 
 
 class Training(NamedTuple):

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
 
+from evolution.core.arena import Arena
 from evolution.core.blas import one_blas_thread
 from evolution.core.errors import InputError, validated
 from evolution.core.players import Opposition, Player, Script
@@ -19,6 +20,7 @@ from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 from evolution.files.disk import MAX_BYTES, read_bytes, to_json, write_text
 from evolution.files.run_folder import Run
+from evolution.games.holdem.genomes.genome import engine_player
 from evolution.games.holdem.text.structure_sheet import TypedStructure
 from evolution.games.holdem.values.accuracy import Accuracy, measure_accuracy
 from evolution.games.holdem.values.contest import Contest
@@ -32,9 +34,6 @@ from evolution.runs.digests import current_digests
 from evolution.runs.launching import stored_opposition
 from poker import holdem
 from poker.holdem.engine.structure import Structure
-
-if TYPE_CHECKING:  # the arena's judges use this module
-    from evolution.games.holdem.arena import HoldemArena
 
 FILE, _LOCK = "fitted-values.json", ".values-lock"
 METHOD = 1  # raise it with any change to the features, the network or the fit, so that stored values are fitted again
@@ -128,9 +127,9 @@ class ValuedRun:
 
     def contest(self) -> Contest:
         loaded = load_players([self.run.path.absolute()])
-        return self.contest_in(cast("HoldemArena", loaded.arena), loaded.hero)
+        return self.contest_in(loaded.arena, loaded.hero)
 
-    def contest_in(self, arena: "HoldemArena", hero: Player) -> Contest:
+    def contest_in(self, arena: Arena, hero: Player) -> Contest:
         """The run's player, as loaded in this arena, among its field or its own copies."""
         strategies, lineups, chances = [hero.strategy], np.zeros((1, arena.settings.seats), int), np.ones(1)
         if self.field:
@@ -140,7 +139,8 @@ class ValuedRun:
             strategies += [(player if is_at_home else arena.receive(player, home)).strategy for player in field.players]
             lineups = np.insert(others + 1, 0, 0, axis=1)
         calls_python = any(isinstance(strategy, Script) and strategy.is_python for strategy in strategies)
-        return Contest(arena.settings, list(map(arena.engine_player, strategies)), lineups, chances, calls_python)
+        players = [engine_player(arena, strategy) for strategy in strategies]
+        return Contest(arena.settings, players, lineups, chances, calls_python)
 
     def _opposition(self) -> Opposition:
         """Seated as in training."""
