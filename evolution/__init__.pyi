@@ -30,7 +30,7 @@ from .files.run_folder import Run as Run
 from .games.contract import ArenaContract as ArenaContract
 from .games.simple_arena import SimpleArena as SimpleArena
 from .play.cluster import cluster as cluster
-from .runs.loop import Progress as Progress
+from .runs.progress import Progress as Progress
 from .search.meta_solvers.meta_game import MetaGame as MetaGame
 from .search.method import Method as Method
 from .search.parts import Answer as Answer

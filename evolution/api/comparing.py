@@ -17,7 +17,7 @@ from evolution.players.sources import PlayerSources, as_list
 from evolution.players.tables import TableSources, weighted_tables
 from evolution.runs.arms import Sweep, list_arms
 from evolution.runs.comparisons import default_folder
-from evolution.runs.leagues import default_league_folder, list_games
+from evolution.runs.league_tables import default_league_table_folder, list_games
 from evolution.runs.planning import propose, propose_for_games, report_unused
 from evolution.runs.resolving import Flags, Request
 
@@ -141,7 +141,7 @@ def compare(
     for planned in plans.values():
         running.measuring(planned)  # refuses a bad `rank_by` before anything is played
     if is_league:
-        return compare_over_games(plans, default_league_folder(proposals) if out is None else Path(out), running)
+        return compare_over_games(plans, default_league_table_folder(proposals) if out is None else Path(out), running)
     return compare_in_one_game(plans[""], default_folder(proposals[""]) if out is None else Path(out), running)
 
 

@@ -20,7 +20,7 @@ from evolution.runs.arms import Sweep
 from evolution.runs.comparisons import opened, run_of
 from evolution.runs.digests import ignoring_changes_by_play
 from evolution.runs.jobs import Job, carry_out_all
-from evolution.runs.leagues import folder_of, opened_league
+from evolution.runs.league_tables import folder_of, opened_league_table
 from evolution.runs.planning import PlannedComparison
 
 
@@ -99,7 +99,7 @@ def compare_in_one_game(planned: PlannedComparison, folder: Path, running: Runni
 
 def compare_over_games(plans: Mapping[str, PlannedComparison], folder: Path, running: Running) -> Finding:
     rankings = count_rankings([planned.loop.arena.is_exact for planned in plans.values()])
-    with opened_league(folder, list(plans)), ExitStack() as stack:
+    with opened_league_table(folder, list(plans)), ExitStack() as stack:
         _check_outputs(folder, force=running.force)
         games = {name: _Comparison(planned, folder_of(folder, name), running, stack) for name, planned in plans.items()}
         for name, game in games.items():

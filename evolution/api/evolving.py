@@ -10,14 +10,16 @@ from evolution.api.arguments import public
 from evolution.api.plotting import check_image_format, plot
 from evolution.core.errors import report_ignored
 from evolution.files.config_file import ConfigSource, read_config
-from evolution.files.run_folder import Run, check_unused
+from evolution.files.run_folder import Run
+from evolution.files.run_writer import check_unused
 from evolution.players.sources import PlayerSource, PlayerSources, as_list
 from evolution.players.tables import TableSources, weighted_tables
 from evolution.reporting.run_pictures import pictures_to_replace
 from evolution.runs.config import Config
 from evolution.runs.digests import ignoring_changes_by_play
 from evolution.runs.launching import build_loop, checked_manifest, go_on, reopen, start
-from evolution.runs.loop import Listener
+from evolution.runs.notes import warnings
+from evolution.runs.progress import Listener
 from evolution.runs.resolving import Flags, Request, resolve
 
 
@@ -100,7 +102,7 @@ def evolve(
         start_from=start_from,
     )
     loop = build_loop(resolve(request), jobs)
-    for warning in loop.warnings():
+    for warning in warnings(loop.config, loop.scheduler):
         report_ignored(warning)
     run = Run(_new_folder(loop.config) if out is None else out)
     check_unused(run.path)

@@ -19,7 +19,7 @@ from evolution.core.progress import Work, in_words, work_listener
 from evolution.core.text import printable
 
 if TYPE_CHECKING:
-    from evolution.runs.loop import Progress
+    from evolution.runs.progress import Progress
 
 _SECONDS_TO_FIRST_LINE, _SECONDS_BETWEEN_LINES = 2, 10
 _MOST_MEASURES = 4

@@ -9,7 +9,8 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError, choose
 from evolution.core.findings import LinePlot, Picture, Series
 from evolution.core.intervals import t95
-from evolution.files.run_folder import Display, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import Display
 from evolution.reporting.log_axis import floor_under, on_a_floor
 
 MOST_LINES_NAMED = 16  # each has a colour and a dash of its own

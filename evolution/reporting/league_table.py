@@ -13,7 +13,7 @@ from evolution.files.disk import spreadsheet_text
 from evolution.reporting.comparison import Failure, as_csv, tidy_rows
 from evolution.reporting.overall import Overall, scores_in
 from evolution.reporting.standings import Standings
-from evolution.runs.leagues import folder_of
+from evolution.runs.league_tables import folder_of
 
 _MOST_ARMS_DRAWN, _MOST_ARMS_NAMED = 24, 5
 _PAGE, _SCORE_ROW = "compare.html", "meetings won"

@@ -10,7 +10,8 @@ from evolution.core.errors import InputError, resume_command, shorten
 from evolution.core.findings import Heatmap, LinePlot, Picture, Series
 from evolution.files.history import role_columns
 from evolution.files.outputs import was_written
-from evolution.files.run_folder import Display, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import Display
 from evolution.reporting.log_axis import SMALLEST_EXPLOITABILITY
 from evolution.reporting.style_maps import map_pictures
 

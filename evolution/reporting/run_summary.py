@@ -1,7 +1,8 @@
 """A finished run in words."""
 
 from evolution.core.findings import Section, TextTable
-from evolution.files.run_folder import BUDGET_SLACK, FinalScore, Manifest, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import BUDGET_SLACK, FinalScore, Manifest
 from evolution.reporting.style_maps import map_sentences
 
 MOST_GENES_SHOWN = 52

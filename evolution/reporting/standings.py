@@ -8,7 +8,8 @@ from scipy.special import stdtr, stdtrit
 
 from evolution.core.arrays import Array
 from evolution.core.intervals import Estimate, student
-from evolution.files.run_folder import BUDGET_SLACK, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import BUDGET_SLACK
 from evolution.runs.comparisons import Design
 from evolution.runs.jobs import Job
 from evolution.runs.judgements import Judgement

@@ -9,7 +9,8 @@ from evolution.core.findings import Heatmap, Picture, Section, TextTable
 from evolution.core.registry import make_arena
 from evolution.core.style_maps import Cell, Figure, StyleMap
 from evolution.core.text import listed, quoted
-from evolution.files.run_folder import Display, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import Display
 from evolution.players.cells import CELL_MARK
 
 

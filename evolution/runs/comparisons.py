@@ -20,8 +20,10 @@ from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.disk import check_format, read_json, to_json, write_text
 from evolution.files.kept_files import KeepsFiles
 from evolution.files.outputs import start_record
-from evolution.files.run_folder import FORMAT as RUN_FORMAT
-from evolution.files.run_folder import Manifest, Run, check_unused, locked
+from evolution.files.run_folder import Run
+from evolution.files.run_records import FORMAT as RUN_FORMAT
+from evolution.files.run_records import Manifest
+from evolution.files.run_writer import check_unused, locked
 from evolution.runs.arms import Flat, flattened, shown
 from evolution.runs.config import STOPPING, restore
 from evolution.runs.digests import changed, has_every_input, in_words, unrecorded, users_parts

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from evolution.core.registry import find_part, is_users_part, make_arena
 from evolution.core.settings import Settings, keys_of
-from evolution.files.run_folder import Manifest
+from evolution.files.run_records import Manifest
 from evolution.runs.code_digest import CodeDigest
 from evolution.runs.opened_files import WRITTEN, digest_of_path
 

@@ -6,7 +6,7 @@ from evolution.core.arena import Score
 from evolution.core.intervals import mean_of
 from evolution.core.players import Player
 from evolution.core.seeds import Seed
-from evolution.files.run_folder import FinalScore
+from evolution.files.run_records import FinalScore
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import default_games, score
 from evolution.players.exports import to_document

@@ -15,7 +15,9 @@ from joblib.externals.loky.process_executor import BrokenProcessPool
 from evolution.core.progress import OnProgress
 from evolution.core.registry import add_part, registered_parts
 from evolution.files.disk import replacing
-from evolution.files.run_folder import Manifest, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import Manifest
+from evolution.files.run_writer import writing
 from evolution.play.cluster import check_version, installed_version
 from evolution.play.workers import check_jobs, is_on_cluster, is_orphan, spread, worker_count
 from evolution.runs.judgements import Judge
@@ -42,7 +44,7 @@ class Job:
     def carry_out(self, jobs: int, tick: Callable[..., None]) -> None:
         is_new = not (self.run.path / "run.json").exists()
         if is_new or not self.run.generations:  # one that failed at once may be for a part that has been mended since
-            with self.run.writing(new=is_new) as writer:
+            with writing(self.run, new=is_new) as writer:
                 writer.describe(self.manifest)
         if not self.run.is_finished:
             go_on(self.run, reopen(self.run, {}, jobs), self.run.manifest, {}, tick)

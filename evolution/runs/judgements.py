@@ -18,7 +18,8 @@ from evolution.core.players import Player
 from evolution.core.seeds import Seed
 from evolution.files import migrations
 from evolution.files.disk import read_json, to_json, write_text
-from evolution.files.run_folder import Result, Run
+from evolution.files.run_folder import Run
+from evolution.files.run_records import Result
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import copies_get_par
 from evolution.players.exports import from_document

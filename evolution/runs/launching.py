@@ -12,7 +12,9 @@ from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.history import role_suffixes
 from evolution.files.kept_files import report_edited_files
 from evolution.files.outputs import check_unedited
-from evolution.files.run_folder import FORMAT, Checkpoint, Display, Manifest, Run, RunWriter
+from evolution.files.run_folder import Run
+from evolution.files.run_records import FORMAT, Checkpoint, Display, Manifest
+from evolution.files.run_writer import RunWriter, writing
 from evolution.players.exports import from_document, to_document
 from evolution.runs.config import Config, Plan, overridden, restore
 from evolution.runs.digests import (
@@ -23,8 +25,10 @@ from evolution.runs.digests import (
     in_words,
     users_parts,
 )
-from evolution.runs.loop import Listener, Progress, RunLoop, is_over
+from evolution.runs.loop import RunLoop, is_over
 from evolution.runs.memory_needs import check_fits_in_memory
+from evolution.runs.notes import answer_note
+from evolution.runs.progress import Listener, Progress
 
 _PACKAGES = ("evopoker", "numpy", "numba", "deap", "scipy", "joblib")
 _MOST_GENES_PLOTTED = 48
@@ -38,7 +42,7 @@ def build_loop(config: Config, jobs: int | None) -> RunLoop:
 
 def start(loop: RunLoop, run: Run, listener: Listener | None) -> None:
     manifest = manifest_of(loop)
-    with run.writing(new=True) as writer, ignoring_changes_by_play([manifest]):
+    with writing(run, new=True) as writer, ignoring_changes_by_play([manifest]):
         writer.describe(manifest)
         _carry_out(loop, writer, None, listener)
 
@@ -115,7 +119,7 @@ def go_on(
 ) -> None:
     """`pictures` are files in its folder that the caller will replace afterwards."""
     config = loop.config
-    with run.writing() as writer:
+    with writing(run) as writer:
         if checkpoint := run.checkpoint():
             _check_can_go_on(run, loop, checkpoint, totals)
         has_more = checkpoint is None or not is_over(loop.plan, checkpoint)
@@ -204,8 +208,8 @@ def manifest_of(loop: RunLoop) -> Manifest:
             gene_highs=[high for space in spaces for high in space.highs.tolist()] if is_plotted else [],
             awareness=list(loop.config.awareness.against),
             roles=role_suffixes(arena.roles),
-            measures=loop.measure_names,
-            answer_note=loop.answer_note(),
+            measures=loop.rows.measure_names,
+            answer_note=answer_note(loop.scheduler),
             settings=str(arena),
             about={name: about for name, about in arena.built_in().items() if name in loop.config.players},
         ),

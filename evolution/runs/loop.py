@@ -2,24 +2,18 @@
 
 import math
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from evolution.analysis.awareness import global_fitness
-from evolution.analysis.diversity import gene_spreads
-from evolution.analysis.measures import Measures
-from evolution.core.abilities import Mergeable, Solvable
 from evolution.core.arrays import Array
 from evolution.core.errors import InputError, resume_command
 from evolution.core.players import Mixture, Opposition, Player, heaviest_first
-from evolution.core.registry import is_users_part
 from evolution.core.seeds import Seed
 from evolution.core.text import quoted
-from evolution.files.history import check_measure_names, role_columns, role_suffixes
-from evolution.files.run_folder import POPULATION_BYTES, Checkpoint, Result, Run, RunWriter
+from evolution.files.run_records import POPULATION_BYTES, Checkpoint, Result
+from evolution.files.run_writer import RunWriter
 from evolution.play.checks import exact_exploitability
 from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner, OverBudgetError
@@ -28,58 +22,15 @@ from evolution.players.loading import lone_player
 from evolution.runs.config import MAX_GENERATIONS, Config, Plan
 from evolution.runs.digests import users_parts
 from evolution.runs.final_scores import final_scores, fresh_scores
-from evolution.runs.mapping import Mapper
+from evolution.runs.history_rows import HistoryRows
+from evolution.runs.notes import introduction
+from evolution.runs.progress import Listener, Progress
 from evolution.search.checkpoints import as_restored, fits, pack, unpack
 from evolution.search.method import Recipe
-from evolution.search.optimisers.genetic import GeneticAlgorithm
 from evolution.search.schedulers import make_scheduler
 from evolution.search.schedulers.scheduler import Generation, SearchState
 
 _PLAYOFF_SHARE = 0.04  # the most that a play-off takes of a budget
-
-
-@dataclass(frozen=True, kw_only=True)
-class Progress:
-    """Where a run stands. `evolve` and `resume` pass one to `progress` before the first generation and after each.
-
-    What the callback returns is ignored. If it raises, the run stops with no result, and can be resumed.
-
-    Attributes:
-        run: The run. Its `history()` and `parents(n)` can be read at any time.
-        generation: How many have been played.
-        games: How many have fed selection.
-        done: From 0 to 1, if the run knows when it will end.
-        notes: Sentences about the run, in the first call.
-        fitness: (genomes,): what selection saw in this generation, one role after another. Empty in the first call.
-        global_fitness: The parents' mean payoff in the latest global test, by opponent.
-        measures: This generation's, by their columns in the history.
-
-    Example:
-        >>> def enough(progress):
-        ...     if progress.generation == 3:
-        ...         print(progress.fitness.shape)
-        ...         progress.stop()
-        >>> evolve("kuhn", method="league", progress=enough, plots=None).result.generations
-        (80,)
-        3
-    """
-
-    run: Run
-    generation: int
-    games: int
-    done: float | None
-    notes: tuple[str, ...] = ()
-    fitness: Array = field(default_factory=lambda: np.zeros(0), compare=False)
-    global_fitness: Mapping[str, float] = field(default_factory=dict, compare=False)
-    measures: Mapping[str, float] = field(default_factory=dict, compare=False)
-    _stopping: threading.Event = field(default_factory=threading.Event, compare=False, repr=False)
-
-    def stop(self) -> None:
-        """End the run after this generation, or after its first, with a result. `resume` can take it further."""
-        self._stopping.set()
-
-
-Listener = Callable[[Progress], object]
 
 
 def is_over(plan: Plan, reached: Checkpoint) -> bool:
@@ -132,13 +83,7 @@ class RunLoop:
         )
         if budget := self.plan.budget:  # the generations get what the play-off leaves
             self.plan = self.plan.model_copy(update={"budget": max(budget - self.scheduler.playoff_games, 1)})
-        self.role_suffixes = role_suffixes(self.arena.roles)
-        self.measures = Measures(self.arena, config.awareness.measures)
-        self.mapper = Mapper(self.scheduler, self.test_runner)
-        self.measure_names = [*self.mapper.measure_names, *self.measures.functions]
-        check_measure_names(len(config.awareness.against), self.role_suffixes, self.measure_names)
-        for name in self.measures.taking("behaviour"):
-            self.scheduler.count_behaviour(f"The measure {name}")
+        self.rows = HistoryRows(config, self.scheduler, self.test_runner)
         self.first_state = self.scheduler.start()
         pack(self.scheduler, self.first_state)  # raises for a state that cannot be saved
 
@@ -161,49 +106,8 @@ class RunLoop:
         members = [Player.of_genes("member", genes, mixture.kind) for genes in heaviest_first(mixture)]
         return np.array([origin, *map(self.arena.adopt, members)])
 
-    def ignored_settings(self) -> list[str]:
-        """Those given that no part has, and those changed from their default to no effect."""
-        config, used = self.config, self.config.tables()["evolution"]
-        idle = self.scheduler.idle_settings()
-
-        def is_ignored(key: str, value: Any) -> bool:
-            if key == "answer":  # it goes with the method, which --against can replace
-                return bool(used[key] != value)
-            return (key not in used and value is not None) or (key in idle and value != config.defaults.get(key))
-
-        return [key for key, value in config.stated.evolution.items() if is_ignored(key, value)]
-
-    def introduction(self) -> tuple[str, ...]:
-        arena, plan = self.arena, self.plan
-        by = plan.method + ("" if plan.optimiser == GeneticAlgorithm.name else f" with {plan.optimiser}")
-        what = f"Evolving {arena.genome} for {arena.name} ({arena}) by {by}, seed {plan.seed}."
-        return (what, *self.warnings())
-
-    def warnings(self) -> list[str]:
-        ignored = self.ignored_settings()
-        found = [f"Not used by {self.plan.method}: {', '.join(ignored)}."] if ignored else []
-        return found + self.answer_warnings()
-
-    def answer_note(self) -> str:
-        """A sentence, if the result passes over what the matchmaking keeps."""
-        rule, answer = self.scheduler.matchmaking, self.scheduler.answer
-        if not (rule.may_keep_genomes() and answer.reads_only_parents):
-            return ""
-        return (
-            f"The result is the answer {answer.name!r}, which comes from the latest parents, and not what the "
-            f"matchmaking {rule.name} remembers."
-        )
-
-    def answer_warnings(self) -> list[str]:
-        """The note with its cure, for a user's rule whose answer nobody chose."""
-        rule, note = self.scheduler.matchmaking, self.answer_note()
-        if not note or self.config.chose_answer or not is_users_part("matchmaking", rule.name):
-            return []
-        cure = 'set answer = "archive"' if rule.has_archive() else "give the rule a method archive(state)"
-        return [f'{note} To hand that in, {cure}. If this is what you want, set answer = "{self.plan.answer}".']
-
     def announce(self, reached: Checkpoint | None = None) -> None:
-        """Say so, if the rest of the run is long. One that stops when it runs out of ideas cannot be foretold."""
+        """Say how long the rest of the run will take, if that is long. A run with `patience` cannot be foretold."""
         if self.plan.patience is None:
             games = self.planned_games - (reached.games if reached else 0)
             table = Opposition.joined(self.opponents) if self.opponents else None
@@ -246,7 +150,7 @@ class RunLoop:
                 where = {"run": writer.run, "generation": reached.generation, "games": reached.games, "done": done}
                 listener(Progress(**where, **more, global_fitness=dict(latest), _stopping=stopping))  # type: ignore[arg-type]
 
-        report(notes=self.introduction())
+        report(notes=introduction(self.config, self.scheduler))
         untested_row = None
         while not (is_over(plan, reached) or (stopping.is_set() and reached.generation)):
             number, games_before = reached.generation + 1, reached.games
@@ -260,72 +164,17 @@ class RunLoop:
                 runner.most_games = math.inf
             arrays, state = as_restored(self.scheduler, following, self.first_state)
             reached = Checkpoint(number, runner.games_played, generation.idle, arrays)
-            answer = self._current_answer(state, generation)
-            measured = self._measure_columns(generation, answer)
-            row = untested_row = self._local_columns(reached, generation, answer) | measured
+            answer = self.rows.current_answer(state, generation)
+            measured = self.rows.measure_columns(generation, answer)
+            row = untested_row = self.rows.local_columns(reached, generation, answer) | measured
             if is_over(plan, reached) or self.config.awareness.is_due(number, games_before, reached.games):
-                row, untested_row = row | self._global_columns(number, state, generation.parents, latest), None
+                row, untested_row = row | self.rows.global_columns(number, state, generation.parents, latest), None
             writer.add_generation(reached, generation.parents, _populations(number, generation), row)
             report(fitness=np.concatenate([scored.fitness for scored in generation.scored]), measures=measured)
         if untested_row:  # it turned out to be the last generation, which is always tested
             parents = writer.run.parents(reached.generation)
-            writer.replace_last_row(untested_row | self._global_columns(reached.generation, state, parents, latest))
+            writer.replace_last_row(untested_row | self.rows.global_columns(reached.generation, state, parents, latest))
         self._finish(writer, reached, state)
-
-    def _current_answer(self, state: SearchState, generation: Generation) -> Player | None:
-        """If anything wants it. It knows its game, so that a measure can score it."""
-        if not (isinstance(self.arena, Solvable) or self.measures.taking("player")):
-            return None
-        player = self.scheduler.current_answer(state, generation)
-        assert isinstance(player.strategy, Mixture)
-        return replace(player, strategy=replace(player.strategy, kind=self.arena.genome_kind))
-
-    def _measure_columns(self, generation: Generation, answer: Player | None) -> dict[str, float]:
-        if answer and self.measures.taking("player"):
-            answer = self._merged(answer)
-        return {
-            role_columns(name, self.role_suffixes)[role]: value
-            for role, scored in enumerate(generation.scored)
-            for name, value in self.measures.of(scored, role, answer).items()
-        }
-
-    def _merged(self, player: Player) -> Player:
-        """With a champion that plays as its mixture does, if the game can make one."""
-        if isinstance(self.arena, Mergeable) and isinstance(player.strategy, Mixture):
-            return replace(player, champion=self.arena.merge(player.strategy))
-        return player
-
-    def _local_columns(self, reached: Checkpoint, generation: Generation, answer: Player | None) -> dict[str, float]:
-        spreads = [gene_spreads(scored.genomes, self.arena, role) for role, scored in enumerate(generation.scored)]
-        by_role = [(float(payoffs.max()), float(payoffs.mean())) for payoffs in generation.payoffs]
-        local_best, local_mean = np.mean(by_role, axis=0).tolist()
-        row = {
-            "generation": reached.generation,
-            "games": reached.games,
-            "local_best": local_best,
-            "local_mean": local_mean,
-            "diversity": float(np.concatenate(spreads).mean()),
-        }
-        for role, (best, mean), spread in zip(self.role_suffixes, by_role, spreads, strict=False):
-            row |= {f"local_best_{role}": best, f"local_mean_{role}": mean, f"diversity_{role}": spread.mean()}
-        if answer and isinstance(self.arena, Solvable):
-            row["exploitability"] = exact_exploitability(self.arena, answer) or 0.0
-        return row
-
-    def _global_columns(
-        self, number: int, state: SearchState, parents: Mixture, latest: dict[str, float]
-    ) -> dict[str, float]:
-        """The history's columns for a global test. Each opponent's mean also goes into `latest`."""
-        awareness = self.config.awareness
-        row = self.mapper.columns(state, awareness.tournaments, Seed(self.plan.seed) / "awareness" / number / "map")
-        for place, name in enumerate(awareness.against, 1):
-            seed, table = Seed(self.plan.seed) / "awareness" / number / place, self.players[name]
-            tests = global_fitness(self.test_runner, parents.genomes, table, games=awareness.tournaments, seed=seed)
-            latest[name] = tests["mean"].mean
-            for which, (mean, low, high) in tests.items():
-                column = f"global{place}_{which}"
-                row |= {column: mean, f"{column}_low": low, f"{column}_high": high}
-        return row
 
     def _finish(self, writer: RunWriter, reached: Checkpoint, state: SearchState) -> None:
         arena, player = self.arena, self.scheduler.final_answer(state)
@@ -333,7 +182,7 @@ class RunLoop:
         pictures = self.scheduler.answer.pictures(state.remembered, player, self.scheduler.seed)
         section = arena.portrait(player)
         scores, over_tables = final_scores(self.config, fresh_scores(self.config, self.test_runner, player))
-        maps, cell_exports = self.mapper.conclude(state, player, Seed(self.plan.seed) / "map")
+        maps, cell_exports = self.rows.mapper.conclude(state, player, Seed(self.plan.seed) / "map")
         result = Result(
             generations=reached.generation,
             games=games,

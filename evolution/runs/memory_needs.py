@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from evolution.core.arena import Arena
 from evolution.core.memory import check_memory, memory_limit
 from evolution.files.config_file import ConfigFile, Tables
-from evolution.files.run_folder import Manifest
+from evolution.files.run_records import Manifest
 from evolution.runs.config import MAX_GENERATIONS, Plan, restore
 from evolution.search.answers import Archive, Centre, ParentMixture
 from evolution.search.method import Recipe

@@ -14,6 +14,7 @@ from evolution.runs.comparisons import Arm, Design, Proposal
 from evolution.runs.config import STOPPING, Config, opponent_keys
 from evolution.runs.launching import manifest_of
 from evolution.runs.loop import RunLoop
+from evolution.runs.notes import answer_warnings, ignored_settings
 from evolution.runs.resolving import Request, resolve, uses_opponents
 
 
@@ -58,9 +59,9 @@ def propose(
         )
         users_players |= {name for name in config.players if name not in arena.built_in()}
         genome_sizes[arena.genome] = arena.size
-        for warning in loop.answer_warnings():
+        for warning in answer_warnings(config, loop.scheduler):
             report_ignored(f"In the arm {name!r}: {warning}")
-        ignored = loop.ignored_settings()
+        ignored = ignored_settings(config, loop.scheduler)
         is_used |= {(name, key): key not in ignored for key in changes[name]}
         is_used |= {(None, key): True for key in request.file.tables.evolution if key not in [*overruled, *ignored]}
     if not arms:

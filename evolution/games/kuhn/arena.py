@@ -21,7 +21,7 @@ from poker import kuhn
 from poker.kuhn import robots
 from poker.kuhn.game import ANN, BETH, Game
 from poker.kuhn.matches import MAX_HANDS
-from poker.kuhn.responses import exploitability
+from poker.kuhn.responses import best_values, exploitability
 
 
 class KuhnSettings(Game):
@@ -104,6 +104,12 @@ class KuhnArena(Arena):
 
     def exploitability(self, player: Player) -> float:
         return float(exploitability(self.settings, self.dna(player)))
+
+    def role_gains(self, player: Player) -> tuple[float, float]:
+        game = self.settings
+        ann, beth = game.both_plans(self.dna(player))
+        value = float(ann @ game.matrix @ beth)
+        return float(best_values(game, ANN, beth)) - value, float(best_values(game, BETH, ann)) + value
 
     def defaults(self) -> Defaults:
         search: dict[str, float] = {"generations": 1000, "patience": 8, "tournaments": 100}

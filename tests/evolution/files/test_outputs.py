@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 from tiny import RELEASED
 
 from evolution import InputError, compare, evaluate, evolve, export, plot, resume
+from evolution.files.run_writer import writing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 COMMANDS = ["export settled --out", "history settled --against mixed --out"]
@@ -125,7 +126,7 @@ def test_a_run_has_one_writer_on_a_file_system_without_flock(tmp_path, monkeypat
 
     monkeypatch.setattr("fcntl.flock", flock)
     run = evolve("kuhn", method="league", population=6, generations=1, out=tmp_path, plots=None)
-    with run.writing(), pytest.raises(InputError, match="Another process"):
+    with writing(run), pytest.raises(InputError, match="Another process"):
         resume(run, generations=2, plots=None)
     assert resume(run, generations=2, plots=None).result.generations == 2
 

@@ -12,6 +12,7 @@ from tiny import StopError, stop_at, stored, tiny, write_tiny
 from evolution import Run, evaluate, evolve, export, plot, resume
 from evolution.core.errors import InputError
 from evolution.files.config_file import ConfigFile, Tables
+from evolution.files.run_writer import writing
 from evolution.runs.loop import RunLoop
 from evolution.runs.resolving import Flags, Request, resolve
 
@@ -119,7 +120,7 @@ def test_a_run_is_never_overwritten_or_shared(finished):
         launch(finished.path)
     with pytest.raises(InputError, match="never overwritten"):
         export("settled", out=finished.path / "result.json")
-    with Run(finished.path).writing(), pytest.raises(InputError, match="Another process"):
+    with writing(Run(finished.path)), pytest.raises(InputError, match="Another process"):
         resume(finished)
     assert stored(finished) == before
 

@@ -1,4 +1,4 @@
-"""A comparison over several games: the settings of each, and a folder that holds a comparison for each."""
+"""A league table, which is a comparison over several games: each game's settings, and a folder that holds a comparison for each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -12,7 +12,7 @@ from evolution.core.registry import find_part, missing_part, part_names
 from evolution.core.settings import keys_of
 from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.disk import check_format, read_json, to_json, write_text
-from evolution.files.run_folder import check_unused, locked
+from evolution.files.run_writer import check_unused, locked
 from evolution.runs.arms import flattened
 from evolution.runs.comparisons import Proposal, file_stem, is_extended_by, unused_folder
 from evolution.runs.config import Plan, overridden
@@ -24,7 +24,7 @@ MAX_GAMES_COMPARED = 40
 _MARKER = "games.json"
 
 
-class _League(BaseModel):
+class _GameList(BaseModel):
     """What games.json holds."""
 
     format: int = FORMAT
@@ -74,12 +74,12 @@ def _request_for(name: str, shared: Request) -> Request:
     return replace(shared, game=game, file=ConfigFile(file.tables.model_copy(update=tables), file.path))
 
 
-def folder_of(league: Path, game: str) -> Path:
-    return league / f"game-{file_stem(game)}"
+def folder_of(table_folder: Path, game: str) -> Path:
+    return table_folder / f"game-{file_stem(game)}"
 
 
-def default_league_folder(proposals: Mapping[str, Proposal]) -> Path:
-    """An earlier one that this repeats or extends, or else a new folder."""
+def default_league_table_folder(proposals: Mapping[str, Proposal]) -> Path:
+    """The folder of an earlier league table that this one repeats or extends, or else a new folder."""
     for marker in sorted(Path("runs").glob(f"compare-games-*/{_MARKER}")):
         with suppress(InputError):
             if all(
@@ -92,8 +92,8 @@ def default_league_folder(proposals: Mapping[str, Proposal]) -> Path:
 
 
 @contextmanager
-def opened_league(folder: Path, games: Sequence[str]) -> Iterator[None]:
-    """Each game's own folder checks that game's terms."""
+def opened_league_table(folder: Path, games: Sequence[str]) -> Iterator[None]:
+    """Lock a league table's folder, and check its list of games. Each game's own folder checks that game's terms."""
     marker = folder / _MARKER
     if not marker.exists():
         check_unused(folder)
@@ -105,13 +105,13 @@ def opened_league(folder: Path, games: Sequence[str]) -> Iterator[None]:
                 "Choose another --out, or go back to its terms."
             )
         if stored != list(games):
-            write_text(marker, to_json(_League(games=list(games)).model_dump()))
+            write_text(marker, to_json(_GameList(games=list(games)).model_dump()))
         yield
 
 
 def _stored_games(marker: Path) -> list[str]:
-    """Those that have a comparison. One that was refused before it began does not bind the folder."""
+    """The games that have a comparison. A game that was refused before it began does not bind the folder."""
     document = read_json(marker)
     check_format(document, FORMAT, str(marker))
-    games = validated(_League, document, str(marker)).games
+    games = validated(_GameList, document, str(marker)).games
     return [game for game in games if (folder_of(marker.parent, game) / "terms.json").exists()]
