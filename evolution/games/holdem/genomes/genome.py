@@ -119,10 +119,12 @@ def genome_of(arena: Arena, mixture: Mixture) -> TournamentGenome:
     return cast(TournamentGenome, (arena.with_genome(mixture.kind.genome) if mixture.kind else arena).evolved)
 
 
-def engine_player(arena: Arena, entrant: Entrant) -> forms.Player:
+def engine_player(arena: Arena, entrant: Entrant) -> forms.Compilable:
     """What the engine plays for a script or a mixture."""
     return (
-        cast(forms.Player, entrant.body) if isinstance(entrant, Script) else genome_of(arena, entrant).player(entrant)
+        cast(forms.Compilable, entrant.body)
+        if isinstance(entrant, Script)
+        else genome_of(arena, entrant).player(entrant)
     )
 
 
