@@ -23,3 +23,13 @@ def quoted(word: str) -> str:
     if sys.platform == "win32":
         return word if re.fullmatch(r"[\w.:/\\-]+", word) else '"' + word.replace('"', '""') + '"'
     return shlex.quote(word)
+
+
+def listed_or_counted(words: Sequence[str], noun: str) -> str:
+    """Up to three words as "a, b and c", and more as a count and a noun: "7 players"."""
+    return listed(words) if len(words) <= 3 else f"{len(words)} {noun}"
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. `str.capitalize` would also lower the rest."""
+    return text[0].upper() + text[1:]

@@ -32,17 +32,8 @@ def history_columns(oppositions: int, roles: Sequence[str], measures: Sequence[s
     by_role = [f"local_{which}_{role}" for role in roles for which in ("best", "mean")]
     by_role += [f"diversity_{role}" for role in roles]
     measured = [column for name in measures for column in role_columns(name, roles)]
-    return [
-        "generation",
-        "games",
-        "local_best",
-        "local_mean",
-        "exploitability",
-        *outside,
-        "diversity",
-        *by_role,
-        *measured,
-    ]
+    first = ["generation", "games", "local_best", "local_mean", "exploitability"]
+    return [*first, *outside, "diversity", *by_role, *measured]
 
 
 def check_measure_names(oppositions: int, roles: Sequence[str], measures: Sequence[str]) -> None:

@@ -18,16 +18,7 @@ from evolution.files.inputs import note_output
 RECORD = ".evopoker-wrote"
 CHECKPOINTS = ("checkpoint.npz", "checkpoint.previous.npz")
 CELLS = "cells.json"
-_RUN_FILES = (
-    "run.json",
-    "result.json",
-    "champion.json",
-    "config.toml",
-    "history.csv",
-    "judged.json",
-    CELLS,
-    *CHECKPOINTS,
-)
+_RUN_FILES = ("run.json", "result.json", "champion.json", "config.toml", "history.csv", "judged.json")
 _REWRITTEN = ("champion.json", "config.toml", "report.html", "compare.*", "*.png", "plots/*")
 
 
@@ -44,7 +35,7 @@ def _check_place(path: Path) -> None:
         return
     real = path.resolve()
     is_part_of_run = (
-        (real.name in _RUN_FILES and (real.parent / "run.json").exists())
+        (real.name in (*_RUN_FILES, CELLS, *CHECKPOINTS) and (real.parent / "run.json").exists())
         or (real.suffix == ".npz" and (real.parent.parent / "run.json").exists())
         or (real.name in ("terms.json", "games.json") and (real.parent / "compare.json").exists())
     )

@@ -58,11 +58,11 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     """A text file, or one tab of a workbook."""
 
-    place: str  # how a message names it
+    place: str  # how a message names this sheet
     rows: list[Row]  # those that are not blank
     separator: str = ""  # of a text file
     tab: str = ""
-    fault: str = ""  # why it cannot be used. That matters only if a table is read from it
+    fault: str = ""  # why this sheet cannot be used, which is raised only if a table is read from it
 
     def at(self, row: Row, column: int) -> str:
         return f"{self.place}, row {row.number}, column {column_letters(column)}"
@@ -85,10 +85,8 @@ def read_tabs(path: Path, limit: Limit, tab: str | None = None, *, only_top: boo
 
 def read_rows(path: Path, limit: Limit = _USUAL_LIMIT, tab: str | None = None) -> Sheet:
     """Read the tab named, or else the first that has a row of over three cells. Warn of any other such tabs."""
-    tabs = read_tabs(path, limit, tab)
-    first, *others = [sheet for sheet in tabs if any(len(row.cells) > 3 for row in sheet.rows)] or [
-        Sheet(str(path), [])
-    ]
+    wide = [sheet for sheet in read_tabs(path, limit, tab) if any(len(row.cells) > 3 for row in sheet.rows)]
+    first, *others = wide or [Sheet(str(path), [])]
     if others:
         report_ignored(
             f"Not used: {', '.join(repr(sheet.tab) for sheet in others)}. {path} has several tabs, and {first.tab!r} "
@@ -126,11 +124,8 @@ def _text_rows(text: str, separator: str, path: Path) -> Iterator[list[str]]:
     width = lines_read = 0
     try:
         for number, cells in enumerate(reader, 1):
-            width, has_several_lines, lines_read = (
-                max(width, len(cells)),
-                reader.line_num > lines_read + 1,
-                reader.line_num,
-            )
+            has_several_lines = reader.line_num > lines_read + 1
+            width, lines_read = max(width, len(cells)), reader.line_num
             for column, cell in enumerate(cells if has_several_lines else ()):
                 lines = [line for line in cell.splitlines()[1:] if re.search(rf"[{separator}] *\W?\d", line)]
                 if any(line.count(separator) >= width - 2 for line in lines):
@@ -211,13 +206,17 @@ def _cell_text(cell: Any) -> str:
     return WorkbookNumber(f"{value}{unit[0] if unit else ''}")
 
 
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",", line_end: str = "\n") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
+
+
 def saved_as(text: str, path: Path) -> str | bytes:
     """Convert CSV text to the format that the path's ending names."""
     rows, suffix = list(csv.reader(io.StringIO(text))), path.suffix.lower()
     if suffix == ".tsv":
-        tabbed = io.StringIO()
-        csv.writer(tabbed, delimiter="\t", lineterminator="\n").writerows(rows)
-        return tabbed.getvalue()
+        return csv_text(rows, "\t")
     if suffix != ".xlsx":
         return text
     if len(rows[0]) > MAX_COLUMNS:

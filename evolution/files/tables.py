@@ -104,10 +104,9 @@ def without_summaries(
     section = 0  # where, among those kept, the entries since the last subtotal begin
 
     def doubt(index: int, why: str) -> InputError:
-        return InputError(
-            f"{locate(index)}: {repr(shorten(labels[index])) if labels[index] else 'this'} {why}. If it is a total or a mean, delete it. If not, give it "
-            "another name or move it up."
-        )
+        entry = repr(shorten(labels[index])) if labels[index] else "this"
+        cure = "If it is a total or a mean, delete it. If not, give it another name or move it up."
+        return InputError(f"{locate(index)}: {entry} {why}. {cure}")
 
     for index, claim in enumerate(claims):
         if not claim or not unclaimed:
@@ -116,16 +115,12 @@ def without_summaries(
         groups = [values[group] for group in (kept, kept[section:], unclaimed) if group]
         is_last, own = index > unclaimed[-1], values[index]
         is_total = not claim["mean"] and any(_fits(own, group, np.sum, is_strict=not is_last) for group in groups)
-        is_mean = not claim["total"] and _fits(
-            own, groups[0], np.mean, is_strict=len(own) == 1 and not claim["subject"]
-        )
+        is_strict_mean = len(own) == 1 and not claim["subject"]
+        is_mean = not claim["total"] and _fits(own, groups[0], np.mean, is_strict=is_strict_mean)
+        is_plainly_named = claim["scope"] or claim["subject"]  # as "Grand total" and "Average stack" are
         if (is_total and (is_last or claim["total"])) or (is_mean and is_last and np.ptp(groups[0], axis=0).any()):
             section = len(kept)
-        elif (
-            claim["scope"]
-            or claim["subject"]
-            or _could_summarise(own, values[unclaimed], claim, is_last, may_be_partial)
-        ):
+        elif is_plainly_named or _could_summarise(own, values[unclaimed], claim, is_last, may_be_partial):
             raise doubt(index, "is named like a total or a mean, but the numbers do not settle whether it is one")
         else:
             kept.append(index)

@@ -21,6 +21,11 @@ from evolution.core.seeds import Seed
 from evolution.core.settings import Settings
 
 Verdict = Literal["agrees", "differs", "inconclusive", "misprint", "not comparable"]
+_TABLES = {
+    "Where we disagree": ("differs", "misprint"),
+    "Where we cannot tell": ("inconclusive", "not comparable"),
+    "Where we agree": ("agrees",),
+}
 
 
 class Printed(Settings):
@@ -46,9 +51,7 @@ class Passage(Settings):
 
     place: str
     game: str
-    claims: dict[
-        str, Annotated[Printed, BeforeValidator(_as_table)]
-    ]  # by a title that needs no other claim to be understood
+    claims: dict[str, Annotated[Printed, BeforeValidator(_as_table)]]  # by a title that makes sense alone
 
 
 class PaperData(Settings):
@@ -90,11 +93,6 @@ def _read(printed: str) -> tuple[list[float], list[float]]:
     return values, slack
 
 
-def first_number(printed: str) -> float:
-    values, _ = _read(printed)
-    return values[0]
-
-
 def matches(printed: str, ours: ArrayLike, within: ArrayLike = 0) -> bool:
     values, slack = _read(printed)
     return bool((np.abs(np.ravel(ours) - np.reshape(values, np.size(ours))) <= np.add(slack, within)).all())
@@ -108,10 +106,15 @@ def between(figure: Estimate, above: float | None, below: float | None) -> Verdi
     return "differs" if figure.high <= above or figure.low >= below else "inconclusive"
 
 
-def _or_misprint(printed: Printed, is_right: Callable[[str], bool]) -> Verdict:
-    if is_right(printed.says):
-        return "agrees"
-    return "misprint" if printed.meant is not None and is_right(printed.meant) else "differs"
+def _by_text(is_right: Callable[[str], bool]) -> Judge:
+    """A judge that agrees if the printed text is right, and finds a misprint if only what was meant is."""
+
+    def judge(printed: Printed) -> Verdict:
+        if is_right(printed.says):
+            return "agrees"
+        return "misprint" if printed.meant is not None and is_right(printed.meant) else "differs"
+
+    return judge
 
 
 class Claim(NamedTuple):
@@ -135,6 +138,10 @@ class Claim(NamedTuple):
         }
 
 
+def _table_row(claim: str, game: str, place: str, printed: str, ours: str, verdict: str, note: str) -> list[str]:
+    return [verdict, f"{claim}\n{game}. {place}.", printed, ours, note]
+
+
 @dataclass
 class Claims:
     """A study gives each claim's title and our figure. What the paper printed comes from its data."""
@@ -156,15 +163,11 @@ class Claims:
         shown = (
             f"{100 * value:z.4g}%" if "%" in says else f"{value:z.{digits}g}" for value in np.ravel(ours).round(12)
         )
-        self.add(
-            title, ", ".join(shown), lambda printed: _or_misprint(printed, lambda text: matches(text, ours, within))
-        )
+        self.add(title, ", ".join(shown), _by_text(lambda text: matches(text, ours, within)))
 
     def words(self, title: str, ours: str) -> None:
         """Add a claim that agrees if our words are the printed words, in any order."""
-        self.add(
-            title, ours, lambda printed: _or_misprint(printed, lambda text: set(text.split()) == set(ours.split()))
-        )
+        self.add(title, ours, _by_text(lambda text: set(text.split()) == set(ours.split())))
 
     def bounded(self, title: str, figure: float | Estimate, ours: str) -> None:
         found = figure if isinstance(figure, Estimate) else Estimate.exact(float(figure))
@@ -174,7 +177,7 @@ class Claims:
         """Add a claim that agrees if our figure is within `share` of the first number printed."""
 
         def judge(printed: Printed) -> Verdict:
-            value = first_number(printed.says)
+            (value, *_), _ = _read(printed.says)
             return between(figure, value - share * abs(value), value + share * abs(value))
 
         self.add(title, ours, judge)
@@ -183,30 +186,12 @@ class Claims:
         rows = [claim.as_json() for claim in self.judged]
         counts = Counter(row["verdict"] for row in rows)
         tally = ", ".join(f"{verdict}: {counts[verdict]}" for verdict in get_args(Verdict) if counts[verdict])
-
-        def table(name: str, *verdicts: str) -> list[TextTable]:
-            chosen = [
-                [
-                    row["verdict"],
-                    f"{row['claim']}\n{row['game']}. {row['place']}.",
-                    row["printed"],
-                    row["ours"],
-                    row["note"],
-                ]
-                for verdict in verdicts
-                for row in rows
-                if row["verdict"] == verdict
-            ]
-            return (
-                [TextTable(title=name, columns=["Verdict", "Claim", "Printed", "Ours", "Note"], rows=chosen)]
-                if chosen
-                else []
-            )
-
-        tables = [
-            *table("Where we disagree", "differs", "misprint"),
-            *table("Where we cannot tell", "inconclusive", "not comparable"),
-            *table("Where we agree", "agrees"),
-        ]
+        tables = []
+        for heading, verdicts in _TABLES.items():
+            chosen = [_table_row(**row) for verdict in verdicts for row in rows if row["verdict"] == verdict]
+            if chosen:
+                tables.append(
+                    TextTable(title=heading, columns=["Verdict", "Claim", "Printed", "Ours", "Note"], rows=chosen)
+                )
         head = Section(title="Claims", text=[f"{len(rows)} claims; {tally}.", *introduction], answers=1, tables=tables)
         return Finding.of({"claims": rows, **figures}, title, head, *sections, summary=[head])

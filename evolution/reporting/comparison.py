@@ -1,7 +1,5 @@
 """A comparison in words, tables, pictures and one tidy CSV file."""
 
-import csv
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,8 +8,9 @@ import numpy as np
 
 from evolution.core.errors import shorten
 from evolution.core.findings import Finding, LinePlot, Picture, Section, Series, TextTable
-from evolution.core.text import listed
+from evolution.core.text import listed, listed_or_counted
 from evolution.files.disk import spreadsheet_text
+from evolution.files.sheets import csv_text
 from evolution.reporting.curves import MOST_LINES_NAMED, overlay
 from evolution.reporting.log_axis import floor_under, on_a_floor
 from evolution.reporting.run_summary import game_in_words, opponents_in_words
@@ -151,9 +150,8 @@ def _payoffs_in_words(standings: Standings) -> list[str]:
     text = f"Among its own copies, the {standings.display.payoff_name} of {standings.best} is {standings.show(payoffs[standings.best])}"
     if richest == standings.best:
         return [f"{text}, and no arm gets more."]
-    return [
-        f"{text}, while {richest} gets {standings.show(payoffs[richest])}: the hardest to exploit is not the best off."
-    ]
+    most = standings.show(payoffs[richest])
+    return [f"{text}, while {richest} gets {most}: the hardest to exploit is not the best off."]
 
 
 def _answers_in_words(design: Design) -> list[str]:
@@ -162,7 +160,7 @@ def _answers_in_words(design: Design) -> list[str]:
     for name, arm in design.arms.items():
         if note := arm.manifest.display.answer_note:
             arms_by_note.setdefault(note, []).append(name)
-    return [f"{listed(arms) if len(arms) <= 3 else f'{len(arms)} arms'}: {note}" for note, arms in arms_by_note.items()]
+    return [f"{listed_or_counted(arms, 'arms')}: {note}" for note, arms in arms_by_note.items()]
 
 
 def _judge_in_words(standings: Standings) -> str:
@@ -233,16 +231,10 @@ def _result_tables(standings: Standings) -> list[TextTable]:
         rows.append(row)
     tables = [TextTable(columns=columns, rows=rows)]
     is_long = len(standings.pairs) > _MOST_PAIRS_SHOWN
-    tests = [
-        [
-            pair.first,
-            pair.second,
-            standings.interval(standings.difference(pair)),
-            f"{pair.p:.2g}",
-            f"{pair.p_adjusted:.2g}",
-        ]
-        for pair in (standings.best_pairs if is_long else standings.pairs)
-    ]
+    tests = []
+    for pair in standings.best_pairs if is_long else standings.pairs:
+        gap = standings.interval(standings.difference(pair))
+        tests.append([pair.first, pair.second, gap, f"{pair.p:.2g}", f"{pair.p_adjusted:.2g}"])
     if tests:
         adjusted = f"p for {len(standings.pairs)} pairs (Holm)"
         if standings.rankings > 1:
@@ -317,11 +309,8 @@ def tidy_rows(standings: Standings) -> list[dict[str, Any]]:
 
 
 def as_csv(rows: Sequence[dict[str, Any]], first_columns: Sequence[str]) -> str:
-    text, columns = io.StringIO(), dict.fromkeys([*first_columns, *(key for row in rows for key in row)])
-    writer = csv.DictWriter(text, list(columns), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    columns = dict.fromkeys([*first_columns, *(key for row in rows for key in row)])
+    return csv_text([columns, *(map(row.get, columns) for row in rows)])
 
 
 def _cell(value: object) -> object:

@@ -19,7 +19,7 @@ Groups = Mapping[str, Sequence[Run]]
 
 
 class _Panel(NamedTuple):
-    picture: str  # the one that it belongs in
+    picture: str  # the name of the picture that this panel belongs in
     plot: LinePlot
     is_split: bool = False  # a mean over roles that have panels of their own, and so drawn only when asked for
 
@@ -49,11 +49,9 @@ def _caption(groups: Groups, kind: str, plots: Sequence[LinePlot]) -> str:
         "diversity": "1 is random, and 0 is clones.",
         "measures": "Each is of one generation's population.",
     }
-    line, band = (
-        ("median", "its band holds the middle 80% of them")
-        if kind == "exploitability"
-        else ("mean", "its band is that mean's 95% interval")
-    )
+    line, band = "mean", "its band is that mean's 95% interval"
+    if kind == "exploitability":
+        line, band = "median", "its band holds the middle 80% of them"
     sentences = [meaning.get(kind, "Higher is better.")]
     has_bands = any(series.low != series.high for plot in plots for series in plot.series)
     if any(len(runs) > 1 for runs in groups.values()):

@@ -71,15 +71,10 @@ def run_course(runner: GameRunner, run: Run, *, games: int, seed: Seed) -> Findi
         "How much more the row's parents gain at a table of the column's than the reverse, halved. A gain is over what "
         "the hosts get there themselves. Steady progress is blue below the diagonal; a cycle makes stripes along it."
     )
-    section = Section(
-        title=title,
-        text=[
-            _MEANINGS[found.verdict],
-            *_evidence(arena, found, names),
-            *([] if found.trios else [no_cycle(arena, table)]),
-        ],
-        pictures=[Picture(name="cross-play", caption=caption, panels=[heatmap])],
-    )
+    text = [_MEANINGS[found.verdict], *_evidence(arena, found, names)]
+    if not found.trios:
+        text.append(no_cycle(arena, table))
+    section = Section(title=title, text=text, pictures=[Picture(name="cross-play", caption=caption, panels=[heatmap])])
     trios = [[generations[index] for index in trio] for trio in found.trios]
     figures: dict[str, Any] = {"verdict": found.verdict, "trios": trios, "gains": found.gains, "losses": found.losses}
     figures |= {"pairs": found.pairs, "trend": found.trend.as_json()}

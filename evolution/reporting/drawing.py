@@ -125,11 +125,8 @@ def draw_into(picture: Picture, axes: Axes) -> None:
     with mpl.rc_context({"text.parse_math": False, "text.usetex": False, "font.family": families}):
         draw(picture.panels[0], axes, axes.bbox.width / axes.figure.dpi + 1)
     axes.tick_params(labelfontfamily=families)
-    for text in (
-        axes.xaxis.label,
-        axes.yaxis.label,
-        *(child for child in axes.get_children() if isinstance(child, Text)),
-    ):
+    texts = [child for child in axes.get_children() if isinstance(child, Text)]
+    for text in (axes.xaxis.label, axes.yaxis.label, *texts):
         text.set(parse_math=False, usetex=False, fontfamily=families)
 
 
@@ -359,13 +356,8 @@ def _draw_heatmap(heatmap: Heatmap, axes: Axes, width: float) -> None:
     else:
         scale.set_ticks([low])
     is_cross = _is_cross_table(heatmap)
-    _name_ticks(
-        axes,
-        "x",
-        heatmap.columns,
-        _MOST_PLAYERS_NAMED if is_cross else _MOST_TICKS,
-        width - 1.5 - _longest(heatmap.rows) / _LETTERS_AN_INCH,
-    )
+    cells_width = width - 1.5 - _longest(heatmap.rows) / _LETTERS_AN_INCH
+    _name_ticks(axes, "x", heatmap.columns, _MOST_PLAYERS_NAMED if is_cross else _MOST_TICKS, cells_width)
     _name_ticks(axes, "y", heatmap.rows, _MOST_PLAYERS_NAMED if is_cross else 2 * _MOST_TICKS, width)
 
     def ink(value: Any) -> str:
@@ -413,11 +405,8 @@ def _lettering(names: tuple[str, ...], size: float, baseline: float) -> list[Out
     for cell, name in enumerate(names):
         outline = TextPath((0, 0), name, size=size)
         centre = (outline.vertices.min(axis=0) + outline.vertices.max(axis=0)) / 2
-        outlines.append(
-            outline.transformed(
-                Affine2D().translate(-centre[0], baseline).scale(1, -1).translate(cell % side, cell // side)
-            )
-        )
+        into_cell = Affine2D().translate(-centre[0], baseline).scale(1, -1).translate(cell % side, cell // side)
+        outlines.append(outline.transformed(into_cell))
     return outlines
 
 

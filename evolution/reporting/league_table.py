@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolution.core.findings import Finding, Heatmap, Picture, Section, TextTable
-from evolution.core.text import listed
+from evolution.core.text import listed, listed_or_counted
 from evolution.files.disk import spreadsheet_text
 from evolution.reporting.comparison import Failure, as_csv, tidy_rows
 from evolution.reporting.overall import Overall, scores_in
@@ -84,7 +84,7 @@ def league_table(games: Mapping[str, GameResult], folder: Path, reuse: Sequence[
         f"The page is {figures['page']}, and a row for each run is in {figures['csv']}. "
         "Each game has a folder there, with a page of its own."
     )
-    title = f"A league table of {listed(list(games)) if len(games) <= 3 else f'{len(games)} games'}"
+    title = f"A league table of {listed_or_counted(list(games), 'games')}"
     return Finding.of(figures, title, *result, summary=[*result, *reuse, files])
 
 
@@ -221,6 +221,6 @@ def _panel(title: str, games: Mapping[str, GameResult], overall: Overall, arms: 
 def _briefly(game: Standings, value: float) -> str:
     if game.is_share and not game.is_solved:
         return f"{value:z.1%}"
-    return (
-        f"{value:z.0e}".replace("e-0", "e-") if 0 < abs(value) < 1e-3 else f"{value:z.{2 if abs(value) < 10 else 3}g}"
-    )
+    if 0 < abs(value) < 1e-3:
+        return f"{value:z.0e}".replace("e-0", "e-")
+    return f"{value:z.{2 if abs(value) < 10 else 3}g}"

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import bdtr, ndtri, stdtr, stdtrit
 
 from evolution.core.arrays import Array
-from evolution.core.text import listed
+from evolution.core.text import listed_or_counted
 from evolution.reporting.standings import LEVEL, POWER, Standings, holm
 
 
@@ -154,7 +154,7 @@ class Overall:
         )
         if self.is_established:
             return f"{opening}, and that is established: {score}, and leads every other arm.{upsets}"
-        rivals = listed(self.undecided) if len(self.undecided) <= 3 else f"{len(self.undecided)} of the other arms"
+        rivals = listed_or_counted(self.undecided, "of the other arms")
         text = f"{opening}, but that is not established: {score}, with no clear lead over {rivals}.{upsets}"
         if self.detectable is None:
             return f"{text} With so few seeds, even a large lead over {self.undecided[0]} might not show. Add more."

@@ -83,14 +83,7 @@ def _page_files(page: Page, path: Path) -> dict[Path, str | bytes]:
     return {path: html, pictures_file(path): pictures_json(page.pictures)}
 
 
-def publish(
-    finding: Finding,
-    folder: Path,
-    name: str,
-    *,
-    more: Mapping[str, str] = {},
-    force: bool = False,
-) -> Path:
+def publish(finding: Finding, folder: Path, name: str, *, more: Mapping[str, str] = {}, force: bool = False) -> Path:
     """Write a page and, beside it, its figures as JSON, its pictures as PNG and `more` files. Return the page's path."""
     check_page_folder(folder, name, force=True)
     path = folder / f"{name}.html"

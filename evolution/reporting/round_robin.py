@@ -12,11 +12,11 @@ from evolution.core.findings import Finding, Heatmap, Picture, Section, TextTabl
 from evolution.core.intervals import Z95, Estimate
 from evolution.core.matrix_games import solve_matrix
 from evolution.core.players import Player
-from evolution.core.text import listed
+from evolution.core.text import listed_or_counted
 from evolution.players.loading import LoadedPlayers
 from evolution.search.meta_solvers.alpha_rank import rank_one_population
 
-_MOST_TRIOS_SHOWN, _MOST_NAMED = 10, 3
+_MOST_TRIOS_SHOWN = 10
 _DIGITS = 9  # means that agree to so many are tied
 _MOST_COLUMNS = 12  # of players, in a terminal
 _PLAIN_GAP = 6  # standard errors, which luck alone does not reach in any cell of the largest table
@@ -68,14 +68,9 @@ def standings_of(
         _alpha_ranking(names, alpha_rank),
     ]
     ranked_names, ranked_cells = [names[player] for player in found.order], cells[np.ix_(found.order, found.order)]
-    cross_table = TextTable(
-        columns=["Player", *ranked_names],
-        rows=[
-            [name, *(_cell(arena, Estimate(*cell)) for cell in row)]
-            for name, row in zip(ranked_names, ranked_cells, strict=True)
-        ],
-        is_cross=True,
-    )
+    texts = [[_cell(arena, Estimate(*cell)) for cell in row] for row in ranked_cells]
+    rows = [[name, *row] for name, row in zip(ranked_names, texts, strict=True)]
+    cross_table = TextTable(columns=["Player", *ranked_names], rows=rows, is_cross=True)
     has_par = is_par.diagonal().all()
     heatmap = Heatmap(
         x_label="at a table of",
@@ -173,7 +168,7 @@ def _who_invades(names: Sequence[str], table: CrossPlay, order: Sequence[int]) -
 
 def _some(names: Sequence[str], is_chosen: Array) -> str:
     chosen = [name for name, is_one in zip(names, is_chosen, strict=True) if is_one]
-    return (listed(chosen) if chosen else "none") if len(chosen) <= _MOST_NAMED else f"{len(chosen)} players"
+    return listed_or_counted(chosen, "players") or "none"
 
 
 def ranked(means: Array) -> list[int]:
@@ -199,7 +194,7 @@ def who_beats_all(names: Sequence[str], table: CrossPlay) -> str:
         return "No player beats all the others: each loses to someone."
     nearest = max(unbeaten, key=lambda player: table.beats[player].sum())
     level = [name for other, name in enumerate(names) if other != nearest and not table.beats[nearest, other]]
-    rivals = listed(level) if len(level) <= _MOST_NAMED else f"{len(level)} of them"
+    rivals = listed_or_counted(level, "of them")
     if table.errors.any():
         return f"No player is shown to beat all the others: {names[nearest]} loses to none, but these games cannot tell it from {rivals}."
     return f"No player beats all the others: {names[nearest]} loses to none, but ties with {rivals}."
@@ -213,7 +208,7 @@ def winners(
     highest = f"the highest mean {payoff_name} against the others: {show(means.max())}."
     if first == [names[player] for player in _beating_all(table.beats)]:
         return f"{who_beats_all(names, table)} It also has {highest}"
-    who = listed(first) if len(first) <= _MOST_NAMED else f"{len(first)} players"
+    who = listed_or_counted(first, "players")
     return f"{who_beats_all(names, table)} {who} {'has' if len(first) == 1 else 'share'} {highest}"
 
 

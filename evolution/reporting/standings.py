@@ -8,6 +8,7 @@ from scipy.special import stdtr, stdtrit
 
 from evolution.core.arrays import Array
 from evolution.core.intervals import Estimate, student
+from evolution.core.text import capitalised
 from evolution.files.run_folder import Run
 from evolution.files.run_records import BUDGET_SLACK
 from evolution.runs.comparisons import Design
@@ -173,18 +174,17 @@ class Standings:
         return ceiling is not None and ceiling < self._judgements[other, seed].found_gain
 
     def _is_seen(self, pair: Pair) -> bool:
-        return not self.has_exploiter or bool(
-            np.mean(np.greater([*self.meetings(*pair.lower_first).values()], 0)) > 0.5
-        )
+        """Whether the exploiter, if there is one, shows the lead in most of the pair's meetings."""
+        results = self.meetings(*pair.lower_first).values()
+        return not self.has_exploiter or 2 * sum(result > 0 for result in results) > len(results)
 
     @property
     def arms_to_calibrate(self) -> set[str]:
         """The arms whose lead rests on the exploiter finding little against them. In a league table, that may be any arm."""
         if not self.has_exploiter:
             return set()
-        return (
-            set(self.arms) if self.rankings > 1 else {pair.lower_first[0] for pair in self.pairs if pair.is_significant}
-        )
+        leaders = {pair.lower_first[0] for pair in self.pairs if pair.is_significant}
+        return set(self.arms) if self.rankings > 1 else leaders
 
     def rank(self, arm: str) -> int:
         """An arm's rank, from 1. Equal arms share a rank."""
@@ -268,7 +268,7 @@ class Standings:
         if self.best is None:
             return "No arm has two finished runs, so there is nothing to compare yet."
         figure, fault = f"{self.judge} is {self.interval(self.mean(self.best))}", self.work_fault()
-        lead = f"{fault[0].upper()}{fault[1:]}; with that, {self.best}" if fault else self.best
+        lead = f"{capitalised(fault)}; with that, {self.best}" if fault else self.best
         less = "less" if self.lower_is_better else "more"
         if not self.best_pairs:
             return f"{lead} has no other arm to be set against: {figure}."

@@ -27,7 +27,7 @@ def map_sentences(run: Run) -> list[str]:
         total = math.prod(axis.cells for axis in style_map.axes)
         sentences.append(
             f"{subject} by {behaviours} has an elite in {len(style_map.cells):,} of its {total:,} cells. Their summed "
-            f"fitness ({display.payoff_name}) is {_shown(style_map.summed_fitness, 'z.2f')}."
+            f"fitness ({display.payoff_name}) is {_shown(style_map.summed_fitness, form='z.2f')}."
         )
     return sentences + best_styles(run)
 
@@ -43,7 +43,7 @@ def _best_style(run: Run, style_map: StyleMap) -> str:
     style = listed(
         [f"{axis.behaviour} {axis.label(index)}" for axis, index in zip(style_map.axes, best.index, strict=True)]
     )
-    score = _shown(best.fitness, "z.1%" if display.is_share else "z.4g")
+    score = _shown(best.fitness, display.is_share)
     text = (
         f"The best style{f' of {style_map.role}' if style_map.role else ''} on the map has {style}: its elite's "
         f"{display.payoff_name} against {style_map.against} is {score}."
@@ -127,14 +127,11 @@ def _heatmap(style_map: StyleMap, display: Display, across: int, up: int | None 
 
 
 def _table(style_map: StyleMap, display: Display) -> TextTable:
-    def shown(figure: Figure, is_share: bool) -> str:
-        return _shown(figure, "z.1%" if is_share else "z.4g")
-
     rows = [
         [
             CELL_MARK + cell.name,
-            shown(cell.fitness, display.is_share),
-            *(shown(cell.behaviour[axis.behaviour], axis.is_share) for axis in style_map.axes),
+            _shown(cell.fitness, display.is_share),
+            *(_shown(cell.behaviour[axis.behaviour], axis.is_share) for axis in style_map.axes),
         ]
         for cell in sorted(style_map.cells, key=lambda cell: cell.index)
     ]
@@ -142,7 +139,8 @@ def _table(style_map: StyleMap, display: Display) -> TextTable:
     return TextTable(title=style_map.role, columns=columns, rows=rows)
 
 
-def _shown(figure: Figure, form: str) -> str:
+def _shown(figure: Figure, is_share: bool = False, form: str = "z.4g") -> str:
+    form = "z.1%" if is_share else form
     if figure.low is None or figure.high is None:
         return f"{figure.mean:{form}} (too few games for an interval)"
     if figure.low == figure.high:

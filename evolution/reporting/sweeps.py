@@ -9,7 +9,7 @@ import numpy as np
 from evolution.core.arrays import Array
 from evolution.core.errors import shorten
 from evolution.core.findings import LinePlot, Picture, Series
-from evolution.core.text import listed
+from evolution.core.text import capitalised, listed
 from evolution.reporting.log_axis import floor_under, on_a_floor
 from evolution.reporting.standings import Standings
 from evolution.runs.arms import Sweep, arm_name, shown
@@ -81,7 +81,7 @@ def sweep_in_words(axis: Axis, standings: Standings) -> Iterator[str]:
     for line in _leading_lines(axis, standings):
         if len(line.arms) > 1:
             effect = _effect(axis, line, values, standings)
-            yield f"For {line.name}, {effect}" if line.name else effect[0].upper() + effect[1:]
+            yield f"For {line.name}, {effect}" if line.name else capitalised(effect)
 
 
 def _effect(axis: Axis, line: Line, values: list[str], standings: Standings) -> str:

@@ -27,22 +27,14 @@ def one_opponent(game: Game, name: str, dna: Array, *, risk: float, hands: int, 
     mean = student(played.expected.mean(axis=1))
     safe, best = _safe_gains(game, dna[None])[0], float(exploitability(game, dna))
     numbers, believed = np.arange(1, hands + 1), np.array([game.dna(*plans) for plans in played.believed])
-    beliefs = [
-        LinePlot(
-            title=f"How often it thinks {name} will, {choice.words}",
-            x_label="hand",
-            percent="y",
-            series=[
-                series
-                for card, gene in enumerate(range(block * game.ranks, (block + 1) * game.ranks))
-                for series in (
-                    Series(label=game.cards[card], x=numbers, y=believed[:, gene], colour=card),
-                    Series(x=[1, hands], y=[dna[gene]] * 2, style="dashed", colour=card),
-                )
-            ],
-        )
-        for block, choice in enumerate(choice for seat in game.choices for choice in seat)
-    ]
+    beliefs = []
+    for block, choice in enumerate(choice for seat in game.choices for choice in seat):
+        series = []
+        for card, gene in enumerate(range(block * game.ranks, (block + 1) * game.ranks)):
+            series.append(Series(label=game.cards[card], x=numbers, y=believed[:, gene], colour=card))
+            series.append(Series(x=[1, hands], y=[dna[gene]] * 2, style="dashed", colour=card))
+        title = f"How often it thinks {name} will, {choice.words}"
+        beliefs.append(LinePlot(title=title, x_label="hand", percent="y", series=series))
     earned = [
         Series(label="chips won in this match", x=numbers, y=played.chips[0].cumsum()),
         Series(label="expected from its plans", x=numbers, y=played.expected[0].cumsum()),
@@ -62,26 +54,16 @@ def one_opponent(game: Game, name: str, dna: Array, *, risk: float, hands: int, 
         f"Risking {risk:g}, adaptive wins {mean.mean:+z.4f} chips a hand from {name} ({mean.low:+z.4f} to {mean.high:+z.4f}; "
         f"{_MATCHES} sampled matches of {hands} hands). Equilibrium wins {safe:+z.4f}, and a best response {best:+z.4f}."
     )
-    picture = Picture(
-        name="adapting",
-        caption="One match. Dashed lines in the beliefs are the true DNA.",
-        panels=list(panels),
-        columns=2,
-    )
-    return Finding.of(
-        mean.as_json() | {"equilibrium": safe, "best_response": best},
-        f"adaptive against {name}",
-        Section(text=[text], pictures=[picture]),
-    )
+    caption = "One match. Dashed lines in the beliefs are the true DNA."
+    picture = Picture(name="adapting", caption=caption, panels=list(panels), columns=2)
+    figures = mean.as_json() | {"equilibrium": safe, "best_response": best}
+    return Finding.of(figures, f"adaptive against {name}", Section(text=[text], pictures=[picture]))
 
 
 def _safe_gains(game: Game, dnas: Array) -> list[float]:
     """What Amadeus, or in another game an optimal robot, wins a hand from each of the `dnas`."""
-    safe = (
-        np.array(robots.SUBMITTED["Amadeus"])
-        if game.model_dump().items() >= Game().model_dump().items()
-        else solve(game).dna
-    )
+    is_prisners_game = game.model_dump().items() >= Game().model_dump().items()
+    safe = np.array(robots.SUBMITTED["Amadeus"]) if is_prisners_game else solve(game).dna
     return list(map(float, game.cross_table(np.vstack([safe, dnas]), 2)[0, 1:] / 2))
 
 
@@ -141,28 +123,17 @@ def gain_against_risk(game: Game, *, hands: int, seed: int, progress: OnProgress
     rows, series = [], []
     for name, by_risk in results.items():
         style, (mean, low, high) = "z.1%" if name in sets else "z.4f", np.transpose(by_risk)
-        rows.append(
-            [
-                f"Share against {name}" if name in sets else f"Most {name}",
-                *(f"{value:{style}} ± {margin:{style}}" for value, margin in zip(mean, high - mean, strict=True)),
-            ]
-        )
+        cells = [f"{value:{style}} ± {margin:{style}}" for value, margin in zip(mean, high - mean, strict=True)]
+        rows.append([f"Share against {name}" if name in sets else f"Most {name}", *cells])
         series.append(Series(label=name, x=RISKS, y=mean, low=low, high=high, style="marked"))
-    panels = [
-        LinePlot(
-            title="Gain",
-            x_label="risk, in chips a hand",
-            y_label="share of a best response's gain",
-            series=series[:-2],
-            percent="y",
-        ),
-        LinePlot(title="Loss", x_label="risk, in chips a hand", y_label="chips a hand", series=series[-2:]),
-    ]
+    x_label, gain_label = "risk, in chips a hand", "share of a best response's gain"
+    gains = LinePlot(title="Gain", x_label=x_label, y_label=gain_label, series=series[:-2], percent="y")
+    losses = LinePlot(title="Loss", x_label=x_label, y_label="chips a hand", series=series[-2:])
     text = f"Matches of {hands} hands in {game}, sampled, with 95% intervals. Losses are in chips a hand."
     section = Section(
         text=[text],
         tables=[TextTable(columns=["Risk", *map(str, RISKS)], rows=rows)],
-        pictures=[Picture(name="gain-and-risk", caption=text, panels=list(panels), columns=2)],
+        pictures=[Picture(name="gain-and-risk", caption=text, panels=[gains, losses], columns=2)],
     )
     figures = {"risks": RISKS} | {
         name: [estimate.as_json() for estimate in by_risk] for name, by_risk in results.items()

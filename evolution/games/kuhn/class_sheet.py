@@ -17,6 +17,14 @@ from evolution.games.kuhn.headers import Meaning, meaning_of
 
 MAX_ROBOTS = 2000
 _LIMIT = Limit(MAX_ROBOTS, f"{MAX_ROBOTS:,} robots. Split the class")
+# The headings of a column of names, the likeliest first.
+_NAME_HEADINGS = (
+    "robot|bot|r?o?bots?name|nameof.*robot",
+    "(?!.*(raise|call)).*robot.*",
+    "name",
+    "(?!user).*name.*",
+    "team",
+)
 _DATE_SERIALS = range(30_000, 70_000)  # what Excel stores for the years 1982 to 2091
 
 
@@ -146,22 +154,21 @@ def _table(sheet: Sheet, genes: Sequence[str], by_name_alone: Collection[str]) -
         is_named_alone = any(cell.casefold() in by_name_alone for cell in row.cells)
         return is_robot(row) or len(row.filled) > len(genes) // 2 or is_named_alone
 
+    def under(heading: Row | None, rows: list[Row]) -> SheetTable:
+        return table_under(sheet._replace(rows=rows), heading, is_entry, lambda _: True)
+
     heading = None
     for index, row in enumerate(sheet.rows):
-        if (
-            len(ours.intersection(map(_key, row.cells))) > len(genes) // 2
-            or list(filter(is_number, row.cells)) == numbering
-        ):
-            return table_under(sheet, row, is_entry, lambda _: True)
+        names_genes = len(ours.intersection(map(_key, row.cells))) > len(genes) // 2
+        if names_genes or list(filter(is_number, row.cells)) == numbering:
+            return under(row, sheet.rows)
         is_wide = len(row.filled) >= len(genes)
         # Only a row that merely groups the columns, as "Ann" and "Beth" do, may stand above the heading.
         if is_robot(row) or (heading and not (is_wide and len(set(heading.cells[1:]) - {""}) <= 4)):
-            return table_under(
-                sheet if heading else sheet._replace(rows=sheet.rows[index:]), heading, is_entry, lambda _: True
-            )
+            return under(heading, sheet.rows if heading else sheet.rows[index:])
         if is_wide:
             heading = row
-    return table_under(sheet._replace(rows=[]), None, is_entry, is_entry)
+    return under(None, [])
 
 
 def _meanings(table: SheetTable, genes: Sequence[str]) -> list[Meaning]:
@@ -183,10 +190,8 @@ def _meanings(table: SheetTable, genes: Sequence[str]) -> list[Meaning]:
 def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
     """Find the columns. A gene takes the column whose heading means it, or else the next column of probabilities."""
     path, header, meanings = table.sheet.place, table.heading.cells, _meanings(table, genes)
-    keys, width = (
-        list(map(_key, header)),
-        1 + max(row.filled[-1] for row in ([table.heading] if header else table.rows)),
-    )
+    keys = list(map(_key, header))
+    width = 1 + max(row.filled[-1] for row in ([table.heading] if header else table.rows))
     columns = [list(filter(None, table.column(column))) for column in range(max(width, len(header)))]
     meant = {gene: Meaning(*gene.lower().split("_")) for gene in genes}
     named: dict[str, int] = {}
@@ -198,10 +203,8 @@ def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
             )
         if headed:
             named[gene] = headed[0]
-    strays = [
-        cell for cell, key in zip(header, keys, strict=True) if re.fullmatch(r"(ann|beth)(raise|call|high)\w", key)
-    ]
-    if strays := [cell for cell in strays if _key(cell) not in map(_key, genes)]:
+    unknown = (cell for cell in header if _key(cell) not in map(_key, genes))
+    if strays := [cell for cell in unknown if re.fullmatch(r"(ann|beth)(raise|call|high)\w", _key(cell))]:
         raise InputError(
             f"{path} has the column {strays[0]}, which this game lacks. Give the sheet's own --ranks and --variant."
         )
@@ -235,13 +238,7 @@ def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
 
 
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:
-    for pattern in (
-        "robot|bot|r?o?bots?name|nameof.*robot",
-        "(?!.*(raise|call)).*robot.*",
-        "name",
-        "(?!user).*name.*",
-        "team",
-    ):
+    for pattern in _NAME_HEADINGS:
         headed = [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]
         if headed := [column for column in headed if pattern == "name" or not _holds_addresses(columns[column])]:
             return headed[0]

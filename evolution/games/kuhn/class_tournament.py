@@ -1,7 +1,5 @@
 """A class tournament of Kuhn robots: the ranking, the cross table, title odds and one played bracket."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +18,7 @@ from evolution.core.progress import announce, note_work
 from evolution.core.seeds import Seed
 from evolution.core.text import listed
 from evolution.files.disk import spreadsheet_text
+from evolution.files.sheets import csv_text
 from evolution.games.kuhn.arena import ADAPTIVE, KuhnArena
 from evolution.games.kuhn.class_sheet import FaultyRow, read_class
 from evolution.players.loading import load_player
@@ -32,6 +31,7 @@ BRACKETS = 100_000
 _ADAPTIVE_HANDS = 600_000  # in all, shared among its opponents
 _TOTALS_A_SECOND, _BYTES_A_PAIR = 4e7, 60  # for saying how long a large class takes, and how much it writes
 _GUEST = " (guest)"
+_RANKING_COLUMNS = ["Robot", "Place", "Mean", "Beats", "Exploitability", "Title"]
 _MOST_TABLED, _MOST_PLOTTED = 200, 24
 
 
@@ -142,11 +142,8 @@ def enrol(
     if len(adaptive) > 1 or not robots:
         raise InputError("A tournament takes at most one adaptive player, and needs a robot for it to meet.")
     pairs = len(robots) ** 2 / 2
-    announce(
-        "This tournament",
-        seconds=pairs * len(matches.match_totals(arena.settings, hands)) / _TOTALS_A_SECOND,
-        size=pairs * _BYTES_A_PAIR,
-    )
+    seconds = pairs * len(matches.match_totals(arena.settings, hands)) / _TOTALS_A_SECOND
+    announce("This tournament", seconds=seconds, size=pairs * _BYTES_A_PAIR)
     field = ClassField.of(arena.settings, robots, hands)
     if adaptive:
         field = field.with_adaptive(*adaptive[0], Seed(seed) / "adaptive")
@@ -170,11 +167,8 @@ def class_tournament(field: ClassField, *, title: str, seed: int) -> Finding:
         robot["guest"] = robot["name"] in field.guests
         robot["sampled"] = field.adapting is not None and robot["name"] == field.names[-1]
         if field.adapting and robot["sampled"]:
-            robot |= {
-                "exploitability": field.adapting.loss,
-                "low": field.adapting.mean.low,
-                "high": field.adapting.mean.high,
-            }
+            _, low, high = field.adapting.mean
+            robot |= {"exploitability": field.adapting.loss, "low": low, "high": high}
     names, chips = [field.names[index] for index in order], field.chips[np.ix_(order, order)]
     bracket = _play_bracket(field, Seed(seed) / "bracket")
     figures = {"game": str(field.game), "hands": field.hands, "robots": robots, "cross_table": chips.tolist()}
@@ -241,16 +235,9 @@ def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
     bars = Series(x=range(len(y)), y=y, low=low, high=high, style="bars")
     labels = [field.label(robot["name"], 24) for robot in favourites]
     chart = LinePlot(y_label="chance of the title", series=[bars], x_names=labels, percent="y")
-    return Section(
-        title="Ranking",
-        text=[text],
-        tables=[
-            TextTable(
-                columns=["Robot", "Place", "Mean", "Beats", "Exploitability", "Title"], rows=rows, marked=field.marked
-            )
-        ],
-        pictures=[Picture(name="titles", caption="The favourites for the knock-out title.", panels=[chart])],
-    )
+    table = TextTable(columns=_RANKING_COLUMNS, rows=rows, marked=field.marked)
+    picture = Picture(name="titles", caption="The favourites for the knock-out title.", panels=[chart])
+    return Section(title="Ranking", text=[text], tables=[table], pictures=[picture])
 
 
 def _cross_table(field: ClassField, names: list[str], chips: Array) -> Section:
@@ -301,25 +288,16 @@ def _bracket_section(field: ClassField, bracket: list[dict[str, Any]], seed: int
             margin = {0: "a coin", 1: "1 chip"}.get(match["chips"], f"{match['chips']:g} chips")
             row = [field.label(match["winner"]), field.label(match["loser"]), margin]
             rounds.setdefault(match["round"], []).append(row)
+    titles = [f"Round {number}" for number in range(1, len(rounds))] + ["The final"]
     tables = [
-        TextTable(
-            title="The final" if number == len(rounds) else f"Round {number}",
-            columns=["Winner", "Loser", "By"],
-            rows=rows,
-            marked=field.marked,
-        )
-        for number, rows in rounds.items()
+        TextTable(title=title, columns=["Winner", "Loser", "By"], rows=rows, marked=field.marked)
+        for title, rows in zip(titles, rounds.values(), strict=True)
     ]
     return Section(title="One knock-out", text=text, tables=tables)
 
 
 def cross_table_sheet(finding: Finding) -> str:
     names = [spreadsheet_text(robot["name"]) for robot in finding.figures["robots"]]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["robot", *names])
-    writer.writerows(
-        [name, *(f"{cell:z.4f}" for cell in row)]
-        for name, row in zip(names, finding.figures["cross_table"], strict=True)
-    )
-    return "\ufeff" + text.getvalue()  # the mark makes Excel read UTF-8
+    cells = ([f"{cell:z.4f}" for cell in row] for row in finding.figures["cross_table"])
+    rows = [["robot", *names], *([name, *row] for name, row in zip(names, cells, strict=True))]
+    return "\ufeff" + csv_text(rows, line_end="\r\n")  # the mark makes Excel read UTF-8

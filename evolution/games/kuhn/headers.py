@@ -6,29 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 _SEATS = {"ann": "ann", "anne": "ann", "beth": "beth", "first": "ann", "second": "beth", "p1": "ann", "p2": "beth"}
-_CHOICES = {
-    "raise": "raise",
-    "raises": "raise",
-    "raising": "raise",
-    "bet": "raise",
-    "bets": "raise",
-    "call": "call",
-    "calls": "call",
-    "calling": "call",
-    "high": "high",
-}
+_CHOICES = dict.fromkeys(["raise", "raises", "raising", "bet", "bets"], "raise")
+_CHOICES |= dict.fromkeys(["call", "calls", "calling"], "call") | {"high": "high"}
 _OPPOSITES = ("fold", "folds", "folding", "check", "checks", "checking", "low")
-_CARDS = {
-    "jack": "j",
-    "jacks": "j",
-    "queen": "q",
-    "queens": "q",
-    "king": "k",
-    "kings": "k",
-    "ten": "t",
-    "10": "t",
-    **{card: card for card in "123456789tjqk"},
-}
+_CARDS = {card: card for card in "123456789tjqk"} | {"ten": "t", "10": "t"}
+_CARDS |= {word: word[0] for word in ("jack", "jacks", "queen", "queens", "king", "kings")}
 
 
 class Meaning(NamedTuple):

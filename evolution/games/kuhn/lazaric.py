@@ -109,14 +109,8 @@ def _figure_4(claims: Claims, blind: Array, informed: Array, worst: Array) -> No
 def _ordering(curves: Array) -> Array:
     """(runs, 4): the four leads that Figure 5 shows, from curves at EARLY and LATE."""
     early, late = curves[..., 0].T, curves[..., 1].T
-    return np.column_stack(
-        [
-            early[NO_MODEL] - early[MODEL],
-            early[RELIABLE] - early[MODEL],
-            late[MODEL] - late[NO_MODEL],
-            late[RELIABLE] - late[NO_MODEL],
-        ]
-    )
+    early_leads, late_leads = early[[NO_MODEL, RELIABLE]] - early[MODEL], late[[MODEL, RELIABLE]] - late[NO_MODEL]
+    return np.column_stack([*early_leads, *late_leads])
 
 
 def _margin(samples: Array) -> Array:

@@ -1,5 +1,6 @@
 """Erich Prisner, "Kuhn Poker II" (Franklin College, 2007-2011). Everything here is exact."""
 
+from functools import partial
 from itertools import combinations, count, islice, product
 
 import numpy as np
@@ -148,23 +149,13 @@ def _odds(claims: Claims) -> None:
     chances = odds_of.hand_chances(GAME, *[np.array([AMADEUS, MAX])] * 2)[..., ::-1]
     claims.numbers("The chances that Amadeus, as Ann, wins 3, 2, 0, -2 and -3 chips from Max in a hand", chances[0, 1])
     claims.numbers("The chances that Max, as Ann, wins 3, 2, 0, -2 and -3 chips from Amadeus in a hand", chances[1, 0])
-    claims.numbers(
-        "The chances that Amadeus, as Ann, wins, draws and loses one hand against Max",
-        odds_of.odds(GAME, AMADEUS, MAX, 1),
-    )
-    claims.numbers(
-        "The chances that Amadeus wins 6, 5, ... -6 chips from Max in two hands",
-        odds_of.distribution(GAME, AMADEUS, MAX, 2)[::-1],
-    )
-    claims.numbers(
-        "The chances that Amadeus wins, draws and loses a match of two hands against Max",
-        odds_of.odds(GAME, AMADEUS, MAX, 2),
-    )
-    claims.numbers(
-        "The chances that Amadeus wins, draws and loses a match of 200 hands against Max",
-        odds_of.odds(GAME, AMADEUS, MAX, HANDS),
-    )
-    long_match = odds_of.odds(GAME, AMADEUS, MAX, 2000)[0]
+    odds = partial(odds_of.odds, GAME, AMADEUS, MAX)
+    claims.numbers("The chances that Amadeus, as Ann, wins, draws and loses one hand against Max", odds(1))
+    two_hands = odds_of.distribution(GAME, AMADEUS, MAX, 2)[::-1]
+    claims.numbers("The chances that Amadeus wins 6, 5, ... -6 chips from Max in two hands", two_hands)
+    claims.numbers("The chances that Amadeus wins, draws and loses a match of two hands against Max", odds(2))
+    claims.numbers("The chances that Amadeus wins, draws and loses a match of 200 hands against Max", odds(HANDS))
+    long_match = odds(2000)[0]
     claims.bounded(
         "Amadeus's chance to beat Max reaches 70% in a long match", long_match, f"{long_match:.1%} in 2,000 hands"
     )
@@ -215,24 +206,14 @@ def _knockout(claims: Claims) -> None:
 
 def _distances(claims: Claims) -> None:
     names, table = list(ROBOTS), distances(np.array(list(ROBOTS.values())))
-    for first, second in (
-        ("MP Hamster", "Bear"),
-        ("MP Hamster", "Jocker"),
-        ("Jocker", "Amadeus"),
-        ("Jocker", "robo-boogie"),
-    ):
-        claims.numbers(
-            f"The distance between the DNAs of {first} and {second}", table[names.index(first), names.index(second)]
-        )
-    for which, name, place in (
-        ("nearest to", "Jocker", 1),
-        ("farthest from", "Jocker", -1),
-        ("nearest to", "robo-boogie", 1),
-    ):
-        claims.words(
-            f"The robot whose DNA is {which} that of {name}",
-            names[np.argsort(table[names.index(name)], kind="stable")[place]],
-        )
+    for first, others in {"MP Hamster": ("Bear", "Jocker"), "Jocker": ("Amadeus", "robo-boogie")}.items():
+        for second in others:
+            distance = table[names.index(first), names.index(second)]
+            claims.numbers(f"The distance between the DNAs of {first} and {second}", distance)
+    for which, name in (("nearest to", "Jocker"), ("farthest from", "Jocker"), ("nearest to", "robo-boogie")):
+        _, nearest, *_, farthest = np.argsort(table[names.index(name)], kind="stable")
+        found = nearest if which == "nearest to" else farthest
+        claims.words(f"The robot whose DNA is {which} that of {name}", names[found])
 
 
 def _other_games(claims: Claims) -> None:

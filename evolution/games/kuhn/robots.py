@@ -8,6 +8,7 @@ import numpy as np
 
 from evolution.core.arrays import Array
 from evolution.core.findings import Finding, LinePlot, Picture, Section, Series, TextTable
+from evolution.core.text import capitalised
 from poker.kuhn import matches
 from poker.kuhn.equilibrium import fictitious_play, solve
 from poker.kuhn.game import ANN, BETH, Game
@@ -21,10 +22,6 @@ _BROWN_ROUNDS = 5000
 def as_fraction(value: float) -> str:
     fraction = Fraction(value).limit_denominator(10_000)
     return str(fraction) if abs(fraction - value) < 1e-10 else f"{value:.6f}"
-
-
-def _capitalised(words: str) -> str:
-    return words[0].upper() + words[1:]
 
 
 def _dna_table(game: Game, title: str, dna: Array) -> TextTable:
@@ -63,20 +60,13 @@ def robot_leaks(game: Game, name: str, dna: Array) -> Finding:
         "best_response": counter.tolist(),
     }
     if lost < 1e-9:
-        return Finding.of(
-            figures, name, Section(text=[f"{name} has no leaks in {game}: nobody can expect to beat it."])
-        )
+        verdict = f"{name} has no leaks in {game}: nobody can expect to beat it."
+        return Finding.of(figures, name, Section(text=[verdict]))
     text = [f"In {game}, an opponent who knows {name} wins {lost:.4f} chips a hand: {100 * lost:.1f} in 100 hands."]
-    text += [
-        f"- {_capitalised(game.gene_words[leak.gene])} {'more' if leak.better > leak.now else 'less'} often: "
-        f"{leak.better:.0%} of the time, not {leak.now:.0%}. "
-        + (
-            f"This costs {100 * leak.cost:.2f} chips in 100 hands."
-            if leak.cost > 0
-            else "Mend this last: it hides others."
-        )
-        for leak in found
-    ]
+    for gene, now, better, cost in found:
+        change = f"{capitalised(game.gene_words[gene])} {'more' if better > now else 'less'} often"
+        why = f"This costs {100 * cost:.2f} chips in 100 hands." if cost > 0 else "Mend this last: it hides others."
+        text.append(f"- {change}: {better:.0%} of the time, not {now:.0%}. {why}")
     text.append("With all of these changes, nobody can expect to beat it.")
     text += [f"To beat {name}:", *_in_words(game, counter)]
     return Finding.of(figures, name, Section(text=text))
@@ -89,7 +79,7 @@ def _in_words(game: Game, pure: Array) -> list[str]:
     for choice, block in zip((*game.choices[ANN], *game.choices[BETH]), blocks, strict=True):
         cards = ", ".join(np.array(list(game.cards))[block])
         when = ": always" if block.all() else f" with {cards} only" if cards else ": never"
-        lines.append(f"- {_capitalised(choice.words)}{when}.")
+        lines.append(f"- {capitalised(choice.words)}{when}.")
     return lines
 
 

@@ -1,27 +1,21 @@
 """The empty sheet that a teacher hands out."""
 
-import csv
 import io
 from collections.abc import Sequence
 from pathlib import Path
 
 from evolution.core.errors import InputError
 from evolution.files.outputs import write_outputs
-from evolution.files.sheets import SHEET_SUFFIXES, column_letters
+from evolution.files.sheets import SHEET_SUFFIXES, column_letters, csv_text
 
 
 def write_template(path: Path, genes: Sequence[str], meanings: Sequence[str], *, force: bool) -> None:
     suffix = path.suffix.lower()
     if suffix not in SHEET_SUFFIXES:
         raise InputError(f"{path} does not end in .csv, .tsv or .xlsx. Choose one of those.")
-    content = _workbook(genes, meanings) if suffix == ".xlsx" else _header(genes, "," if suffix == ".csv" else "\t")
+    header = csv_text([["name", *genes]], "," if suffix == ".csv" else "\t", line_end="\r\n")
+    content = _workbook(genes, meanings) if suffix == ".xlsx" else header.encode("utf-8-sig")  # Excel needs the mark
     write_outputs({path: content}, force=force)
-
-
-def _header(genes: Sequence[str], separator: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerow(["name", *genes])
-    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel keep UTF-8
 
 
 def _workbook(genes: Sequence[str], meanings: Sequence[str]) -> bytes:

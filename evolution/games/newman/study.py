@@ -1,5 +1,7 @@
 """Donald Newman, "A Model for 'Real' Poker" (Operations Research, 1959)."""
 
+from functools import partial
+
 import numpy as np
 
 from evolution.core.findings import Finding, LinePlot, Picture, Section, Series, TextTable
@@ -16,17 +18,10 @@ _INTEGRATION = 1e-5  # the error allowed to a numerical integral
 def study(options: StudyOptions) -> Finding:
     claims, hands = Claims(PaperData.beside(__file__)), continuous.midpoints(700_000)
     bets = continuous.bet(hands)
-    claims.numbers("The game's value to the bettor A, by integration", continuous.value(), within=_INTEGRATION)
-    claims.numbers(
-        "The most that any bettor A wins against Newman's strategy for the caller B",
-        continuous.ceiling(),
-        within=_INTEGRATION,
-    )
-    claims.numbers(
-        "The least that Newman's strategy for the bettor A wins against any caller B",
-        continuous.floor(),
-        within=_INTEGRATION,
-    )
+    integrated = partial(claims.numbers, within=_INTEGRATION)
+    integrated("The game's value to the bettor A, by integration", continuous.value())
+    integrated("The most that any bettor A wins against Newman's strategy for the caller B", continuous.ceiling())
+    integrated("The least that Newman's strategy for the bettor A wins against any caller B", continuous.floor())
     results = continuous.sample_match(10**5 if options.quick else 10**7, options.seed.generator())
     sampled = from_sums(results.sum(), float(results @ results), len(results))
     claims.numbers("The game's value to the bettor A, over sampled hands", sampled.mean, within=3 * sampled.error)
@@ -36,9 +31,7 @@ def study(options: StudyOptions) -> Finding:
     earned = continuous.earnings(hands[::100, None], sizes, continuous.threshold(sizes))
     checks = hands[::100][earned[:, 0] > earned[:, 1:].max(axis=1) + 1e-12]
     claims.numbers("The lowest and highest hands that the bettor A checks", checks[[0, -1]], within=0.003)
-    claims.numbers(
-        "The share of hands that the bettor A bluffs with", np.mean((bets > 1e-9) & (hands < 0.5)), within=_INTEGRATION
-    )
+    integrated("The share of hands that the bettor A bluffs with", np.mean((bets > 1e-9) & (hands < 0.5)))
     claims.numbers("The two hands with which A bets 200", [continuous.bluffing_hand(200), continuous.honest_hand(200)])
     bluffing, honest = (
         np.ptp(curve(np.array([199.5, 200.5]))) for curve in (continuous.bluffing_hand, continuous.honest_hand)

@@ -57,7 +57,8 @@ def _could_give(wins: int, games: int, rate: Estimate) -> bool:
     return bool(binomtest(wins, games, float(np.clip(wins / games, rate.low, rate.high))).pvalue > 0.01)
 
 
-def _claim_wins(claims: Claims, title: str, rate: Estimate) -> None:
+def _claim_wins(claims: Claims, table: CrossTable, a: str, b: str, where: str) -> None:
+    title, rate = f"{_name(a)}'s wins in 100 games against {_name(b)}, {where}", table.rate(a, b)
     claims.add(
         title, _shown(rate), lambda printed: "agrees" if _could_give(int(printed.says), 100, rate) else "differs"
     )
@@ -166,11 +167,7 @@ def _tables_3_and_4(claims: Claims, pairings: Pairings, tables: dict[str, CrossT
         table = pairings.play(f"Table 3, bets to {max_bet}", "T", "M", "L", max_bet=max_bet)
         tight.append(table.rate("T", "M"))
         for a, b in (("T", "M"), ("T", "L"), ("M", "L")):
-            _claim_wins(
-                claims,
-                f"{_name(a)}'s wins in 100 games against {_name(b)}, with bets from 5 to {max_bet}",
-                table.rate(a, b),
-            )
+            _claim_wins(claims, table, a, b, f"with bets from 5 to {max_bet}")
     smaller_fall = least(difference(*pair) for pair in pairwise(tight))
     claims.bounded(
         "Tight's wins against Middle fall off as the maximum bet shrinks from 10 to 8 and 6",
@@ -179,11 +176,7 @@ def _tables_3_and_4(claims: Claims, pairings: Pairings, tables: dict[str, CrossT
     )
     for reading in ("corrected", "inferring"):
         for a, b in (("PC", "CM"), ("PC", "MC"), ("CM", "MC")):
-            _claim_wins(
-                claims,
-                f"{_name(a)}'s wins in 100 games against {_name(b)}, under the {reading} reading of the rules",
-                tables[reading].rate(a, b),
-            )
+            _claim_wins(claims, tables[reading], a, b, f"under the {reading} reading of the rules")
 
 
 def _figure_1(claims: Claims, pairings: Pairings) -> Section:
@@ -254,11 +247,8 @@ def _judge_match(rate: Estimate, games: float, printed: Printed) -> Verdict:
 def _adapting(claims: Claims, pairings: Pairings) -> None:
     for name in ("T", "M", "BL"):
         rate = pairings.duel(f"TMB against {name}", "TMB", name)
-        claims.bounded(
-            f"TMB, which learns to choose among Tight, Middle and BluffsLots, beats {CHARACTERS[name].name}",
-            rate,
-            _shown(rate),
-        )
+        title = f"TMB, which learns to choose among Tight, Middle and BluffsLots, beats {_name(name)}"
+        claims.bounded(title, rate, _shown(rate))
     for reading in ("corrected", "inferring"):
         plain, forgetful = (
             pairings.duel(f"{name} against PMC, {reading}", name, "PMC", reading=reading) for name in ("PC", "F")

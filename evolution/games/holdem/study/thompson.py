@@ -55,16 +55,12 @@ class Laboratory:
             "awareness": awareness | {"final": 1000},
         }
         out, jobs = self.folder / str(len(self.runs)), self.options.jobs
+
+        def progress(_: object) -> None:
+            self.options.progress(what, None)
+
         self.runs.append(
-            evolve(
-                "holdem",
-                preset="paper",
-                config=config,
-                out=out,
-                jobs=jobs,
-                plots=None,
-                progress=lambda _: self.options.progress(what, None),
-            )
+            evolve("holdem", preset="paper", config=config, out=out, jobs=jobs, plots=None, progress=progress)
         )
         return self.runs[-1]
 
@@ -246,11 +242,8 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
     random, cases = load_player(HoldemArena(), "random").players[0], {"our blinds": (_LEVELS, trained, coevolved)}
     for name, levels in OTHER_BLINDS.items():
         self_taught = lab.evolve(f"Co-evolving under {name}", {"generations": lab.size(6, 25)}, levels=levels)
-        cases[name] = (
-            levels,
-            (trained if lab.options.quick else lab.against(f"Evolving under {name}", "mixed", levels=levels)),
-            self_taught,
-        )
+        script_trained = trained if lab.options.quick else lab.against(f"Evolving under {name}", "mixed", levels=levels)
+        cases[name] = levels, script_trained, self_taught
     rows, leads, among_randoms, advice = [], [], [], []
     for name, (levels, against_scripts, self_taught) in cases.items():
         tables: list[str | Opposition] = [*SCRIPTS, _shifted_kill_phil(2), _shifted_kill_phil(0.5)]
@@ -284,13 +277,8 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
     ]
     if lab.options.quick:
         text.append("In the quick study, the script-trained player is the one trained under our blinds.")
-    return Section(
-        title="Other blinds and other Kill Phils",
-        text=text,
-        tables=[
-            TextTable(title="Win rates", columns=columns, rows=rows),
-            TextTable(
-                title="What each factor adds to a co-evolved gene", columns=["Blinds", *genes.FACTORS], rows=advice
-            ),
-        ],
+    win_rates = TextTable(title="Win rates", columns=columns, rows=rows)
+    factors = TextTable(
+        title="What each factor adds to a co-evolved gene", columns=["Blinds", *genes.FACTORS], rows=advice
     )
+    return Section(title="Other blinds and other Kill Phils", text=text, tables=[win_rates, factors])

@@ -38,16 +38,16 @@ def factor_effects(run: Run) -> dict[str, float]:
     return {factor: float(_factor_gaps(run, factor).mean()) for factor in FACTORS}
 
 
-def _groups(gap: Estimate) -> str:
-    return f"{gap.mean:+z.1f} groups ({gap.low:+z.1f} to {gap.high:+z.1f})"
+def _claim_gap(claims: Claims, title: str, gap: Estimate) -> None:
+    claims.bounded(title, gap, f"{gap.mean:+z.1f} groups ({gap.low:+z.1f} to {gap.high:+z.1f})")
 
 
 def tables_v_and_vi(
     claims: Claims, trained: Sequence[float], seeded: Sequence[float], unseeded: Sequence[float]
 ) -> TextTable:
     gap = student(np.subtract(seeded, trained))
-    claims.bounded(
-        "The player evolved against random ones is tighter than the one trained against the scripts", gap, _groups(gap)
+    _claim_gap(
+        claims, "The player evolved against random ones is tighter than the one trained against the scripts", gap
     )
     claims.numbers(
         "The mean difference between the genes of the printed seeded and unseeded chromosomes",
@@ -68,12 +68,10 @@ def gene_studies(claims: Claims, trained: Run, second: Run, coevolved: list[Run]
         mean, noise = float((one + other).mean() / 2), student((one - other) / 2)
         margin = (noise.high - noise.low) / 2 + abs(noise.mean)
         gap = Estimate(mean, mean - margin, mean + margin)
-        claims.bounded(f"Co-evolved players follow the books' advice on a {factor}", gap, _groups(gap))
+        _claim_gap(claims, f"Co-evolved players follow the books' advice on a {factor}", gap)
     gap = student(_factor_gaps(trained, "late position"))
-    claims.bounded(
-        "Players trained against the scripts play tighter in a late position, against the books' advice",
-        gap,
-        _groups(gap),
+    _claim_gap(
+        claims, "Players trained against the scripts play tighter in a late position, against the books' advice", gap
     )
     return [Section(title="The genes of the second co-evolution", tables=tables)]
 

@@ -134,9 +134,8 @@ def read_prizes(given: Sequence[object]) -> list[float]:
             f"the prizes are in different units: {', '.join(map(str, prizes))[:80]}. "
             "Give each with a % sign, or all as money of one kind, or all as plain numbers"
         )
-    rise = next(
-        (f"{lower} comes after {upper}" for upper, lower in pairwise(prizes) if lower.number > upper.number), ""
-    )
+    rises = (f"{lower} comes after {upper}" for upper, lower in pairwise(prizes) if lower.number > upper.number)
+    rise = next(rises, "")
     if rise or not prizes or not prizes[0].number:
         read = " and ".join(map(str, prizes)) or "none"
         fault = rise if rise and len(read) > 80 else f"the prizes read as {read[:80]}"

@@ -10,14 +10,7 @@ from pydantic import ValidationInfo, model_validator
 
 from evolution.files.numbers import shown, tidied
 from evolution.games.holdem.text.amount_lists import listed
-from evolution.games.holdem.text.amounts import (
-    Amount,
-    check_depth,
-    naming,
-    read_amount,
-    read_stack,
-    whole_stack,
-)
+from evolution.games.holdem.text.amounts import Amount, check_depth, naming, read_amount, read_stack, whole_stack
 from evolution.games.holdem.text.prize_lists import read_payouts
 from poker.errors import RulesError
 from poker.holdem.engine.structure import Structure
