@@ -62,7 +62,8 @@ def released_calls(surface):
 @pytest.mark.parametrize("surface", SURFACES, ids=lambda path: path.parent.name)
 def test_every_released_name_and_call_is_still_accepted(surface):
     for name in re.findall(r"^[\w.]+$", surface.read_text(), re.MULTILINE):
-        assert public(name) is not None
+        module, _, attribute = f"evolution.{name}".rpartition(".")
+        assert hasattr(import_module(module), attribute), name
         assert "." in name or name in evolution.__all__
     for function, placed, keywords in released_calls(surface):
         bound = inspect.signature(public(function)).bind(*placed, **keywords)

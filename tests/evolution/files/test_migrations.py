@@ -52,7 +52,7 @@ def test_migrating_twice_changes_nothing_more(path):
 def test_damage_is_left_for_the_reader_to_report(tmp_path, damage):
     (tmp_path / "run.json").write_text(json.dumps(json.loads((RELEASED / "chart/run.json").read_text()) | damage))
     with pytest.raises(InputError, match=f"run.json: {next(iter(damage))}"):
-        assert Run(tmp_path).manifest
+        _ = Run(tmp_path).manifest
 
 
 @pytest.mark.slow

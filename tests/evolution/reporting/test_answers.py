@@ -1,5 +1,7 @@
 """A report, a round robin and a class's page each open with their answer."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -35,11 +37,7 @@ def test_a_report_opens_with_one_verdict_and_beatability(tmp_path):
         improved.startswith(f"The run improved: its exploitability fell from {first:.3g} ")
         and f"{last:.3g}" in improved
     )
-    assert (
-        str(found).count("The run improved") == 1
-        and "The run progresses" not in str(found)
-        and f"exactly {last:.3g}" in beatability
-    )
+    assert re.findall(r"The run \w+", str(found)) == ["The run improved"] and f"exactly {last:.3g}" in beatability
     assert "cross-play" in plot(tmp_path / "report.html", return_figures=True)
     (tmp_path / "report.html").unlink()  # as `resume` does
     with pytest.raises(InputError, match="Repeat the command"):
