@@ -31,7 +31,7 @@ class Height(SimpleArena):
 def test_a_report_opens_with_one_verdict_and_beatability(tmp_path):
     run = evolve("kuhn", method="nash-memory", generations=4, population=10, out=tmp_path, plots=None, jobs=1)
     found, first, last = report(run, jobs=1), run.history()["exploitability"][0], run.result.exploitability
-    improved, beatability = found.page.sections[0].text
+    improved, beatability, _weakest_role = found.page.sections[0].text
     assert found.figures["improved"] is True and last < first
     assert (
         improved.startswith(f"The run improved: its exploitability fell from {first:.3g} ")
