@@ -37,7 +37,8 @@ def test_a_report_opens_with_one_verdict_and_beatability(tmp_path):
         improved.startswith(f"The run improved: its exploitability fell from {first:.3g} ")
         and f"{last:.3g}" in improved
     )
-    assert re.findall(r"The run \w+", str(found)) == ["The run improved"] and f"exactly {last:.3g}" in beatability
+    assert re.findall("The run (improved|got worse|did not improve|is not shown)", str(found)) == ["improved"]
+    assert f"exactly {last:.3g}" in beatability
     assert "cross-play" in plot(tmp_path / "report.html", return_figures=True)
     (tmp_path / "report.html").unlink()  # as `resume` does
     with pytest.raises(InputError, match="Repeat the command"):
@@ -116,7 +117,7 @@ def test_a_reports_verdict_gives_every_opponents_change_in_the_figures_of_its_ta
     found = report(run, jobs=1, budget=2000)
     verdict, (table,) = found.page.sections[0].text[0], found.page.sections[1].tables
     assert [change["against"] for change in found.figures["changes"]] == ["Max", "Amadeus"]
-    for (name, payoff, _), change in zip(table.rows, found.figures["changes"], strict=True):
+    for (name, payoff, *_), change in zip(table.rows, found.figures["changes"], strict=True):
         low, high = change["change"]["low"], change["change"]["high"]
         assert (
             f"to {payoff.split()[0]} against {name}, a change of" in verdict
