@@ -23,7 +23,7 @@ EXTRAS = ("player", "role", "arena", "fitness", "behaviour")
 
 
 class Measures:
-    """Those that a run records. A name is a registered measure's, the game's own, or one of its behaviours."""
+    """The measures that a run records. Each is a registered one, the game's own, or one of the game's behaviours."""
 
     def __init__(self, arena: Arena, names: Sequence[str]) -> None:
         self.arena = arena

@@ -90,7 +90,7 @@ def _plants(runner: GameRunner, target: Player, least_size: float, budget: int, 
 
 
 def _plant(runner: GameRunner, target: Player, reach: float, budget: int, seed: Seed) -> _Plant:
-    """Its size is what the best of some ready-made invaders gains: the target itself, or a genome at the bounds."""
+    """Plant a leak. Its size is the best gain among ready-made invaders: the target, and genomes at the bounds."""
     home, games = runner.arena.for_player(target), max(int(_SIZING * budget), 1)
     leaky = _moved(home, target, reach, seed / "moves")
     invaders = [target, *(_moved(home, target, _MOST_REACH, seed / number) for number in range(_STRANGERS))]

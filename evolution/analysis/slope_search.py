@@ -46,7 +46,7 @@ class _Luck(NamedTuple):
 
 @dataclass(frozen=True)
 class SlopeSearch:
-    """For one role's genes, at a table of the target."""
+    """The search for one role's best genes at a table of the target."""
 
     runner: GameRunner
     table: Opposition
@@ -91,7 +91,7 @@ class SlopeSearch:
         return np.asarray(payoffs[::2] - payoffs[1::2])
 
     def _luck(self, genes: Array, pairs: int, seed: Seed) -> _Luck:
-        """From playing the same pairs of probes twice, on other deals."""
+        """Measure the luck by playing the same pairs of probes twice, on different deals."""
         probes = self._probes(genes, _WIDEST_REACH, min(pairs, _PAIRS_AT_ONCE), seed)
         first, second = (self._differences(probes, seed / deals) for deals in range(2))
         by_luck, in_all = np.mean((first - second) ** 2), np.mean(first**2 + second**2)

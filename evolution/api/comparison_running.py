@@ -63,7 +63,7 @@ class _Comparison:
         announce_games(what, GameRunner(loop.arena, self.running.workers), None, each * (len(self.jobs) - self.reused))
 
     def standings(self, rankings: int) -> Standings:
-        """Where a lead rests on the exploiter, that is first tried on planted leaks."""
+        """Rank the arms. Where a lead rests on the exploiter, the exploiter is first tried on planted leaks."""
         entries = self._entries()
         yardstick = self.running.measuring(self.planned)(entries) if entries else None
         standings = Standings(self.design, entries, rankings, yardstick)

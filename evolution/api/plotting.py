@@ -147,7 +147,7 @@ def _chosen(pictures: list[Picture], name: str | None, place: str) -> list[Pictu
 
 
 def _format_of(out: Path) -> str | None:
-    """None for a folder."""
+    """The image format that a path's ending names, or None for a folder."""
     ending = out.suffix[1:].lower().replace("jpeg", "jpg")
     if ending in _OTHER_PICTURES and not out.is_dir():
         raise InputError(

@@ -64,7 +64,7 @@ class Meter:
 
     @property
     def share(self) -> float | None:
-        """Of the whole command, if that is known, and else of the piece of work under way."""
+        """The share done of the whole command, if that is known, and else of the piece of work under way."""
         return self.work.done / self.work.total if self.done is None and self.work else self.done
 
     def line(self) -> str:

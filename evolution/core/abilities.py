@@ -89,7 +89,7 @@ class HasPlans(Protocol):
 
     @property
     def payoff_spread(self) -> float:
-        """From the lowest payoff to the highest."""
+        """The highest payoff less the lowest."""
 
     def plans(self, role: int, genomes: Array) -> Array:
         """(genomes, entries)"""

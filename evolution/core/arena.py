@@ -204,7 +204,7 @@ class Arena(ABC):
 
     @property
     def genome_kind(self) -> GenomeKind:
-        """What its genes are made for."""
+        """The game, genome and settings that this arena's genes are made for."""
         return GenomeKind(self.name, self.genome, self.settings.model_dump(mode="json"))
 
     @property
@@ -230,7 +230,7 @@ class Arena(ABC):
         return np.hstack([role.space.nearest(part) for role, part in zip(self.roles, self.split(genomes), strict=True)])
 
     def places_of_labels(self, labels: Sequence[str]) -> list[int] | None:
-        """Where each of its genes is among genes with these labels, if every role has just the same ones."""
+        """For each of this game's genes, its index among these labels. None unless every role has the same labels."""
         if list(labels) == self.labels:
             return list(range(self.size))
         if len(labels) != self.size:
@@ -328,7 +328,7 @@ class Arena(ABC):
     # Scores
 
     def whole_score(self, player: Player, opposition: Opposition, *, games: int, seed: Seed) -> Score | None:
-        """For players that cannot be seated one role at a time. None for all others."""
+        """The score of players that cannot be seated one role at a time, or None to have them scored by batches."""
         return None
 
     def figures(self, score: Score) -> dict[str, float]:
@@ -368,7 +368,7 @@ class Arena(ABC):
         """Raise an `InputError` if its genes would not mean here what they meant when it was written."""
 
     def __str__(self) -> str:
-        """Its settings, in words."""
+        """The game's settings, in words."""
         return ", ".join(f"{name} {value}" for name, value in self.settings) or "no settings"
 
 

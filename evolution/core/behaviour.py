@@ -40,12 +40,12 @@ class Behaviour:
 
     @property
     def meaning(self) -> str:
-        """Its `about`, or else its two counts in words."""
+        """The behaviour's `about`, or else its two counts in words."""
         counts = f"a player's {self.count}, divided by its {self.per or 'games'}"
         return self.about or counts.replace("_", " ")
 
     def fraction(self, counts: Mapping[str, Array], games: int) -> Array:
-        """Its numerator and denominator, along a new last axis, from counts over so many games each. These add up."""
+        """The rate's numerator and denominator, along a new last axis. Unlike rates, these can be added up."""
         done = counts[self.count]
         return np.stack([done, counts[self.per] if self.per else np.full(done.shape, games)], axis=-1, dtype=float)
 

@@ -113,7 +113,7 @@ def proportion(successes: float, count: int) -> Estimate:
 
 
 def student(samples: Array) -> Estimate:
-    """For two or more independent samples, such as one figure a seed."""
+    """Student's interval for the mean of two or more independent samples, such as one figure for each seed."""
     mean = float(samples.mean())
     margin = t95(len(samples) - 1) * float(samples.std(ddof=1)) / math.sqrt(len(samples))
     return Estimate(mean, mean - margin, mean + margin)
@@ -155,7 +155,7 @@ def paired(gaps: Array, games: int, *, swing: float, is_share: bool = False) -> 
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
-    """Of two independent estimates. Each end joins the margins on that side (Newcombe, 1998)."""
+    """The difference of two independent estimates. Each end joins the margins on that side (Newcombe, 1998)."""
     mean = first.mean - second.mean
     below = math.hypot(first.mean - first.low, second.high - second.mean)
     above = math.hypot(first.high - first.mean, second.mean - second.low)
@@ -163,17 +163,17 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 
 def ratio(first: Estimate, second: Estimate) -> Estimate:
-    """Of two independent estimates above 0."""
+    """The ratio of two independent estimates, which must both be above 0."""
     return Estimate(*np.exp(difference(Estimate(*np.log(first)), Estimate(*np.log(second)))).tolist())
 
 
 def least(estimates: Iterable[Estimate]) -> Estimate:
-    """For a claim that all of them are above a bound."""
+    """The lowest mean and the lowest of each end, for a claim that every estimate is above a bound."""
     return Estimate(*np.min(list(estimates), axis=0).tolist())
 
 
 def mean_of(parts: Sequence[Estimate], shares: Sequence[float] | None = None) -> Estimate:
-    """Of independent estimates, which count alike or by `shares` that add up to 1."""
+    """The mean of independent estimates, weighted equally or by `shares` that add up to 1."""
     if len(parts) == 1:
         return parts[0]
     means, lows, highs = np.transpose(parts) * (1 / len(parts) if shares is None else np.array(shares))

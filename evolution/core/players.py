@@ -119,7 +119,7 @@ class Player:
         return self.strategy.kind if isinstance(self.strategy, Mixture) else None
 
     def reordered(self, places: Sequence[int], kind: GenomeKind) -> "Player":
-        """As a player of that kind, whose gene `i` is this one's gene `places[i]`."""
+        """A player of that kind, whose gene `i` is this player's gene `places[i]`."""
         assert isinstance(self.strategy, Mixture)
         mixture = Mixture(self.strategy.genomes.take(places, axis=1), self.strategy.weights, kind)
         return replace(self, strategy=mixture, champion=None if self.champion is None else self.champion.take(places))

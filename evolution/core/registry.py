@@ -95,7 +95,7 @@ def missing_part(kind: str, name: str, known: Iterable[str]) -> MissingPartError
 
 
 def all_parts(kind: str) -> Iterator[tuple[str, Any]]:
-    """Those that load. One that does not is reported when it is asked for by name."""
+    """Yield (name, part) for each part that imports. One that fails is reported when it is asked for by name."""
     for name in part_names(kind):
         try:
             yield name, find_part(kind, name)
@@ -116,5 +116,5 @@ def make_arena(
 
 
 def registered_parts(names: Collection[object]) -> dict[tuple[str, str], Any]:
-    """Those of these names that another process would not find installed."""
+    """The parts with these names that were registered here, and that another process would not find installed."""
     return {(kind, name): part for (kind, name), part in _registered.items() if name in names}

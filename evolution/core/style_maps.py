@@ -33,7 +33,7 @@ class Axis(BaseModel):
         return np.where(is_inside, np.clip(np.floor(position + _ROUNDING), 0, self.cells - 1), NO_CELL).astype(int)
 
     def show(self, rate: float) -> str:
-        """With enough digits to tell any two cells apart."""
+        """A rate as text, with enough digits to tell any two cells apart."""
         width = (self.high - self.low) / self.cells
         decimals = max(2 - math.floor(math.log10(width)), 0)
         if self.is_share:

@@ -14,7 +14,7 @@ def printable(text: str) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    """As in a sentence: "a, b and c"."""
+    """Words joined as in a sentence: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

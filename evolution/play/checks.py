@@ -62,7 +62,7 @@ def _described(entrant: Entrant) -> str:
 
 
 def exact_exploitability(arena: Arena, player: Player) -> float | None:
-    """If the game can say."""
+    """The player's exploitability, or None if the game has no exact judge."""
     if not isinstance(arena, Solvable):
         return None
     value = arena.exploitability(player)

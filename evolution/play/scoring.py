@@ -217,7 +217,7 @@ def score(runner: GameRunner, player: Player, opposition: Opposition, *, games: 
 
 
 def counting_for(runner: GameRunner, games: int) -> AbstractContextManager[None]:
-    """For a figure that needs an interval, from so many games."""
+    """Subtract luck within this block only if so many games are enough for a corrected figure's interval."""
     return runner.counted(raw=runner.raw or games < FEWEST_CORRECTED)
 
 

@@ -50,7 +50,7 @@ def seating(
 
 
 def lineups_to_draw(arena: Arena, opposition: Opposition) -> tuple[Array, Array]:
-    """Those of all its tables, and the chance of each."""
+    """The line-ups of all the opposition's tables, and the chance of each."""
     found, chances, first = [], [], 0
     for table, share in opposition.tables:
         found.append(first + lineups(arena, table))

@@ -30,7 +30,7 @@ class Evaluator:
         self.runners = [GameRunner(start, jobs, raw=raw) for start in self.starts]
 
     def measure(self, players: Sequence[Player], opposition: Opposition, games: int, seed: Seed) -> list[Measured]:
-        """For each start, with an equal share of the games."""
+        """Score the players from each start, giving each start an equal share of the games."""
         each, found = math.ceil(games / len(self.runners)), []
         for number, runner in enumerate(self.runners):
             if len(players) == 1:

@@ -86,7 +86,7 @@ def load_players(
 
 
 def arena_of(sources: Sequence[Source], *, game: str | None, file: ConfigFile, genome: str | None) -> Arena:
-    """Where `load_players` would have them meet."""
+    """The arena in which `load_players` would have these players meet."""
     return _common_arena(sources, list(map(_stored_player, sources)), game, file, genome)[0]
 
 
@@ -142,7 +142,7 @@ def _loaded(
 
 
 def ambiguous_name(arena: Arena, source: Source) -> InputError:
-    """For text that names both a built-in player and something on disk."""
+    """The error for text that names both a built-in player and something on disk."""
     thing = "folder" if Path(source.name).is_dir() else "file"
     return InputError(
         f"{source.typed!r} names both a player that is built into {arena.name} and the {thing} {source.name}. "
@@ -203,7 +203,7 @@ def _received(arena: Arena, stored: _Stored) -> Opposition:
 
 
 def _stored_player(source: Source) -> _Stored | None:
-    """If the source says which game and settings it was made for."""
+    """The source's player and home arena, or None if the source does not say which game it was made for."""
     if source.form is Form.OBJECT and (kind := source.given.kind):
         home = make_arena(kind.game, kind.settings, genome=kind.genome)
         return _Stored(home, _checked(home, source))
@@ -256,7 +256,7 @@ def built_in_name(arena: Arena, text: str) -> str | None:
 
 
 def is_built_in(name: str) -> bool:
-    """In any game."""
+    """Whether any installed game has a built-in player of this name."""
     return any(built_in_name(make_arena(game), name) for game, _ in all_parts("game"))
 
 

@@ -152,7 +152,7 @@ def _read_export(name: str) -> dict[str, Any]:
 
 
 def as_list(sources: PlayerSources) -> list[PlayerSource]:
-    """One player or several. A list of numbers is one player's genes."""
+    """One player or several, as a list. A list of numbers is one player's genes."""
     sources = plain(sources) if isinstance(sources, np.ndarray) else sources
     is_one = isinstance(sources, str | Mapping) or not isinstance(sources, Iterable)
     listed = [sources] if is_one else list(cast(Iterable[Any], sources))

@@ -69,7 +69,7 @@ def _weighted(table: Any, folder: Path | None) -> Weighted:
 
 
 def checked_weight(weight: object, name: str) -> float:
-    """From a number, or its text."""
+    """A table's weight, from a number or from its text."""
     if isinstance(weight, str) and _NUMBER.fullmatch(weight):
         weight = Fraction(weight)
     if isinstance(weight, bool) or not isinstance(weight, Real) or not _LEAST_WEIGHT <= float(weight) <= _MOST_WEIGHT:
@@ -100,7 +100,7 @@ def group_members(source: Source) -> list[Source]:
 
 
 def _elites_of(source: Source) -> list[Player]:
-    """Those of a run's maps, if it has any. With several roles, each player has an elite of every role."""
+    """The elites of a run's maps, if it has any. With several roles, each player has an elite of every role."""
     run = Run(source.name)
     names = [[cell.name for cell in style_map.cells] for style_map in run.result.maps]
     if not any(names):
@@ -119,7 +119,7 @@ def _is_a_player(path: Path) -> bool:
 
 
 def load_table(arena: Arena, source: Source) -> Opposition:
-    """As `load_player`, which takes no group."""
+    """Load a source as `load_player` does, but allow a group, whose players each fill a table."""
     if members := group_members(source):
         return _group(arena, source, (load_player(arena, member) for member in members))
     return load_player(arena, source)

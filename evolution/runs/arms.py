@@ -15,13 +15,16 @@ Flat = dict[str, Any]  # keys of [evolution] as they are, and the others as "gam
 
 
 def flattened(tables: Mapping[str, Any]) -> Flat:
-    """From a file's tables, or from an arm, where keys of [evolution] also stand alone."""
+    """A file's or an arm's tables by dotted key, such as "game.seats", "mutation" or "roles.host.mutation"."""
     flat: Flat = {}
     for key, value in tables.items():
         if key in (*_OTHER_TABLES, "evolution") and (value is None or isinstance(value, Mapping)):
             flat |= {f"{key}.{name}".removeprefix("evolution."): setting for name, setting in (value or {}).items()}
         else:
             flat[key.removeprefix("evolution.")] = value
+    roles = flat.get("roles")
+    if isinstance(roles, Mapping) and all(isinstance(table, Mapping) for table in roles.values()):
+        flat |= {f"roles.{role}.{key}": table[key] for role, table in flat.pop("roles").items() for key in table}
     return flat
 
 
@@ -30,7 +33,11 @@ def as_tables(flat: Flat) -> Tables:
     for key, value in flat.items():
         table, _, inner = key.partition(".")
         table, inner = (table, inner) if table in _OTHER_TABLES and inner else ("evolution", key)
-        tables.setdefault(table, {})[inner] = value
+        keys = tables.setdefault(table, {})
+        if key.startswith("roles.") and key.count(".") > 1:
+            role, _, inner = key.removeprefix("roles.").rpartition(".")
+            keys = keys.setdefault("roles", {}).setdefault(role, {})
+        keys[inner] = value
     return Tables(**tables)
 
 

@@ -119,7 +119,7 @@ class CodeDigest:
                 yield self._as_used(cell.cell_contents, function.__code__.co_names)
 
     def _code(self, code: CodeType, scope: Mapping[str, Any]) -> Iterator[Any]:
-        """Its instructions, which hold no comments, docstring or line numbers."""
+        """Take in a code object's instructions, which hold no comments, docstring or line numbers."""
         self.code.add(code)
         yield code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         for instruction in dis.get_instructions(code):
@@ -136,7 +136,7 @@ class CodeDigest:
                 yield self._imported(argument)
 
     def _as_used(self, thing: Any, names: Collection[str]) -> Any:
-        """Of a user's module, only what the code may read from it."""
+        """A user's module cut down to the names that the code may read from it. Anything else is unchanged."""
         if not isinstance(thing, ModuleType) or self._is_library(thing.__name__, getattr(thing, "__file__", None)):
             return thing
         used = [name for name in names if name in vars(thing)]

@@ -210,7 +210,7 @@ def _read_design(folder: Path, proposal: Proposal) -> Design:
     check_format(document, FORMAT, str(path))
 
     def manifest_of(arm: str) -> dict[str, Any]:
-        """That of its first run or, if none began, today's."""
+        """The manifest of the arm's first run or, if no run has begun, the one that it would get today."""
         runs, asked = _runs_by_arm(folder, [arm])[arm], proposal.design.arms
         source = runs[0] if runs else asked.get(arm) or next(iter(asked.values()))
         return source.manifest.model_dump()

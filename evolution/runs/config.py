@@ -54,7 +54,7 @@ class Plan(Settings):
 
     @property
     def table_weights(self) -> dict[str, float]:
-        """By name. A table that is named twice has both weights."""
+        """Each table's weight, by name. A table that is named twice gets the sum of its weights."""
         weights: dict[str, float] = {}
         for entry in self.table or ():
             name, weight = entry.rsplit("=", 1) if "=" in entry else (entry, "1")

@@ -51,7 +51,7 @@ class UsersPart(NamedTuple):
 
 
 def users_parts(manifest: Manifest) -> list[UsersPart]:
-    """Those that the run names, and that are known here but are not evopoker's."""
+    """The parts that the run names, and that are registered here but are not evopoker's."""
     named: list[tuple[str, object]] = [("game", manifest.game)]
     named += [(kind, table.get(key)) for table in manifest.evolution_tables for key, kind in _KIND_OF_SETTING.items()]
     named += [("measure", name) for name in manifest.display.measures]
@@ -63,7 +63,7 @@ def users_parts(manifest: Manifest) -> list[UsersPart]:
 
 
 def current_digests(manifest: Manifest) -> Digests:
-    """Of what the run would play with now."""
+    """The digests of the user's parts, files and variables that the run would play with now."""
     digests: Digests = {}
     for part in users_parts(manifest):
         code = part.digest()
@@ -82,7 +82,7 @@ def current_digests(manifest: Manifest) -> Digests:
 
 
 def _file_digests(files: Iterable[Path], owner: str) -> Digests:
-    """By their names alone, so that a project can be moved."""
+    """Each file's digest, under its name without its folder, so that a project can be moved."""
     digests: Digests = {}
     for file in dict.fromkeys(files):
         name = _FILE + file.name + owner
@@ -139,7 +139,7 @@ def has_every_input(digests: Mapping[str, str] | None) -> bool:
 
 
 def changed_since(manifest: Manifest) -> list[str]:
-    """Of a stored run. It keeps all that its method stood for, and so needs that no longer."""
+    """What has changed since a stored run began. Its method does not count, since the run stores all its settings."""
     if manifest.digests is None:
         return []
     differing = changed(manifest.digests, current_digests(manifest), (manifest.opened or {}).items())

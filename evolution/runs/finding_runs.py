@@ -17,7 +17,7 @@ _DEEPEST = 3  # folders below the one named
 
 
 def runs_in(folder: Path) -> Iterator[Run]:
-    """One at a time, since a run holds on to what has been read of it."""
+    """Yield the runs under a folder one at a time, since a run holds on to what has been read of it."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Name one that holds runs.")
     return map(Run, sorted(_run_folders(folder, _DEEPEST)))

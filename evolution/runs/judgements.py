@@ -63,7 +63,7 @@ class Judge(NamedTuple):
     genome: str | None  # by default, the result's
 
     def stored_judgement(self, run: Run) -> Judgement | None:
-        """If there is one of this very result, by this judge."""
+        """The run's stored judgement, if this judge made it of this very result."""
         result = run.result
         if result.exploitability is not None:
             exact = Estimate.exact(result.exploitability)

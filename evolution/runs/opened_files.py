@@ -50,7 +50,7 @@ class FileWatch:
 
 
 def digest_of_path(path: Path) -> str:
-    """Of a file's bytes, or of the names in a folder. Empty if there is neither."""
+    """The digest of a file's bytes, or of the names in a folder. It is empty if the path is neither."""
     with suppress(OSError):
         if path.is_dir():
             names = (entry.name for entry in path.iterdir() if not entry.name.startswith((".", "__pycache__")))

@@ -19,7 +19,7 @@ from evolution.runs.resolving import Request, resolve, uses_opponents
 
 
 class PlannedComparison(NamedTuple):
-    """In one game."""
+    """A comparison in one game, checked and ready to play."""
 
     proposal: Proposal
     loop: RunLoop  # one of its runs
@@ -130,7 +130,7 @@ def _check_flags(request: Request, changes: Mapping[str, Flat]) -> None:
 
 
 def _overruled_keys(request: Request) -> list[str]:
-    """Those of the file's [evolution] that the comparison itself decides."""
+    """The keys of the file's [evolution] that the comparison itself decides."""
     tables, flags = request.file.tables, request.flags
     keys = ["seed"] if tables.evolution.get("seed", flags.seed) != flags.seed else []
     if flags.budget:
@@ -149,7 +149,7 @@ def _without(request: Request, *keys: str) -> Request:
 
 
 def _configs(shared: Request, changes: Mapping[str, Flat]) -> Iterator[tuple[str, Config]]:
-    """Of each arm's first run. Those with opponents come first, since these can tell the others the game and its rules."""
+    """The settings of each arm's first run. Arms with opponents come first, since those can tell the game and rules."""
     requests = {name: replace(shared, arm=as_tables(changed)) for name, changed in changes.items()}
     with_opponents = [name for name, request in requests.items() if _plays_opponents(request)]
     if (shared.against or shared.tables) and not with_opponents:

@@ -191,6 +191,8 @@ def resolve(request: Request) -> Config:
     )
     chosen = Layer("the game, or the players named", {"method": "", "genome": ""}, game=arena.settings.model_dump())
     layers = [chosen, *defaults, *users[:-1], *request.layers(), Layer(_FLAGS, players.keys)]
+    if stated.evolution.get("method", method.name) != method.name:  # --against or --table replaced it
+        layers.append(Layer(_FLAGS, {"method": method.name}))
     return replace(config, sources=_sources(config.tables(), layers, roles))
 
 

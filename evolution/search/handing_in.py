@@ -45,7 +45,7 @@ def by_role(archive: object, arena: Arena, place: str) -> list[Mixture]:
 
 
 def _checked(mixture: Mixture, spaces: list[Space], place: str) -> Mixture:
-    """Its played members, clipped and rounded into the spaces, with weights that add up to 1."""
+    """A mixture of only the played members, clipped and rounded into the spaces, with weights that add up to 1."""
     genomes, ends = np.asarray(mixture.genomes, float), np.cumsum([space.size for space in spaces])
     if genomes.ndim != 2 or genomes.shape[1] != ends[-1] or not len(genomes):
         raise InputError(

@@ -135,7 +135,7 @@ def blend(first: Genes, second: Genes) -> Any:
 
 
 def redraw(child: Genes, space: Space, rng: random.Random) -> None:
-    """One gene, over its whole span."""
+    """Draw one gene again, uniformly over its whole span."""
     if np.ndim(space.span):
         gene = rng.randrange(space.size)
         low, high = space.lows[gene], space.highs[gene]
@@ -149,13 +149,13 @@ def redraw(child: Genes, space: Space, rng: random.Random) -> None:
 
 
 def step(child: Genes, space: Space, settings: Any) -> None:
-    """Some genes, each by a normal step."""
+    """Move each gene, with the chance `gene_rate`, by a normal step."""
     sigma = np.multiply(settings.step_size, space.span).tolist()
     _with_thread_random(tools.mutGaussian)(child, mu=0, sigma=sigma, indpb=settings.gene_rate)
 
 
 def flip(child: Genes, space: Space, settings: Any, rng: random.Random) -> None:
-    """Some genes, each to the farther end of its span. It suits games whose best responses are pure."""
+    """Send each gene, with the chance `gene_rate`, to the farther end of its span. It suits pure best responses."""
     for gene, (low, high) in enumerate(zip(space.lows.tolist(), space.highs.tolist(), strict=True)):
         if rng.random() < settings.gene_rate:
             child[gene] = low if 2 * child[gene] > low + high else high

@@ -131,7 +131,7 @@ class Part:
         """Raise an `InputError`, with the reason, if this part cannot work with the game, the settings or the other parts."""
 
     def idle_settings(self) -> Collection[str]:
-        """Those of its keys that have no effect in this run."""
+        """The keys of this part's settings that have no effect in this run."""
         return ()
 
     def freeze(self) -> None:
@@ -432,7 +432,7 @@ class Answer(Part, ABC, Generic[State]):
         """
 
     def pictures(self, remembered: Remembered, player: Player, seed: Seed) -> list[Picture]:
-        """Those that only this answer can draw."""
+        """Pictures of the result that only this answer can draw."""
         return []
 
     def require(self, kind: type[Matchmaking[Any]], reason: str) -> None:

@@ -30,7 +30,7 @@ def player_descriptions() -> dict[str, str]:
 
 
 def named_players(name: str) -> list[Player]:
-    """Those with genes are for the paper's structure."""
+    """The built-in players of this name. Any genes that they have were made for the paper's structure."""
     if name in part_names("opponent"):
         return [function_player(name)]
     if name == "settled":

@@ -19,7 +19,7 @@ EXTRAS = ("settings", "seed")
 
 
 def solve(name: str, game: MetaGame, *, settings: Any, seed: Seed) -> Solution:
-    """By the meta-solver of that name, with each seat's weights adding up to 1."""
+    """Solve the game with the meta-solver of that name. Each seat's weights add up to 1."""
     returned = call_with_extras(find_part("meta-solver", name), game.copy(), settings=settings, seed=seed)
     found = returned if isinstance(returned, Solution) else Solution(returned)
     opponents = None if found.opponents is None else _checked(found.opponents, name, game)

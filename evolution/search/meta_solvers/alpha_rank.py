@@ -58,7 +58,7 @@ def _takeover_chances(is_better: Array, is_worse: Array) -> Array:
 
 
 def _stationary(moves: Array) -> Array:
-    """Of the chain that goes from a row to another column at these rates."""
+    """The stationary distribution of the Markov chain that goes from state i to state j at the rate `moves[i, j]`."""
     balance = (moves - np.diag(moves.sum(axis=1))).T
     balance[-1] = 1  # one equation follows from the rest, and gives way to the shares' sum
     shares = np.linalg.solve(balance, np.arange(len(moves)) == len(moves) - 1)

@@ -73,7 +73,7 @@ class MetaGame:
 
     @property
     def spread(self) -> float:
-        """From the lowest payoff to the highest, or 1 if they are all alike."""
+        """The highest payoff less the lowest, or 1 if they are all alike."""
         if isinstance(self.payoffs, ImplicitPayoffs):
             return self.payoffs.spread or 1.0
         return float(max(np.ptp(payoffs) for payoffs in self.payoffs)) or 1.0
@@ -106,13 +106,13 @@ class MetaGame:
         return np.asarray(earned - (earned * weights[seat]).sum())
 
     def payoffs_among(self, members: Sequence[Array]) -> list[Array]:
-        """As `payoffs`, for only these members of each seat."""
+        """The part of `payoffs` that has only these members of each seat."""
         if isinstance(self.payoffs, ImplicitPayoffs):
             return [self.payoffs.among(seat, members) for seat in range(len(members))]
         return [payoffs[np.ix_(*members)] for payoffs in self.payoffs]
 
     def copy(self) -> "MetaGame":
-        """One whose arrays may be changed freely."""
+        """A copy of the game, whose arrays may be changed freely."""
         payoffs = self.payoffs if isinstance(self.payoffs, ImplicitPayoffs) else [each.copy() for each in self.payoffs]
         return replace(self, payoffs=payoffs, weights=[each.copy() for each in self.weights])
 

@@ -37,7 +37,7 @@ class Pool(NamedTuple):
         return Pool(*(values[members] for values in self))
 
     def showing(self, behaviours: Array) -> "Pool":
-        """With only the behaviours that this mask picks."""
+        """The same members, with only the behaviours that this mask picks."""
         columns = np.insert(behaviours, 0, True)
         return Pool(self.genomes, *(values[:, columns] for values in self[1:]))
 
@@ -92,7 +92,7 @@ class Ranking:
 
     @cached_property
     def chance_in_cell(self) -> Array:
-        """That a member's true behaviour lies in the cell where its means put it."""
+        """The chance that a member's true behaviour lies in the cell where its means put it."""
         from scipy.special import ndtr  # slow to import
 
         rates, errors = self.pool.rates, self.pool.errors[:, 1:]

@@ -5,7 +5,21 @@ import tomllib
 import numpy as np
 import pytest
 
-from evolution import Arena, Defaults, InputError, Outcome, Role, Space, evaluate, evolve, exploit, register, resume
+from evolution import (
+    Arena,
+    Defaults,
+    InputError,
+    Outcome,
+    Role,
+    Run,
+    Space,
+    compare,
+    evaluate,
+    evolve,
+    exploit,
+    register,
+    resume,
+)
 from evolution.core.arena import Wanted
 from evolution.core.genomes import Genome
 from evolution.core.seeds import Seed
@@ -134,6 +148,14 @@ def test_each_role_has_its_own_optimiser_and_breeding_also_after_resuming():
 def test_a_roles_table_is_checked(roles, words):
     with pytest.raises(InputError, match=words):
         evolved(roles=roles)
+
+
+def test_a_sweep_changes_one_key_of_one_role(tmp_path):
+    evolution = {"method": "league", "roles": {"Ann": {"gene_rate": 0.7}}}
+    config = {"evolution": evolution, "sweep": {"roles": {"Ann": {"mutation": [0.1, 0.9]}}}}
+    compare(game="kuhn", config=config, seeds=2, budget=400, jobs=1, out="sweep")
+    tables = [Run(path.parent).manifest.config["evolution"]["roles"]["Ann"] for path in tmp_path.rglob("run.json")]
+    assert {(table["mutation"], table["gene_rate"]) for table in tables} == {(0.1, 0.7), (0.9, 0.7)}
 
 
 def test_config_toml_names_the_layer_that_gave_each_value():

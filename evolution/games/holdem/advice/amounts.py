@@ -34,7 +34,7 @@ class TypedTable(NamedTuple):
 
     @property
     def big_blind(self) -> Fraction:
-        """In the player's own chips."""
+        """The big blind, in the chips that the player typed."""
         return Fraction(self.blinds.big, self.scale)
 
 
@@ -69,7 +69,7 @@ def read_chips(given: Amounts, flag: str) -> ChipCounts:
 
 
 def _read_stacks(given: Amounts | None, structure: Structure | None) -> ChipCounts:
-    """By default, the structure's."""
+    """The chip counts that were given, or else the structure's starting stacks."""
     if given is not None:
         return read_chips(given, "--stacks")
     if structure is None:
@@ -78,7 +78,7 @@ def _read_stacks(given: Amounts | None, structure: Structure | None) -> ChipCoun
 
 
 def stacks_or_first(given: Amounts | None, structure: Structure, big_blind: int) -> list[int]:
-    """In the structure's own chips, at one of its levels."""
+    """The given stacks, or else the starting ones, in the structure's own chips at a level with this big blind."""
     stacks = _read_stacks(given, structure).stacks
     _check_units(given, stacks, Fraction(big_blind))
     with naming("--stacks", InputError):
@@ -233,7 +233,7 @@ def _check_units(given: Amounts | None, stacks: Sequence[Amount], big_blind: Fra
 def check_lone_unit(
     given: Amounts | None, stacks: Sequence[Amount], short: Fraction | int, flag: str = "--stacks"
 ) -> None:
-    """In "12,8,10bb" the unit is likely meant for all."""
+    """Refuse stacks such as "12,8,10bb", whose one unit is probably meant for all of them."""
     unit = re.search(r"(?i)(bb|k|m)\W*$", given) if isinstance(given, str) else None
     if unit and len(stacks) > 2 and all(not stack.unit and stack.number < short for stack in stacks[:-1]):
         raise InputError(

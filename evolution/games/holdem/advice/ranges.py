@@ -205,7 +205,7 @@ def _load(player: PlayerSource, config: ConfigSource) -> _Loaded:
 
 
 def _file_digest(player: str | os.PathLike[str]) -> bytes:
-    """Of a run's result or an export. Empty for any other player."""
+    """The digest of a run's result or of an export. It is empty for any other player."""
     for path in filter(os.path.isfile, (Path(player, "result.json"), Path(player))):
         with suppress(OSError), path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").digest()

@@ -83,7 +83,7 @@ class RunSpots:
         return money, question, decided.solution._replace(values_before=before)
 
     def deal(self, table: TypedTable, payouts: Prizes | None, moment: Moment, progress: OnProgress) -> Money:
-        """For what the stacks are worth before the next hand."""
+        """The `Money` with which to say what the stacks are worth before the next hand."""
         self._check_stacks(table)
         if moment.level is None and len(self.structure.levels) > 1 and not self._has_first_stacks(table):
             raise InputError(
@@ -207,7 +207,7 @@ class RunSpots:
             )
 
     def _prizes(self, payouts: Prizes | None, players: int) -> list[float]:
-        """They may be in any unit, and leave out the places that are paid already."""
+        """The prizes to use. Typed ones may be in any unit, and may leave out the places that are paid already."""
         typed = given_payouts(payouts, self.config, is_one_table=True)
         if typed is None:
             return list(self.structure.payouts)
@@ -218,7 +218,7 @@ class RunSpots:
         return typed.prizes
 
     def _level(self, table: TypedTable, named: int | None) -> int:
-        """From 1."""
+        """The level that the table is at, counted from 1."""
         all_blinds = self.structure.all_blinds
         matches = [
             blinds.level + 1
@@ -290,14 +290,14 @@ class RunSpots:
 
 
 def check_no_moment(moment: Moment) -> None:
-    """For a command with no --values."""
+    """Refuse --hands-left and --seat in a command that has no --values."""
     for flag, given in (("--hands-left", moment.hands_left), ("--seat", moment.seat)):
         if given is not None:
             raise InputError(f"{flag} means nothing to the independent chip model. Add --values RUN, or leave it out.")
 
 
 def check_one_plain_table(**arguments: object) -> None:
-    """None of these may be given with --values."""
+    """Refuse any of these arguments that is given together with --values."""
     for name, given in arguments.items():
         if given is not None:
             raise InputError(

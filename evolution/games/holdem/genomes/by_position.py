@@ -35,7 +35,7 @@ class Decision(NamedTuple):
         return PUSH in self.after
 
     def spot(self, structure: Structure, depth: int) -> Spot:
-        """With every stack this deep, at the level where that is the average stack."""
+        """The spot with every stack this deep, at the level where that is the average stack."""
         level = structure.level_as_deep(self.players, depth)
         stacks = [depth * structure.blinds_at(level).big] * self.players
         return Spot(level, stacks, [action == PUSH for action in self.after])

@@ -86,7 +86,7 @@ class TournamentGenome(Genome, ABC):
         )
 
     def recorder(self, wanted: Wanted, tournaments: int) -> Recorder:
-        """For a batch of so many tournaments, which wants these totals."""
+        """What the engine must record in a batch of so many tournaments, to give the wanted totals."""
         return Recorder()
 
     def receive(self, player: Player, home: Structure) -> Player:

@@ -30,7 +30,7 @@ _FIRST_LOGITS = {OPENING: -1.0, CALLING: -2.0}  # about 27% and 12% of holdings,
 
 
 class NetworkGenome(TournamentGenome):
-    """Its full name lists its hidden sizes, so all that stores a genome's name stores its shape too."""
+    """A network's weights. The genome's name lists its hidden sizes, so whatever stores the name stores the shape."""
 
     gives_advice = True
     es_steps = _ES_STEPS

@@ -52,7 +52,7 @@ def valuation_section(genes: Array, structure: Structure) -> Section:
 
 
 def _worths(genes: Array, structure: Structure, level: int, players: int, stack: Array, rival: Array) -> Array:
-    """Of the player's stack, with one rival's given and the others equal. Who posts next is left out."""
+    """What the player's stack is worth, with one rival's stack given and the others equal. Position is left out."""
     valuation, chips = valuations_of(genes[None], structure)[0, level - 1], structure.all_chips
     rest = (chips - stack - rival) / max(players - 2, 1)
     stacks, big = np.column_stack([stack, rival, *[rest] * (players - 2)]), structure.blinds_at(level).big

@@ -40,7 +40,7 @@ class Contest:
 
     @property
     def deals(self) -> int:
-        """Of each hand, to find what is expected of it."""
+        """How many times each hand is dealt, to estimate its expected result."""
         return _DEALS_WITH_PYTHON if self.calls_python else _DEALS
 
     @property

@@ -90,7 +90,7 @@ def _mixed_starts(contest: Contest, count: int, generator: np.random.Generator) 
 def _learn(
     fitted: StackValues, trainer: Trainer, examples: _Examples, hero: int, rates: Array, generator: np.random.Generator
 ) -> None:
-    """One step for each of the `rates`."""
+    """Take one step of training for each learning rate in `rates`."""
     while len(rates):
         drawn = generator.integers(len(examples.differences), size=min(_TABLES_AT_ONCE, len(rates) * _ROWS_A_STEP))
         seen = fitted.describe(examples.tables.take(drawn), hero)

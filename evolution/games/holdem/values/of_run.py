@@ -93,7 +93,7 @@ class ValuedRun:
         return _losses[digest]
 
     def _digest(self) -> str:
-        """Of the player, the structure and the field, of any code of the user's among them, and of how we fit."""
+        """A digest of the player, the structure, the field, any user's code among them, and the method of fitting."""
         files = [read_bytes(self.run.path / name, MAX_BYTES[".json"]) for name in ("run.json", "result.json")]
         code = [
             digest for name, digest in current_digests(self.run.manifest).items() if name.startswith(_PLAYING_PARTS)
@@ -163,7 +163,7 @@ def _parsed(content: bytes, structure: Structure, digest: str) -> RunValues | No
 
 
 def _sealed(digest: str, fitted: StackValues) -> str:
-    """With the weights, so that damage to them shows."""
+    """A digest that also covers the fitted weights, so that damage to them shows."""
     weights = [repr((fitted.scale, layer.shape)).encode() + layer.tobytes() for layer in fitted.layers]
     return hashlib.sha256(b"".join([digest.encode(), *weights])).hexdigest()
 

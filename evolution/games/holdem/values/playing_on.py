@@ -98,7 +98,7 @@ def _cost_of_a_turn(contest: Contest) -> float:
 
 
 def _play_on(contest: Contest, fitted: FittedWorth, is_over: bool, stacks: Array, lineups: int, seed: Seed) -> _Played:
-    """If the hand `is_over`, the blinds and the clock move on first."""
+    """Play tournaments on from these stacks. If the hand `is_over`, the blinds and the clock move on first."""
     order = np.roll(np.flatnonzero(stacks), -int(is_over))
     players, seeds = drawn_seating(contest, lineups, seed.generator())
     tables = np.roll(players[:, : len(order)], (order == fitted.hero).argmax(), axis=1)

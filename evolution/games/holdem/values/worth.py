@@ -21,7 +21,7 @@ class FittedWorth(Worth):
     scale: float = 1  # so many of the hand's chips are one of the structure's
 
     def of_stacks(self, stacks: Array, before: Array | None = None) -> Array:
-        """With `before`, the hand is over, so the blinds and the clock move on."""
+        """What each stack is worth. If `before` is given, the hand is over, so the blinds and the clock move on."""
         chips = stacks.reshape(-1, stacks.shape[-1])
         players, is_in, is_over = chips.shape[1], chips > 0, before is not None
         whole = self.in_whole_chips(chips)
@@ -31,7 +31,7 @@ class FittedWorth(Worth):
         return np.asarray(icm_values(stacks, self.prizes, before) + beyond_icm)
 
     def in_whole_chips(self, stacks: Array) -> Array:
-        """Of the structure."""
+        """The stacks in whole chips of the structure. A player who is still in keeps at least one."""
         return np.asarray(np.maximum(np.rint(stacks / self.scale), stacks > 0).astype(np.int64, order="C"))
 
     def pool(self, players: int) -> float:
