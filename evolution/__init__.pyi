@@ -8,6 +8,7 @@ from .api.exploiting import exploit as exploit
 from .api.exporting import export as export
 from .api.listing import list_runs as list_runs
 from .api.plotting import plot as plot
+from .api.policies import policy as policy
 from .api.registering import register as register
 from .api.reporting import report as report
 from .api.reproducing import reproduce as reproduce
@@ -28,6 +29,7 @@ from .core.spaces import Role as Role
 from .core.spaces import Space as Space
 from .files.run_folder import Run as Run
 from .games.contract import ArenaContract as ArenaContract
+from .games.contract import TurnGameContract as TurnGameContract
 from .games.simple_arena import SimpleArena as SimpleArena
 from .play.cluster import cluster as cluster
 from .runs.progress import Progress as Progress
@@ -39,3 +41,6 @@ from .search.parts import Optimiser as Optimiser
 from .search.parts import Remembered as Remembered
 from .search.parts import Scored as Scored
 from .search.parts import Scores as Scores
+from .turns.rules import Turn as Turn
+from .turns.settings import TurnSettings as TurnSettings
+from .turns.turn_game import TurnGame as TurnGame

@@ -17,17 +17,21 @@ from evolution.play.runner import GameRunner
 from evolution.play.scoring import race
 from evolution.search.answers import Champion
 from evolution.search.credit import learned_genes
+from evolution.search.credit_defaults import within_budget
 from evolution.search.matchmaking.fixed import Fixed
 from evolution.search.method import Parts, Recipe
+from evolution.search.optimisers.credit import CreditOptimiser
 from evolution.search.optimisers.evolution_strategy import EvolutionStrategy
 from evolution.search.optimisers.genetic import GeneticAlgorithm, Population
 from evolution.search.schedulers.populations import PopulationScheduler
+from evolution.search.schedulers.practising import PracticeScheduler
 
 _TRAINING = 0.76  # of the exploiter's budget
 _CHOOSING_THE_START = 0.1  # of a slope search's games, if there is a choice
 _MOST_GENES_BRED = 16  # in a role. With more, following the slope finds more of a leak
 _CENTRES, _FINALISTS = (1, 4, 10, 20), 3  # the candidates: centres over so many generations, and the best parents
 MOST_CANDIDATES = len(_CENTRES) + _FINALISTS + 1
+_PRACTICE_GENERATIONS = 10
 _FEWEST_GENERATIONS = 6  # a small budget shortens a stage to this, and then shrinks its population
 
 
@@ -75,6 +79,8 @@ _CLIMB = Stage(_TRAINING, 200, {"population": 500})
 
 def search_for(arena: Arena) -> str:
     """The name of the search that suits the invader's genome. The slope search then fits itself to the game's luck."""
+    if arena.defaults().with_credit:
+        return "credit"
     if arena.evolved.es_steps is not None:
         return "es"
     if arena.evolved.learner is not None:
@@ -93,6 +99,8 @@ def train(runner: GameRunner, target: Player, budget: int, seed: Seed, progress:
         progress("Training the invader", min((runner.games_played - before) / max(budget, 1), 1))
 
     match search_for(arena):
+        case "credit":
+            return _practise(runner, target, int(_TRAINING * budget), seed, report)
         case "es":
             return _climb(runner, target, budget, seed, report)
         case "ga":
@@ -103,6 +111,26 @@ def train(runner: GameRunner, target: Player, budget: int, seed: Seed, progress:
     bred = _breed(runner, target, _SEARCH[:1], budget, seed, report)
     games_left = int((_TRAINING - _SEARCH[0].share) * budget)
     return _follow_slope(runner, target, bred, games_left, seed / "slope", report)
+
+
+def _practise(runner: GameRunner, target: Player, games: int, seed: Seed, report: Callable[[], None]) -> Array:
+    """Candidates: where a learner stands after practice against the target, and the target itself if it has this genome.
+
+    The learner starts blank. Credit could hardly raise an action that the target has all but given up.
+    """
+    arena, table = runner.arena, [Opposition.of(target)]
+    defaults = arena.defaults().with_credit
+    assert defaults is not None
+    keys = {"matchmaking": Fixed.name, **defaults.for_method(Fixed.name), "generations": _PRACTICE_GENERATIONS}
+    keys |= within_budget(keys, {"budget": max(games, 1)}, len(arena.roles))
+    recipe = Recipe.of(Parts(Fixed, CreditOptimiser, Champion), keys, "The exploiter")
+    scheduler = PracticeScheduler(recipe, runner, seed=seed, opponents=table)
+    state, generations = scheduler.start(), max(min(games // scheduler.games_for(1), _PRACTICE_GENERATIONS), 1)
+    for done in range(generations):
+        state, played = scheduler.step(state, done + 1, done / generations)
+        report()
+    origin = arena.adopt(target)
+    return np.vstack([played.parents.genomes, *([] if origin is None else [origin])])
 
 
 def _starts(arena: Arena, target: Player, seed: Seed) -> Array:

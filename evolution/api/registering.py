@@ -24,8 +24,9 @@ _ARGUMENTS = {
     "opponent": ("situation",),
     "meta-solver": ("game",),
     "measure": ("genomes",),
+    "environment": (),
 }
-_EXTRAS = {"opponent": (), "meta-solver": meta_solvers.EXTRAS, "measure": measures.EXTRAS}
+_EXTRAS = {"opponent": (), "environment": (), "meta-solver": meta_solvers.EXTRAS, "measure": measures.EXTRAS}
 _NAME = re.compile(r"\w[\w .+-]*")
 
 
@@ -35,7 +36,8 @@ def register(arena: Thing = None, kind: str | None = None, *, name: str | None =
     Args:
         arena: The part: a `Method`, a function, or a subclass of `Arena`, `Optimiser`, `Matchmaking`, `Answer`,
             `HoldemGenome` or `FunctionGenome`.
-        kind: For a function, "crossover", "mutation", "selection", "opponent", "meta-solver" or "measure".
+        kind: For a function, "crossover", "mutation", "selection", "opponent", "meta-solver", "measure" or, for one
+            that makes a PettingZoo environment, "environment".
         name: For a function, a name other than its own.
         **options: Keyword arguments that the function is always given, as in DEAP's toolbox.
 

@@ -10,14 +10,19 @@ from evolution.core.progress import OnProgress
 from evolution.core.seeds import Seed
 
 
+class _Ability(type(Protocol)):  # type: ignore[misc]
+    def __instancecheck__(cls, arena: object) -> bool:
+        return cls not in getattr(arena, "lacked_abilities", ()) and super().__instancecheck__(arena)
+
+
 @runtime_checkable
-class Solvable(Protocol):
+class Solvable(Protocol, metaclass=_Ability):
     def exploitability(self, player: Player) -> float:
         """What an exact best response gains over the player itself, as a mean over the seats."""
 
 
 @runtime_checkable
-class SolvableByRole(Protocol):
+class SolvableByRole(Protocol, metaclass=_Ability):
     def role_gains(self, player: Player) -> Sequence[float]:
         """For each role, what an exact best response in that role alone gains over the player."""
 
@@ -70,13 +75,13 @@ class HasLinkedGames(Protocol):
 
 
 @runtime_checkable
-class Mergeable(Protocol):
+class Mergeable(Protocol, metaclass=_Ability):
     def merge(self, mixture: Mixture) -> Array:
         """One joined genome that plays exactly as the mixture does."""
 
 
 @runtime_checkable
-class RatesQuickly(Protocol):
+class RatesQuickly(Protocol, metaclass=_Ability):
     """An exact game of two seats, in which much of the work against one opponent is the same for every genome."""
 
     def rater(self, role: int, opponent: Mixture) -> Callable[[Array], Array]:
@@ -84,7 +89,7 @@ class RatesQuickly(Protocol):
 
 
 @runtime_checkable
-class HasPlans(Protocol):
+class HasPlans(Protocol, metaclass=_Ability):
     """An exact game with a role for each seat, whose payoffs are linear in each seat's plan, as in sequence form."""
 
     @property
@@ -105,7 +110,7 @@ class ReadsClasses(Protocol):
 
 
 @runtime_checkable
-class ReadsPolicies(Protocol):
+class ReadsPolicies(Protocol, metaclass=_Ability):
     def read_policy(self, policy: Mapping[str, Any], place: str) -> Array:
         """Joined genes, from each information state's probabilities."""
 

@@ -156,6 +156,9 @@ class Arena(ABC):
     is_exact = False  # one game gives the expected payoff
     corrects_luck = False  # it follows `Batch.counting`
     draws_seats = False  # it shuffles the seats of a role itself, or they are all alike
+    lacked_abilities: Sequence[type] = ()  # those whose methods it has, and which its settings or its genome rule out
+    python_code: object = None  # what plays it, if that is so slow in Python that it is worth a process for each core
+    exact_judgements: int | None = None  # about how many generations of a run a slow exact judge sees. By default, all
     games_per_match = 1  # players remember through so many games, so a sample is cut only between matches
     games_per_task = 4096  # fixed, so that sums do not depend on the workers
     games_to_score = 20_000
@@ -178,6 +181,10 @@ class Arena(ABC):
     def games_in(self, batch: Batch) -> int:
         """How many games playing the batch takes, which is what a budget counts."""
         return len(batch.tables) * batch.games
+
+    def in_training(self) -> Self:
+        """The game as a run trains in it, which may have more variety than the one that scores it."""
+        return self
 
     def drawing_members(self) -> "Arena":
         """The game with one member of each mixture drawn for each game, if an exact payoff would have to play them all."""
@@ -270,7 +277,7 @@ class Arena(ABC):
         arena.set_genome(self.make_genome(genome))
         return arena
 
-    def for_player(self, player: Player) -> "Arena":
+    def for_player(self, player: Player) -> Self:
         """The same game and settings, evolving the player's kind of genome."""
         return self.with_genome(player.kind.genome) if player.kind else self
 
@@ -279,6 +286,10 @@ class Arena(ABC):
     def built_in(self) -> Mapping[str, str]:
         """Each built-in player's name and description."""
         return {}
+
+    def is_built_in(self, name: str) -> bool:
+        """Whether `built_in_players` takes this name. A game whose players' names can hold a number overrides this."""
+        return name in self.built_in()
 
     def built_in_players(self, name: str) -> Sequence[Player]:
         """For a name that `built_in` lists: one player, or several who fill the seats in rotation."""

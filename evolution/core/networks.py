@@ -1,5 +1,6 @@
-"""A small network of rectified units, and its training by least squares."""
+"""A small network of rectified units, its training by least squares, and the optimiser that all our networks use."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,13 @@ Layers = list[Array]  # each (inputs, outputs), in single precision. The feature
 _HIDDEN = 64, 64
 _MOMENTUM, _MEMORY = 0.9, 0.99  # of the gradient, and of its squares
 _STEPS_A_BASIS = 40
+_WIDEST_ROTATED = 512  # rows or columns. Finding the axes of more would take longer than it saves
+
+
+def split_layers(genes: Array, shapes: Sequence[tuple[int, int]]) -> list[Array]:
+    """Views of flat genes."""
+    ends = np.cumsum([rows * columns for rows, columns in shapes])
+    return [part.reshape(shape) for part, shape in zip(np.split(genes, ends[:-1]), shapes, strict=True)]
 
 
 def first_layers(features: int, generator: np.random.Generator) -> Layers:
@@ -36,7 +44,8 @@ class Trainer:
     """It changes the layers in place."""
 
     def __init__(self, layers: Layers) -> None:
-        self._layers, self._optimisers = layers, [_Soap(layer) for layer in layers]
+        self._layers, self._steps = layers, 0
+        self._optimisers = [Soap(layer.shape, np.zeros(Soap.memory_size(layer.shape), np.float32)) for layer in layers]
 
     def step(self, features: Array, targets: Array, rate: float) -> None:
         inputs = _inputs_of(self._layers, features)
@@ -45,25 +54,44 @@ class Trainer:
             gradient = inputs[depth].T @ errors
             if depth:
                 errors = np.dot(errors, self._layers[depth].T) * (inputs[depth] > 0)
-            self._layers[depth] -= np.float32(rate) * self._optimisers[depth].direction(gradient)
-
-
-class _Soap:
-    """Adam, along the principal axes of the gradients' rows and columns (SOAP; Vyas and others, 2024)."""
-
-    def __init__(self, layer: Array) -> None:
-        self._steps, self._mean, self._squares = 0, np.zeros_like(layer), np.zeros_like(layer)
-        self._spreads = [np.zeros((size, size), np.float32) for size in layer.shape]
-        self._axes = [np.eye(size, dtype=np.float32) for size in layer.shape]
-
-    def direction(self, gradient: Array) -> Array:
-        for spread, product in zip(self._spreads, (gradient @ gradient.T, gradient.T @ gradient), strict=True):
-            spread += (1 - _MEMORY) * (product - spread)
-        if self._steps % _STEPS_A_BASIS == 0:
-            self._axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]
+            self._layers[depth] -= np.float32(rate) * self._optimisers[depth].direction(gradient, self._steps)
         self._steps += 1
+
+
+class Soap:
+    """Adam, along the principal axes of the gradients' rows and columns (SOAP; Vyas and others, 2024).
+
+    All that it remembers of one layer is in the flat array `memory`, which starts as zeros and which it changes in place.
+    """
+
+    def __init__(self, shape: tuple[int, ...], memory: Array) -> None:
+        self._mean, self._squares, *sides = split_layers(memory[: self.memory_size(shape)], self._shapes(shape))
+        self._spreads, self._axes = sides[:2], sides[2:]
+
+    @staticmethod
+    def _shapes(shape: tuple[int, ...]) -> list[tuple[int, int]]:
+        sides = [(size, size) if size <= _WIDEST_ROTATED else (0, 0) for size in shape]
+        return [(shape[0], shape[1])] * 2 + sides * 2
+
+    @staticmethod
+    def memory_size(shape: tuple[int, ...]) -> int:
+        return sum(rows * columns for rows, columns in Soap._shapes(shape))
+
+    def direction(self, gradient: Array, earlier_steps: int) -> Array:
+        """A step whose entries are about 1 in size where the gradients agree."""
+        for spread, axes, side in zip(self._spreads, self._axes, (gradient, gradient.T), strict=True):
+            if len(spread):
+                spread += (1 - _MEMORY) * (side @ side.T - spread)
+                if earlier_steps % _STEPS_A_BASIS == 0:
+                    axes[:] = np.linalg.eigh(spread)[1]
         rows, columns = self._axes
         self._mean += (1 - _MOMENTUM) * (gradient - self._mean)
-        self._squares += (1 - _MEMORY) * ((rows.T @ gradient @ columns) ** 2 - self._squares)
-        sizes = np.sqrt(self._squares / (1 - _MEMORY**self._steps)) + 1e-8
-        return np.asarray(rows @ np.clip(rows.T @ self._mean @ columns / sizes, -1, 1) @ columns.T)
+        self._squares += (1 - _MEMORY) * (_between(rows.T, gradient, columns) ** 2 - self._squares)
+        sizes = np.sqrt(self._squares / (1 - _MEMORY ** (earlier_steps + 1))) + 1e-8
+        return _between(rows, np.clip(_between(rows.T, self._mean, columns) / sizes, -1, 1), columns.T)
+
+
+def _between(left: Array, matrix: Array, right: Array) -> Array:
+    """Their product, in which an empty side changes nothing."""
+    matrix = left @ matrix if len(left) else matrix
+    return np.asarray(matrix @ right if len(right) else matrix)

@@ -13,6 +13,7 @@ ENTRY_POINT_GROUPS = {
     "game": "evopoker.arenas",
     "genome": "evopoker.genomes",
     "opponent": "evopoker.opponents",
+    "environment": "evopoker.environments",
     "method": "evopoker.methods",
     "optimiser": "evopoker.optimisers",
     "matchmaking": "evopoker.matchmaking",

@@ -43,6 +43,8 @@ class Defaults:
         by_optimiser: Keys that override all of the above, by the optimiser's name. Without them, an optimiser that a
             user swaps in keeps its own defaults.
         awareness: Keys of `[awareness]`.
+        with_credit: The defaults in place of all these, for a run that learns from credit by practice.
+        prefers_credit: Whether a run does that, unless its settings ask for plain evolution.
 
     Example:
         >>> Defaults(evolution={"population": 40}, by_method={"league": {"memory": 5}}).for_method("league")
@@ -55,6 +57,8 @@ class Defaults:
     other_methods: Mapping[str, Any] = field(default_factory=dict)
     by_optimiser: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     awareness: Mapping[str, Any] = field(default_factory=dict)
+    with_credit: "Defaults | None" = None
+    prefers_credit: bool = False
 
     def for_method(self, matchmaking: str) -> dict[str, Any]:
         """The keys of `[evolution]` under a method with this matchmaking."""

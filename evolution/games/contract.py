@@ -1,14 +1,17 @@
 """Tests that every arena must pass. With pytest: `class TestMine(ArenaContract): arena = MyArena()`."""
 
 import pickle
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from evolution.core.arena import Arena, Batch
 from evolution.core.players import Mixture
 from evolution.core.seeds import Seed
+from evolution.turns.rules import CHANCE, OVER
+from evolution.turns.turn_game import TurnGame
 
 _TABLES = 6
 
@@ -91,3 +94,54 @@ class ArenaContract:
     def test_its_settings_can_be_stored(self) -> None:
         settings = self.arena.settings
         assert self.arena.settings_model.model_validate_json(settings.model_dump_json()) == settings
+
+
+class TurnGameContract(ArenaContract):
+    """`ArenaContract`'s tests, and those that the rules of a `TurnGame` must pass. They run the rules in Python.
+
+    Attributes:
+        arena: An instance of the game.
+
+    Example:
+        >>> issubclass(TurnGameContract, ArenaContract)
+        True
+    """
+
+    arena: ClassVar[TurnGame]
+
+    def random_states(self) -> Iterator[Any]:
+        """Every state of some random games, each just before its move is made."""
+        rules, generator = self.arena.rules_in_python(), Seed(0).generator()
+        for _ in range(self.games):
+            state = rules.new_state(0)
+            for _ in range(rules.longest + 1):
+                yield state
+                if (turn := state.current_player()) == OVER:
+                    break
+                moves = [move for move, _ in state.chance_outcomes()] if turn == CHANCE else state.legal_actions()
+                assert moves, "a seat must act, and has no legal action"
+                state.apply_action(int(generator.choice(moves)))
+            else:
+                raise AssertionError(f"a game was not over after {rules.longest:,} moves")
+
+    def test_every_game_begins_alike(self) -> None:
+        first = pickle.dumps(self.arena.start())
+        assert any(state.current_player() == OVER for state in list(self.random_states()))
+        assert pickle.dumps(self.arena.start()) == first, "draw nothing in `start`, and return a new state each time"
+
+    def test_only_step_changes_a_state(self) -> None:
+        observer = self.arena.rules_in_python().new_observer()
+        for state in self.random_states():
+            before, turn = pickle.dumps(state.state), state.current_player()
+            if turn >= 0:
+                observer.set_from(state, turn)
+                assert np.isfinite(observer.tensor).all() and state.legal_actions()
+            else:
+                assert state.returns() if turn == OVER else state.chance_outcomes()
+            assert pickle.dumps(state.state) == before
+
+    def test_a_step_has_no_luck_of_its_own(self) -> None:
+        for state in (state for state in self.random_states() if state.current_player() >= 0):
+            action = state.legal_actions()[-1]
+            first, second = (pickle.dumps(state.child(action).state) for _ in range(2))
+            assert first == second, "make luck a chance move, with `turn` returning CHANCE"

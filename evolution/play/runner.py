@@ -19,6 +19,7 @@ from evolution.core.seeds import Seed
 from evolution.play.behaviour import BehaviourTally
 from evolution.play.checks import checked_play
 from evolution.play.cluster import check_version, installed_version
+from evolution.play.pools import on_this_machine
 from evolution.play.seats import play_in_every_seat, rotations
 from evolution.play.workers import check_jobs, spread, uses_threads, worker_count
 
@@ -121,9 +122,12 @@ class GameRunner:
         self.count(self.arena.games_in(batch))
         if count * batch.games <= self.arena.games_per_task:
             return checked_play(self.arena, batch)
-        replies = spread(
-            partial(_play, self.arena, installed_version()), self._bundles(batch), jobs=self._workers(batch)
-        )
+        play, code = partial(_play, self.arena, installed_version()), self.arena.python_code
+        if code and uses_threads():  # which could not share Python's work among the cores
+            tasks = ([_task(batch, *cut)] for cut in self._cuts(batch))
+            replies = on_this_machine(play, tasks, workers=worker_count(self.jobs, "processes"), python_code=code)
+        else:
+            replies = spread(play, self._bundles(batch), jobs=self._workers(batch))
         by_table: dict[str, Array] = {}
         totals: dict[str, Array] = {}
         for outcome, (rows, first, games) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):

@@ -29,8 +29,8 @@ def _backend(prefer: str = "threads") -> Any:
     return get_active_backend(prefer=prefer)[0]
 
 
-def uses_threads() -> bool:
-    return bool(getattr(_backend(), "uses_threads", False))
+def uses_threads(prefer: str = "threads") -> bool:
+    return bool(getattr(_backend(prefer), "uses_threads", False))
 
 
 def _client() -> Any:
@@ -58,7 +58,7 @@ def spread(
 ) -> Iterator[Reply]:
     from joblib import Parallel, delayed
 
-    function = partial(_with_one_blas_thread, function)
+    function = partial(with_one_blas_thread, function)
     if is_on_cluster():
         yield from spread_over_cluster(_client(), function, tasks, in_order=in_order)
         return
@@ -69,7 +69,7 @@ def spread(
     yield from Parallel(n_jobs=jobs, prefer=prefer, return_as=return_as, batch_size=1)(map(delayed(function), tasks))
 
 
-def _with_one_blas_thread(function: Callable[[Task], Reply], task: Task) -> Reply:
+def with_one_blas_thread(function: Callable[[Task], Reply], task: Task) -> Reply:
     with one_blas_thread():
         return function(task)
 

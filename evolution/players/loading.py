@@ -251,6 +251,8 @@ def built_in_name(arena: Arena, text: str) -> str | None:
     def squeezed(name: str) -> str:
         return re.sub(r"[-_\s]", "", name.casefold())
 
+    if arena.is_built_in(text):
+        return text
     names = {name: name for name in arena.built_in()} | dict(arena.aliases())
     return names.get(text) or next((name for known, name in names.items() if squeezed(known) == squeezed(text)), None)
 

@@ -54,6 +54,7 @@ def users_parts(manifest: Manifest) -> list[UsersPart]:
     """The parts that the run names, and that are registered here but are not evopoker's."""
     named: list[tuple[str, object]] = [("game", manifest.game)]
     named += [(kind, table.get(key)) for table in manifest.evolution_tables for key, kind in _KIND_OF_SETTING.items()]
+    named += [("environment", manifest.config["game"].get("name"))]
     named += [("measure", name) for name in manifest.display.measures]
     for documents in manifest.players.values():
         for document in documents:

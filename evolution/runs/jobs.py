@@ -56,7 +56,7 @@ class Job:
         documents = [document for table in self.manifest.players.values() for document in table]
         names = [self.manifest.game, self.judge.genome]
         names += [value for table in self.manifest.evolution_tables for value in table.values()]
-        names += self.manifest.display.measures
+        names += [*self.manifest.display.measures, *self.manifest.config["game"].values()]
         names += [name for player in documents for name in (player.get("genome"), *player.get("script", {}).values())]
         return registered_parts([name for name in names if isinstance(name, str)])
 

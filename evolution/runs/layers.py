@@ -7,8 +7,10 @@ from evolution.core.arena import Arena
 from evolution.core.registry import find_part
 from evolution.core.settings import keys_of
 from evolution.runs.config import STOPPING, overridden
+from evolution.search.credit_defaults import defaults_for, within_budget
 from evolution.search.default_method import hands_in_its_hall
 from evolution.search.method import Method
+from evolution.search.optimisers.credit import CreditOptimiser
 from evolution.search.optimisers.genetic import GeneticAlgorithm
 
 GENERAL_DEFAULT = "the general default"  # the source of a setting that no layer gives
@@ -37,7 +39,8 @@ def sources(layers: Sequence[Layer], table: str) -> dict[str, str]:
 
 def default_layers(arena: Arena, method: Method, given: Mapping[str, Any]) -> list[Layer]:
     """The layers below the user's. `given` is the user's [evolution], which may swap a part of the method."""
-    game, matchmaking = arena.defaults(), given.get("matchmaking") or method.matchmaking
+    matchmaking = given.get("matchmaking") or method.matchmaking
+    game = defaults_for(arena, given, matchmaking)
     answer = method.answer or find_part("matchmaking", matchmaking).default_answer()
     if matchmaking == method.name and hands_in_its_hall(arena, matchmaking):
         answer = "hall"
@@ -66,4 +69,6 @@ def default_layers(arena: Arena, method: Method, given: Mapping[str, Any]) -> li
         Layer(f"the game, for {optimiser}", game.by_optimiser.get(optimiser, {}), adds=True),
         Layer(f"the method {method.name}", insisted | dict(method.settings), adds=True),
     ]
+    if optimiser == CreditOptimiser.name and game.for_method(matchmaking).get("steps"):
+        layers.append(Layer("the budget", within_budget(merged(layers), given, len(arena.roles)), adds=True))
     return layers if merged(layers).keys() & STOPPING else [Layer(GENERAL_DEFAULT, {"generations": 100}), *layers]

@@ -76,7 +76,7 @@ class RunLoop:
         self.test_runner = GameRunner(self.arena, jobs)  # tests never count towards the budget
         self.scheduler = make_scheduler(
             _with_playoff_in_budget(config.recipe, self.plan.budget),
-            GameRunner(self.arena, jobs),
+            GameRunner(self.arena.in_training(), jobs),
             seed=Seed(self.plan.seed) / "evolution",
             opponents=self.opponents,
             origin=self._origin(),
@@ -153,10 +153,10 @@ class RunLoop:
         report(notes=introduction(self.config, self.scheduler))
         untested_row = None
         while not (is_over(plan, reached) or (stopping.is_set() and reached.generation)):
-            number, games_before = reached.generation + 1, reached.games
+            number, games_before, done_before = reached.generation + 1, reached.games, _done(plan, reached)
             runner.most_games = plan.budget if plan.budget and number > 1 else math.inf
             try:
-                following, generation = self.scheduler.step(state, number, _done(plan, reached))
+                following, generation = self.scheduler.step(state, number, done_before)
             except OverBudgetError:  # it is larger than the generations before it, and is left unfinished
                 runner.games_played = reached.games
                 break
@@ -166,7 +166,9 @@ class RunLoop:
             reached = Checkpoint(number, runner.games_played, generation.idle, arrays)
             answer = self.rows.current_answer(state, generation)
             measured = self.rows.measure_columns(generation, answer)
-            row = untested_row = self.rows.local_columns(reached, generation, answer) | measured
+            times = self.arena.exact_judgements
+            is_judged = not times or number == 1 or int(_done(plan, reached) * times) > int(done_before * times)
+            row = untested_row = self.rows.local_columns(reached, generation, answer if is_judged else None) | measured
             if is_over(plan, reached) or self.config.awareness.is_due(number, games_before, reached.games):
                 row, untested_row = row | self.rows.global_columns(number, state, generation.parents, latest), None
             writer.add_generation(reached, generation.parents, _populations(number, generation), row)

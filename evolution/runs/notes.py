@@ -16,6 +16,8 @@ def ignored_settings(config: Config, scheduler: Scheduler) -> list[str]:
     def is_ignored(key: str, value: Any) -> bool:
         if key == "answer":  # it goes with the method, which --against can replace
             return bool(used[key] != value)
+        if key == "improve_rate" and not value:  # it asks for plain evolution, which is what a run without it is
+            return False
         return (key not in used and value is not None) or (key in idle and value != config.defaults.get(key))
 
     return [key for key, value in config.stated.evolution.items() if is_ignored(key, value)]

@@ -253,7 +253,7 @@ def _method(request: Request, arena: Arena, preset: Keys, stated: Keys) -> Metho
     if name is None:
         if any(layer.get(key) for layer in (stated, preset) for key in opponent_keys(layer)):
             return find_method("fixed")
-        method = default_method(arena, [*preset, *stated])
+        method = default_method(arena, {**preset, **stated})
         _check_no_method_is_implied(stated, method, request.place)
         return method
     is_flagged = request.flags.method or request.flags.matchmaking

@@ -38,12 +38,19 @@ class Crediting(Matchmaking[Credit]):
 
     settings_model: ClassVar[type[Settings]] = CreditSettings
     settings: CreditSettings
+    serves_practice = True
+
+    @property
+    def wants_credit(self) -> bool:
+        """Whether it asks the game for totals of credit. Learners that practise get theirs in their own games."""
+        return bool(self.settings.improve_rate) and self.problem.respond is None
 
     def check(self) -> None:
-        if self.settings.improve_rate and self.arena.evolved.learner is None:
+        if self.wants_credit and self.arena.evolved.learner is None:
+            cure = "Leave it at 0" + (", or choose --optimiser credit." if self.arena.defaults().with_credit else ".")
             raise InputError(
                 f"improve_rate needs credit for single decisions, which {self.arena.name} with {self.arena.genome} "
-                "does not give. Leave it at 0."
+                f"does not give to this optimiser. {cure}"
             )
 
     def check_optimiser(self, optimiser: Optimiser[Any]) -> None:

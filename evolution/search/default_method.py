@@ -1,26 +1,28 @@
 """The method for a run that names none. docs/own-game.md has the evidence."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from evolution.core.arena import Arena
 from evolution.core.settings import keys_of
 from evolution.search.breeding import Breeding
+from evolution.search.credit_defaults import defaults_for
 from evolution.search.matchmaking.archive_payoffs import has_exact_plans
 from evolution.search.method import Method, find_method
 
 _MOST_SEATS_FOR_ARCHIVES = 3  # the tables among the archives grow as their members to the power of the seats
 _MOST_GENES_BRED = 16  # in a role. With more, an evolution strategy gets further than breeding
+_NOTHING: Mapping[str, Any] = {}
 _KEYS_OF_BREEDING = {"optimiser", "roles", "parent_rate", *keys_of(Breeding)}
 
 
-def default_method(arena: Arena, stated_keys: Collection[str] = ()) -> Method:
+def default_method(arena: Arena, given: Mapping[str, Any] = _NOTHING) -> Method:
     """The game's own choice, or else one by its seats, payoffs and genes. Settings for breeding keep it to breeding."""
-    if named := arena.defaults().method:
+    if named := defaults_for(arena, given).method:
         return find_method(named)
     method = find_method(matchmaking_by_seats(arena))
-    if max(role.space.size for role in arena.roles) <= _MOST_GENES_BRED or _KEYS_OF_BREEDING & set(stated_keys):
+    if max(role.space.size for role in arena.roles) <= _MOST_GENES_BRED or _KEYS_OF_BREEDING & given.keys():
         return method
     return replace(method, optimiser="es", settings=_for_many_genes(arena, method.matchmaking))
 

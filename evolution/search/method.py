@@ -78,11 +78,11 @@ class Parts(NamedTuple):
         return Sizes, self.matchmaking.settings_model, self.optimiser.settings_model, self.answer.settings_model
 
     def check_keys_apart(self) -> None:
-        """Refuse parts that share a key. Only an answer may share `memory`, to average as far back as the hall goes."""
+        """Refuse parts that share a key. An answer may share `memory` with a hall, and an optimiser `improve_rate`."""
         owners = dict.fromkeys(keys_of(Sizes), "every run")
         for part in (self.matchmaking, self.answer, self.optimiser):
             for key in keys_of(part.settings_model):
-                if key in owners and (key, part) != ("memory", self.answer):
+                if key in owners and (key, part) not in (("memory", self.answer), ("improve_rate", self.optimiser)):
                     raise InputError(
                         f"The {part.part_kind} {part.name} has the setting {key!r}, and so has {owners[key]}. Rename it."
                     )

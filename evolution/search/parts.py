@@ -5,7 +5,7 @@ code checkpoints them all. `states.py` says what a state may hold.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
@@ -25,6 +25,8 @@ from evolution.play.scoring import Challenge, among, challenge
 from evolution.search.handing_in import by_role
 
 State = TypeVar("State")
+Responder = Callable[[Opposition, int, Seed], Array]
+"""From some rivals, a role and a seed to the genes that the role learns against them."""
 
 
 class Sizes(Settings):
@@ -49,6 +51,7 @@ class Problem:
     sizes: Sizes
     role_sizes: Sequence[Sizes]  # where roles differ in population, `sizes` has the largest
     opponents: Sequence[Opposition] = ()
+    respond: Responder | None = None  # if the run learns from credit
     paired_roles: Collection[int] = ()  # their optimisers compare genomes 0 and 1, 2 and 3, and so on, and no others
     role: int = 0  # for an optimiser, the role that it serves
 
@@ -180,6 +183,7 @@ class Matchmaking(Part, ABC, Generic[State]):
     copies_parents: ClassVar[bool] = False  # each winner has one child, by mutation alone
     counts_raw: ClassVar[bool] = False  # whatever `correct_luck` says
     draws_tables: ClassVar[bool] = False  # as many as `tournaments` says, so that counts even in an exact game
+    serves_practice: ClassVar[bool] = False  # learners can practise against its `practice_rivals`
     has_objectives: ClassVar[bool] = False  # its scores have `objectives`
 
     def check_optimiser(self, optimiser: "Optimiser[Any]") -> None:
@@ -250,6 +254,15 @@ class Matchmaking(Part, ABC, Generic[State]):
         seated = Opposition("rivals", tuple(player for player in players for _ in self.arena.seats[1:]))
         entrants, games = Mixture.each(genomes), self.sizes.tournaments
         return challenge(self.runner, entrants, seated, role=role, games=games, seed=seed / role).means
+
+    def practice_rivals(self, state: State) -> tuple[Opposition | None, float]:
+        """Whom a learner meets in practice, and in what share of its games. In the others it plays itself."""
+        return (Opposition.joined(self.problem.opponents), 1.0) if self.problem.opponents else (None, 0.0)
+
+    @property
+    def learns_responses(self) -> bool:
+        """Whether `score` calls `problem.respond` for each role."""
+        return False
 
     def playoff_rivals(self, state: State, parents: Array) -> Opposition:
         """Whom the finalists of a play-off meet, given the last joined parents."""

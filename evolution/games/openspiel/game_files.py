@@ -4,27 +4,28 @@ import re
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import Field, model_validator
 
 from evolution.core.errors import InputError
 from evolution.files.disk import read_text
 from evolution.files.kept_files import KeepsFiles
 from evolution.games.openspiel.gambit_files import check_written_in_full
+from evolution.turns.settings import TurnSettings
 
 if TYPE_CHECKING:
-    from evolution.games.openspiel.sequence_form import SequenceForm
+    from evolution.turns.listing import Tree, Unlisted
+    from evolution.turns.rules import Rules
 
 _FILE_NAME = re.compile(r"(?<=[(,]filename=)[^,()]+")
 _MOST_BYTES = 2**24
 
 
-class SpielSettings(KeepsFiles):
+class SpielSettings(KeepsFiles, TurnSettings):
     copy_key = "files"
 
     name: str = Field(default="leduc_poker", max_length=2000)  # whatever `pyspiel.load_game` takes
-    payoffs: Literal["exact", "sampled"] = "exact"
     files: dict[str, str] = Field(default_factory=dict)  # the text of each file in `name`
 
     @model_validator(mode="before")
@@ -36,11 +37,6 @@ class SpielSettings(KeepsFiles):
         files = _FILE_NAME.findall(table["name"])
         return table | {"files": {file: kept.get(file) or _read(file, table["name"]) for file in files}}
 
-    @model_serializer(mode="wrap")
-    def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        unused: tuple[object, ...] = (("files", {}), ("payoffs", "exact"))
-        return {key: value for key, value in dump(self).items() if (key, value) not in unused}
-
     @property
     def paths(self) -> list[str]:
         return list(self.files)
@@ -50,8 +46,8 @@ class SpielSettings(KeepsFiles):
         return self.files
 
     @property
-    def form(self) -> "SequenceForm":
-        return _form(self.name, tuple(self.files.items()))
+    def loaded(self) -> "tuple[Any, Rules, Tree | Unlisted]":
+        return _loaded(self.name, tuple(self.files.items()))
 
 
 def _read(file: str, game: str) -> str:
@@ -62,17 +58,17 @@ def _read(file: str, game: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _form(name: str, files: tuple[tuple[str, str], ...]) -> "SequenceForm":
-    from evolution.games.openspiel.walking import sequence_form
+def _loaded(name: str, files: tuple[tuple[str, str], ...]) -> "tuple[Any, Rules, Tree | Unlisted]":
+    from evolution.games.openspiel.loading import load
 
     if not files:
-        return sequence_form(name)
+        return load(name)
     with TemporaryDirectory() as folder:
         copies = {file: Path(folder, str(number)) for number, (file, _) in enumerate(files)}
         for file, text in files:
             copies[file].write_text(text, encoding="utf-8", newline="")
         try:
-            return sequence_form(_FILE_NAME.sub(lambda file: str(copies[file[0]]), name))
+            return load(_FILE_NAME.sub(lambda file: str(copies[file[0]]), name))
         except InputError as error:
             message = str(error)
             for file, copy in copies.items():

@@ -37,7 +37,7 @@ class Fixed(Crediting):
 
     def score(self, state: Credit, populations: Sequence[Array], seed: Seed) -> list[Scores]:
         opposition, scores = Opposition.joined(self.problem.opponents), []
-        wanted = Wanted.CANDIDATE_CREDIT if self.settings.improve_rate else Wanted.NOTHING
+        wanted = Wanted.CANDIDATE_CREDIT if self.wants_credit else Wanted.NOTHING
         for role, genomes in enumerate(populations):
             result = self.challenge(genomes, opposition, role=role, seed=seed / "deals" / role, wanted=wanted)
             # The run's own tally would not weigh an exact game's tables.

@@ -31,6 +31,7 @@ class Hall(NamedTuple):
 class HallOfFame(Matchmaking[Hall]):
     name = "hall-of-fame"
     settings_model = HallOfFameSettings
+    serves_practice = True
     settings: HallOfFameSettings
 
     def start(self) -> Hall:
@@ -59,6 +60,9 @@ class HallOfFame(Matchmaking[Hall]):
     @classmethod
     def default_answer(cls) -> str:
         return "champion"  # the hall is there to be played against
+
+    def practice_rivals(self, state: Hall) -> tuple[Opposition | None, float]:
+        return Opposition.of(Player("the hall", state.mixture)) if len(state.hall) else None, self.settings.hall_rate
 
     def playoff_rivals(self, state: Hall, parents: Array) -> Opposition:
         mixture = Mixture.even(parents)

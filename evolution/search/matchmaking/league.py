@@ -59,5 +59,5 @@ class League(Crediting):
             seeds=seeds,
             games=games,
             counting=self.runner.counting(Counting.EVERY_SEAT),
-            wanted=Wanted.CREDIT if self.settings.improve_rate else Wanted.NOTHING,
+            wanted=Wanted.CREDIT if self.wants_credit else Wanted.NOTHING,
         )

@@ -87,6 +87,7 @@ def _replaced(by_role: tuple[Array, ...], role: int, values: Array) -> tuple[Arr
 class NashMemory(Responding[Archives]):
     name = "nash-memory"
     settings_model = NashMemorySettings
+    serves_practice = True
     settings: NashMemorySettings
 
     @cached_property
@@ -182,11 +183,14 @@ class NashMemory(Responding[Archives]):
             return self.arena.split(self.arena.merge(self.archive(state)))
         return [state.played(role).centre for role in range(len(state.archive))]
 
+    def responded_to(self, state: Archives) -> Opposition:
+        return Opposition.of(Player("memory", join_mixtures(list(map(state.opposed, range(len(state.archive)))))))
+
     def fitness_against(self, state: Archives, role: int) -> Callable[[Array, Seed], Array]:
         opponents = [state.opposed(other) for other in range(len(state.archive))]
         if not self.runner.counts_behaviour and (rater := self._rater(role, opponents)):
             return partial(self.runner.rate, rater)
-        memory = Opposition.of(Player("memory", join_mixtures(opponents)))
+        memory = self.responded_to(state)
 
         def fitness(genomes: Array, seed: Seed) -> Array:
             # A search's last centre plays alone, and whether it joins the archive rests on these games.

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from evolution.core.arrays import Array
-from evolution.core.players import Mixture
+from evolution.core.players import Mixture, Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.core.settings import Count, Rate, Settings
 from evolution.search.breeding import Breeder, Breeding
@@ -41,6 +41,7 @@ class Hall(NamedTuple):
 class Pfsp(Matchmaking[Hall]):
     name = "pfsp"
     settings_model = PfspSettings
+    serves_practice = True
     settings: PfspSettings
 
     def start(self) -> Hall:
@@ -76,11 +77,26 @@ class Pfsp(Matchmaking[Hall]):
         """Their places in the hall, by the paper's weighting for hard opponents."""
         if not count:
             return np.zeros(0, int)
+        return seed.generator().choice(len(win_rates), count, p=self._priorities(win_rates))
+
+    def _priorities(self, win_rates: Array) -> Array:
         weights = np.maximum((1 - win_rates) ** self.settings.priority_power, _LEAST_PRIORITY)
-        return seed.generator().choice(len(weights), count, p=weights / weights.sum())
+        return np.asarray(weights / weights.sum())
+
+    def practice_rivals(self, state: Hall) -> tuple[Opposition | None, float]:
+        if not len(state.hall):
+            return None, 0.0
+        hall = Mixture(state.hall, self._priorities(state.win_rates.mean(axis=1)))
+        return Opposition.of(Player("the hall", hall)), 1 - self.settings.self_play_rate
+
+    @property
+    def learns_responses(self) -> bool:
+        return bool(self.settings.exploiter_generations)
 
     def _exploiter(self, champion: Array, role: int, population: int, seed: Seed) -> Array:
-        """(genes,): the best of a short evolution from random genomes."""
+        """(genes,): learned from credit if the run does that, and otherwise the best of a short evolution from random genomes."""
+        if self.problem.respond:
+            return self.problem.respond(Opposition.of(Player.of_genes("champion", champion[0])), role, seed)
         space = self.arena.roles[role].space
         breeder, genomes = Breeder(space, _EXPLOITERS_BREEDING), space.sample(population, seed.generator())
         parents = genomes

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 from evolution.core.arrays import Array
-from evolution.core.players import Mixture
+from evolution.core.players import Mixture, Opposition
 from evolution.core.seeds import Seed
 from evolution.search.parts import Matchmaking, State
 
@@ -41,6 +41,10 @@ class Responding(Matchmaking[State]):
     @abstractmethod
     def first_genomes(self, state: State, role: int, seed: Seed) -> Array:
         """(population, genes): what a search starts from."""
+
+    @abstractmethod
+    def responded_to(self, state: State) -> Opposition:
+        """Whom a response meets."""
 
     @abstractmethod
     def fitness_against(self, state: State, role: int) -> Callable[[Array, Seed], Array]:

@@ -19,7 +19,7 @@ from evolution.search.answers import Centre, Champion
 from evolution.search.handing_in import as_player
 from evolution.search.method import Recipe
 from evolution.search.optimisers.genetic import variants
-from evolution.search.parts import Part, Problem, Remembered, Scored, Scores
+from evolution.search.parts import Part, Problem, Remembered, Responder, Scored, Scores
 from evolution.search.playoff import best_member
 
 
@@ -69,6 +69,7 @@ class Scheduler(ABC):
             sizes=self.sizes,
             role_sizes=self.role_sizes,
             opponents=opponents,
+            respond=self._responder(),
             paired_roles=[role for role in self.roles if searches[role].optimiser.asks_in_pairs],
         )
         self.matchmaking = recipe.parts.matchmaking(problem, recipe.for_matchmaking)
@@ -92,6 +93,10 @@ class Scheduler(ABC):
                     f"Another role's optimiser plays its genomes in pairs, so {role.name} needs an even population too. "
                     f"Set it to {optimiser.sizes.population + 1}."
                 )
+
+    def _responder(self) -> Responder | None:
+        """How a rule can have a response learned, if this scheduler has a way."""
+        return None
 
     @property
     def _parts(self) -> list[Part]:

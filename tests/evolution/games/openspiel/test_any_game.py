@@ -11,7 +11,7 @@ from open_spiel.python.policy import TabularPolicy
 from evolution import ArenaContract, InputError, evaluate, evolve, exploit, export
 from evolution.core.players import Mixture, Player
 from evolution.core.registry import make_arena
-from evolution.games.openspiel import walking
+from evolution.games.openspiel import loading
 
 THREE = "kuhn_poker(players=3)"
 GAMES = [
@@ -44,7 +44,7 @@ def in_this_process(tmp_path, monkeypatch):
     """These games do not crash OpenSpiel, and a process for each would take seconds."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "constant.efg").write_text(CONSTANT_SUM)
-    monkeypatch.setattr(walking, "call_in_child", lambda *_, **__: None)
+    monkeypatch.setattr(loading, "call_in_child", lambda *_, **__: None)
 
 
 def judged_by_openspiel(name, exported):

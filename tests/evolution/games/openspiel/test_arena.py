@@ -14,7 +14,7 @@ from open_spiel.python.algorithms import expected_game_score, exploitability
 from evolution import ArenaContract, InputError, evaluate, evolve, exploit, export
 from evolution.core.players import Mixture, Player
 from evolution.core.registry import make_arena
-from evolution.games.openspiel.tree_size import estimated_histories
+from evolution.turns.tree_size import estimated_histories
 
 GAMES = ["kuhn_poker", "leduc_poker", "liars_dice(dice_sides=3)"]
 
@@ -44,7 +44,7 @@ class TestLiarsDice(ArenaContract):
 
 
 def test_leduc_has_its_published_size_and_uniform_exploitability():
-    for choices in make_arena("openspiel").form.choices:
+    for choices in make_arena("openspiel").tree.form.choices:
         assert len(choices.states) == 468
         assert 1 + sum(len(state.actions) for state in choices.states.values()) == 1093
     assert exploit("uniform", game="openspiel").figures["exploitability"] == pytest.approx(2.373611, abs=1e-6)
@@ -111,9 +111,7 @@ def test_the_defaults_reach_their_target(name, target, tmp_path):
         pytest.param("leduc_poker(colour=2)", "cannot load", marks=pytest.mark.slow),
         ("universal_poker(numRanks=14)", "Check its parameters"),
         pytest.param("leduc_poker(starting_player=2)", "Check its parameters", marks=pytest.mark.slow),
-        ("goofspiel", "past the limits"),
-        ("chess", r"about 10\^\d{3} histories"),
-        pytest.param("liars_dice_ir(dice_sides=4)", "perfect recall", marks=pytest.mark.slow),
+        ("negotiation", "draws its own chance outcomes"),
     ],
 )
 def test_another_kind_of_game_is_refused_before_anything_is_written(name, words, tmp_path):
@@ -122,9 +120,25 @@ def test_another_kind_of_game_is_refused_before_anything_is_written(name, words,
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("chess", r"about 10\^\d{3} histories"),
+        ("tic_tac_toe", "over 20,000 genes"),
+        pytest.param("liars_dice_ir(dice_sides=4)", "perfect recall", marks=pytest.mark.slow),
+    ],
+)
+def test_a_game_that_cannot_be_listed_gets_a_network_and_refuses_a_table(name, words, tmp_path):
+    assert make_arena("openspiel", {"name": name}).genome.startswith("network-")
+    with pytest.raises(InputError, match=words):
+        evolve("openspiel", genome="table", config=settings(name), out=tmp_path / "run")
+
+
 @pytest.mark.parametrize(("name", "histories"), [("kuhn_poker", 58), ("leduc_poker", 9457), ("tic_tac_toe", 549_946)])
 def test_a_trees_size_is_estimated_from_random_paths(name, histories):
-    assert estimated_histories(pyspiel.load_game(name), moves=20_000) == pytest.approx(histories, rel=0.1)
+    assert estimated_histories(make_arena("openspiel", {"name": name}).rules, moves=20_000) == pytest.approx(
+        histories, rel=0.1
+    )
 
 
 def test_the_missing_extra_is_named(monkeypatch, tmp_path):

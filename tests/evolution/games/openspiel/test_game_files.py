@@ -21,7 +21,7 @@ def write_pennies(both_heads):
 def in_this_process(tmp_path, monkeypatch):
     """These games do not crash OpenSpiel, and a process for each would take seconds."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("evolution.games.openspiel.walking.call_in_child", lambda *_, **__: None, raising=False)
+    monkeypatch.setattr("evolution.games.openspiel.loading.call_in_child", lambda *_, **__: None, raising=False)
 
 
 def test_an_edited_file_is_read_again_and_a_run_keeps_the_game_that_it_played(tmp_path, monkeypatch):

@@ -2,21 +2,26 @@
 
 import math
 import random
-from typing import Any
 
-_LONGEST_PATH = 5000  # moves: some games need never end
+from evolution.turns.rules import CHANCE, OVER, Rules
+
+_MOST = 10**1000  # or a game of very many moves would spend its time on multiplying
 
 
-def estimated_histories(game: Any, *, moves: int) -> int:
+def estimated_histories(rules: Rules, *, moves: int) -> int:
     """From random paths of about so many moves in all. Each stands for a tree that branches everywhere as it does."""
     generator, total, paths = random.Random(0), 0, 0
     while moves > 0:
-        state, width, length = game.new_initial_state(), 1, 1
-        while not state.is_terminal() and length < _LONGEST_PATH:
-            actions = state.legal_actions()
-            width *= len(actions)
+        state, width, length = rules.new_state(0), 1, 1
+        while (turn := state.current_player()) != OVER and length <= rules.longest:
+            actions = [outcome for outcome, _ in state.chance_outcomes()] if turn == CHANCE else state.legal_actions()
+            if not actions:
+                raise rules.no_action()
+            width = min(width * len(actions), _MOST)
             total, length = total + width, length + 1
             state.apply_action(generator.choice(actions))
+        if length > rules.longest:
+            raise rules.endless()
         paths, moves = paths + 1, moves - length
     return 1 + total // paths
 

@@ -6,10 +6,9 @@ taken. So each gene forks a branch in two. Branch 0 is the root, and gene g make
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from evolution.core.arrays import Array
 from evolution.core.players import Mixture
@@ -107,7 +106,9 @@ class SequenceForm:
     choices: tuple[Choices, ...]  # by player
     endings: Endings
     total: float | None  # what the players' payoffs always add up to, if they do
-    duel: tuple[csr_array, ...] = ()  # in a zero-sum game of two, each one's payoffs: (its branches, the other's)
+    duel: tuple[
+        Any, ...
+    ] = ()  # in a zero-sum game of two, each one's payoffs as a sparse array: (its branches, the other's)
 
     def earnings(self, player: int, plans: Sequence[Array]) -> Array:
         """(branches,): what each of a player's branches earns by itself, against the others' (branches,)."""
@@ -116,10 +117,8 @@ class SequenceForm:
         earned = self.endings.reach(plans, without=player) * self.endings.returns[player]
         return np.bincount(self.endings.branches[player], earned, 2 * self.choices[player].size + 1)
 
-    def nash_conv(self, plans: Sequence[Array]) -> float:
-        """The sum over the players of what a best response gains."""
+    def gains(self, plans: Sequence[Array]) -> list[float]:
+        """What a best response gains for each player. NashConv is their sum."""
         earnings = [self.earnings(player, plans) for player in range(len(plans))]
-        best = sum(choices.best_response(earned) for choices, earned in zip(self.choices, earnings, strict=True))
-        if self.total is not None:
-            return best - self.total
-        return best - sum(float((earned * plan).sum()) for earned, plan in zip(earnings, plans, strict=True))
+        by_player = zip(self.choices, earnings, plans, strict=True)
+        return [choices.best_response(earned) - float((earned * plan).sum()) for choices, earned, plan in by_player]
