@@ -25,7 +25,10 @@ def defaults_for(arena: Arena, given: Mapping[str, Any], matchmaking: str | None
     elif "improve_rate" in given:
         learns = bool(given["improve_rate"])
     else:
-        can_learn = matchmaking is None or find_part("matchmaking", matchmaking).serves_practice
+        if matchmaking is None:  # the keys of the usual plain method ask for that method
+            can_learn = not given.keys() & keys_of(find_part("matchmaking", str(plain.method)).settings_model)
+        else:
+            can_learn = find_part("matchmaking", matchmaking).serves_practice
         learns = plain.prefers_credit and can_learn and not _KEYS_OF_PLAIN_EVOLUTION & given.keys()
     return plain.with_credit if learns else plain
 

@@ -105,6 +105,10 @@ class Turn(NamedTuple):
         observation: (observation size,): what the seat sees.
         legal: (actions,): whether each action is legal.
         seat: Whose turn it is, from 0.
+
+    Example:
+        >>> Turn(np.zeros(84), np.array([False, True, True]), seat=0).legal.argmax().item()
+        1
     """
 
     observation: Array

@@ -118,7 +118,7 @@ def _observer(game: Any) -> Observer:
     recalls = kind.provides_information_state_tensor and not (
         is_perfect_information(game) and kind.provides_observation_tensor
     )
-    if not (recalls or kind.provides_observation_tensor):
+    if kind.short_name == "efg_game" or not (recalls or kind.provides_observation_tensor):  # its tensors can crash
         return _Blind()
     method = "information_state_tensor" if recalls else "observation_tensor"
     size = getattr(game, f"{method}_size")()

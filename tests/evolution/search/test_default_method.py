@@ -122,7 +122,8 @@ def test_the_rule_follows_the_seats_and_the_plans():
     assert by_seats == ["nash-memory"] * 2 + ["hall-of-fame"] * 2
     four = {"name": "blotto(players=4,coins=2,fields=2)"}
     assert default_method(make_arena("openspiel", four)).name == "nash-memory"
-    assert default_method(make_arena("openspiel", four | {"payoffs": "sampled"})).name == "hall-of-fame"
+    sampled = make_arena("openspiel", four | {"payoffs": "sampled"})
+    assert [default_method(sampled, keys).name for keys in ({}, {"improve_rate": 0})] == ["league", "hall-of-fame"]
 
 
 def test_a_stored_run_keeps_the_method_that_was_its_default(tmp_path, monkeypatch):
