@@ -11,7 +11,14 @@ from evolution.search.breeding import Breeding
 from evolution.search.optimisers.credit import CreditOptimiser
 from evolution.search.optimisers.evolution_strategy import StrategySettings
 
-_KEYS_OF_PLAIN_EVOLUTION = {"roles", "response_generations", *keys_of(Breeding), *keys_of(StrategySettings)}
+_KEYS_OF_PLAIN_EVOLUTION = {
+    "roles",
+    "searches",
+    "responses",
+    "response_generations",
+    *keys_of(Breeding),
+    *keys_of(StrategySettings),
+}
 _FEWEST_STEP_GAMES, _SCORING_SHARE = 16, 0.02
 
 
