@@ -35,6 +35,8 @@ EVERY_METHOD = [
     ("kuhn", tiny(method="pfsp", population=8)),
     ("kuhn", tiny(method="ipca", population=8)),
     ("kuhn", tiny(method="pdcoea", population=8)),
+    ("kuhn", tiny({"payoffs": "sampled"}, method="fitness-sharing", population=8, sample_size=3)),
+    ("kuhn", tiny({"payoffs": "sampled"}, method="spatial", population=13)),
     ("newman", tiny(method="hall-of-fame")),
     ("newman", tiny(method="league")),
     ("openspiel", tiny({"name": "kuhn_poker"}, searches=2, **_SHORT)),

@@ -21,7 +21,11 @@ def evolve(
     config: options.Config = None,
     preset: Annotated[str | None, Option(help="Settings by name: paper.")] = None,
     method: Annotated[
-        str | None, Option(help="sampling, fixed, hall-of-fame, nash-memory, league, pareto, pfsp, ipca or pdcoea.")
+        str | None,
+        Option(
+            help="sampling, fixed, hall-of-fame, nash-memory, league, pareto, pfsp, ipca, pdcoea, "
+            "fitness-sharing or spatial."
+        ),
     ] = None,
     optimiser: Annotated[
         str | None, Option(help="ga (the default), cma-es, es, map-elites or an installed one.")

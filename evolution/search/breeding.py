@@ -48,10 +48,10 @@ class Breeder:
         self.mutation = Operator.named("mutation", settings.mutation_operator)
         self.selection = Operator.named("selection", settings.selection)
 
-    def offspring(self, parents: Array, count: int, seed: Seed) -> Array:
-        """(count, genes): the children of random pairs of parents."""
+    def offspring(self, parents: Array, count: int, seed: Seed, couples: Array | None = None) -> Array:
+        """(count, genes): the children of random pairs of parents, or one of each of the (count, 2) `couples` of indices."""
         breed = self._in_arrays if self._takes_arrays else self._in_lists
-        return self.space.nearest(breed(parents, count, seed))
+        return self.space.nearest(breed(parents, count, seed, couples))
 
     def mutants(self, parents: Array, seed: Seed) -> Array:
         """One child of each parent, with no crossover."""
@@ -69,10 +69,10 @@ class Breeder:
         is_stock = self.crossover.function.func is uniform_crossover and self.mutation.function.func in (flip, step)
         return is_stock and self.space.size >= _LONG_GENOME
 
-    def _in_arrays(self, parents: Array, count: int, seed: Seed) -> Array:
+    def _in_arrays(self, parents: Array, count: int, seed: Seed, couples: Array | None) -> Array:
         """What the stock operators do, to all the children at once."""
         generator, settings, space = seed.generator(), self.settings, self.space
-        first, second = generator.integers(len(parents), size=(2, count))
+        first, second = generator.integers(len(parents), size=(2, count)) if couples is None else couples.T
         second = np.where(generator.random(count) < settings.crossover, second, first)
         coins = np.unpackbits(generator.integers(256, size=(count, space.size // 8 + 1), dtype=np.uint8), axis=1)
         children: Array = np.where(coins[:, : space.size].view(bool), parents[first], parents[second])
@@ -86,17 +86,18 @@ class Breeder:
             genes[cells] += generator.normal(0, settings.step_size * (high - low))
         return children
 
-    def _in_lists(self, parents: Array, count: int, seed: Seed) -> Array:
+    def _in_lists(self, parents: Array, count: int, seed: Seed, couples: Array | None) -> Array:
         pool = (parents.astype(int) if self.space.whole else parents).tolist()  # DEAP's swaps go wrong on NumPy views
         children: list[Genes] = []
         with drawing_from(seed, globals_too=self.crossover.may_use_globals or self.mutation.may_use_globals) as rng:
             cross = self.crossover.bound(space=self.space, settings=self.settings, rng=rng)
             mutate = self.mutation.bound(space=self.space, settings=self.settings, rng=rng)
-            for _ in range((count + 1) // 2):
-                pair = [list(parent) for parent in rng.choices(pool, k=2)]
+            while len(children) < count:
+                places = rng.choices(range(len(pool)), k=2) if couples is None else couples[len(children)]
+                pair = [list(pool[place]) for place in places]
                 if rng.random() < self.settings.crossover and self.space.size > 1:
                     pair = self._children(self.crossover, cross(*pair), pair)
-                for child in pair:
+                for child in pair if couples is None else pair[:1]:
                     mutates = rng.random() < self.settings.mutation
                     children += self._children(self.mutation, mutate(child), [child]) if mutates else [child]
         return self._finite(np.array(children[:count], float))

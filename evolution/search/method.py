@@ -49,6 +49,13 @@ NASH_MEMORY = Method("nash-memory", matchmaking="nash-memory", answer="equilibri
 PARETO = Method("pareto", matchmaking="pareto", answer="all-rounder")
 # Its selection is so weak that it loses what it has found unless most children are exact copies.
 PDCOEA = Method("pdcoea", matchmaking="pdcoea", settings={"mutation": 0.3})
+# Truncation would give every parent's place to the niche that is rarest now, and so wipe out the others.
+FITNESS_SHARING = Method(
+    "fitness-sharing",
+    matchmaking="fitness-sharing",
+    settings={"selection": "tournament", "selection_size": 2, "parent_rate": 0.5},
+)
+SPATIAL = Method("spatial", matchmaking="spatial", settings={"optimiser": "ga"})  # even where a game prefers another
 
 
 def method_names() -> list[str]:

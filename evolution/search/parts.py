@@ -180,6 +180,7 @@ class Matchmaking(Part, ABC, Generic[State]):
     part_kind = "matchmaking"
     uses_opponents: ClassVar[bool] = False
     chooses_parents: ClassVar[bool] = False  # its scores have `winners`
+    chooses_couples: ClassVar[bool] = False  # its totals have `couples`: the indices of each next genome's two parents
     copies_parents: ClassVar[bool] = False  # each winner has one child, by mutation alone
     counts_raw: ClassVar[bool] = False  # whatever `correct_luck` says
     draws_tables: ClassVar[bool] = False  # as many as `tournaments` says, so that counts even in an exact game
@@ -324,6 +325,7 @@ class Optimiser(Part, ABC, Generic[State]):
 
     part_kind = "optimiser"
     takes_objectives: ClassVar[bool] = False
+    takes_couples: ClassVar[bool] = False  # it breeds the `couples` of a rule that chooses them, in their order
     needs_unchanged_genomes: ClassVar[bool] = False  # it learns from what it drew, and not from `scored.genomes`
     asks_in_pairs: ClassVar[bool] = False
 

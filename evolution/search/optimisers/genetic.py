@@ -22,7 +22,7 @@ class Population(NamedTuple):
 class GeneticAlgorithm(Optimiser[Population]):
     name = "ga"
     settings_model = Breeding
-    takes_objectives = True
+    takes_objectives = takes_couples = True
     settings: Breeding
 
     @cached_property
@@ -38,7 +38,7 @@ class GeneticAlgorithm(Optimiser[Population]):
             ("selection", "selection_size"): rule.chooses_parents or rule.has_objectives,
             ("selection_size",): not self.breeder.selection.takes("settings"),
             ("gene_rate", "step_size"): not self.breeder.mutation.takes("settings"),
-            ("elitism", "parent_rate"): rule.has_objectives or rule.copies_parents,
+            ("elitism", "parent_rate"): rule.has_objectives or rule.copies_parents or rule.chooses_couples,
             ("crossover", "crossover_operator"): rule.copies_parents,
         }
         return [key for keys, idle in is_idle.items() if idle for key in keys]
@@ -64,6 +64,10 @@ class GeneticAlgorithm(Optimiser[Population]):
         if self.matchmaking.copies_parents:
             children = self.breeder.mutants(parents[:, : self.breeder.space.size], seed)
             return Population(with_learned_genes(children, parents))
+        if self.matchmaking.chooses_couples:
+            couples = scored.totals["couples"]
+            children = self.breeder.offspring(scored.genomes[:, : self.breeder.space.size], size, seed, couples)
+            return Population(with_learned_genes(children, scored.genomes[couples[:, 0]]))
         if self.settings.elitism:  # children come first: of equals they win, which lets the search drift
             parents = parents[: size - 1]
             return Population(np.vstack([self._offspring(parents, size - len(parents), seed), parents]))

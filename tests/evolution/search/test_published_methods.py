@@ -4,38 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from duels import duel, scheduler_for, states_of
 
-from evolution import Arena, InputError, Outcome, Role, Space, evolve, export, register, resume
+from evolution import InputError, Space, evolve, export, register, resume
 from evolution.core.seeds import Seed
-from evolution.play.runner import GameRunner
 from evolution.search.matchmaking.pdcoea import dominates
-from evolution.search.method import Parts, Recipe
-from evolution.search.schedulers import make_scheduler
-
-
-def duel(payoff, space, seats=(0, 0)):
-    class Duel(Arena):
-        name, is_exact = "duel", True
-        roles = tuple(Role(f"role {role}", space) for role in set(seats))
-
-        def play(self, batch):
-            genes = np.array([entrant.centre for entrant in batch.entrants])[batch.tables]
-            return Outcome.of_exact_duels(payoff(genes[:, 0], genes[:, 1]), batch.games)
-
-    Duel.seats = seats
-    return Duel()
-
-
-def scheduler_for(arena, matchmaking, **settings):
-    recipe = Recipe.of(Parts.named(matchmaking, "ga", "mixture"), settings, "")
-    return make_scheduler(recipe, GameRunner(arena, 1), seed=Seed(0), opponents=(), origin=None)
-
-
-def states_of(scheduler, generations):
-    state = scheduler.start()
-    for number in range(1, generations + 1):
-        state, _ = scheduler.step(state, number)
-        yield state
 
 
 def higher_wins(first, second):
@@ -141,7 +114,7 @@ def test_pdcoea_refuses_three_seats():
         evolve("duel", method="pdcoea")
 
 
-@pytest.mark.parametrize("method", ["pfsp", "ipca", "pdcoea"])
+@pytest.mark.parametrize("method", ["pfsp", "ipca", "pdcoea", "fitness-sharing"])
 def test_a_run_with_unequal_populations_resumes_as_if_it_had_not_stopped(method, tmp_path):
     whole, part = (
         evolve(
