@@ -227,7 +227,8 @@ def saved_as(text: str, path: Path) -> str | bytes:
 
     book, content = Workbook(), io.BytesIO()
     book.properties.creator = "evopoker"
-    for row in rows:
+    book.worksheets[0].append(rows[0])  # a heading stays text, even if it is a strategy called 0.10
+    for row in rows[1:]:
         book.worksheets[0].append([_exact_number(cell) for cell in row])
     book.save(content)
     return content.getvalue()

@@ -194,3 +194,11 @@ def test_gene_columns_are_read_by_their_headers(tmp_path):
     renamed = edited(tmp_path, "settled", lambda rows: [[*rows[0][:6], "mine", *rows[0][7:]], rows[1]])
     with pytest.raises(InputError, match="column G is headed 'mine'"):
         export(renamed)
+
+
+def test_a_workbook_keeps_the_names_of_strategies_that_look_like_numbers(tmp_path):
+    (tmp_path / "prices.csv").write_text(",0.10,0.20,007\n0.10,0,1,-1\n0.20,-1,0,1\n007,1,-1,0\n")
+    config, out = {"game": {"file": str(tmp_path / "prices.csv")}}, tmp_path / "e.xlsx"
+    export("0.5,0.3,0.2", game="matrix", config=config, out=out)
+    assert [cell.value for cell in load_workbook(out).active[1][5:]] == ["0.10", "0.20", "007"]
+    assert json.loads(export(out))["genes"] == [0.5, 0.3, 0.2]
