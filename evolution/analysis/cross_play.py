@@ -53,7 +53,7 @@ class CrossPlay:
         return np.asarray(np.hypot(self.gain_errors, self.gain_errors.T) / 2)
 
     def mean_edge(self, rows: Array, columns: Array) -> Estimate:
-        """Over some pairs of players. Pairs that share a player share the luck of its own table too."""
+        """The mean edge of each row's player over its column's. Pairs that share a player share its table's luck."""
         weights = np.zeros(self.payoffs.shape)
         weights[rows, columns], weights[columns, rows] = 0.5 / len(rows), -0.5 / len(rows)
         np.fill_diagonal(weights, weights.sum(axis=1))
@@ -109,7 +109,7 @@ def trios(beats: Array) -> list[tuple[int, int, int]]:
 
 
 def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, seed: Seed) -> CrossPlay:
-    """`games` for each ordered pair."""
+    """Play each player at a table of each other, with `games` games for each ordered pair."""
     payoffs, errors = np.full((len(players),) * 2, runner.arena.par), np.zeros((len(players),) * 2)
     for column, host in enumerate(players):
         rows = [row for row in range(len(players)) if row != column]
@@ -132,12 +132,9 @@ def cross_play(runner: GameRunner, players: Sequence[Player], *, games: int, see
 def role_against_others(runner: GameRunner, players: Sequence[Player], role: int, *, games: int, seed: Seed) -> Array:
     """`[i, j]` is what player `i` gets in this role, with player `j` in all other seats. Every pair has the same deals."""
     entrants = [runner.arena.entrant(player, role) for player in players]
-    return np.column_stack(
-        [
-            challenge(runner, entrants, Opposition.of(host), role=role, games=games, seed=seed).fitness
-            for host in players
-        ]
-    )
+    tables = map(Opposition.of, players)
+    results = [challenge(runner, entrants, table, role=role, games=games, seed=seed) for table in tables]
+    return np.column_stack([result.fitness for result in results])
 
 
 @dataclass(frozen=True)

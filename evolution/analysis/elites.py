@@ -73,7 +73,7 @@ class Survey:
         return np.array([share for _, share in self.opposition.parts])
 
     def _play(self, runner: GameRunner, elites: Array, seed: Seed) -> list[Challenge]:
-        """At each table, for its share of the games. Each elite has its own deals, so their errors are independent."""
+        """Play each elite at each table, for that table's share of the games, and on deals of the elite's own."""
         entrants, results = Mixture.each(elites), []
         for number, (table, share) in enumerate(self.opposition.parts):
             games, deals = math.ceil(self.games * share), seed / number

@@ -31,7 +31,7 @@ def gene_uses(runner: GameRunner, genes: Array, *, games: int, seed: Seed) -> Ar
 
 
 def gene_changes(runner: GameRunner, genes: Array, *, games: int, seed: Seed) -> list[list[Change | None]]:
-    """For each gene, a step down and a step up, where it has room. Every variant gets the champion's own deals."""
+    """What a step down and a step up in each gene change, where it has room. All play the champion's own deals."""
     arena, champion = runner.arena, Player.of_genes("champion", genes)
     spans = np.concatenate([role.space.highs - role.space.lows for role in arena.roles])
     variants = arena.nearest(genes + np.vstack([-np.diag(STEP * spans), np.diag(STEP * spans)]))

@@ -6,6 +6,7 @@ that can be planted: every gene slightly off, each in a direction of its own.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -53,20 +54,18 @@ def calibrate(
     games_to_score: int | None = None,
     progress: OnProgress = silent,
 ) -> Calibration | None:
-    """None if no leak could be planted, or none was found. `gain` and `error` are the exploiter's against the target."""
+    """Plant a leak and search for it, or return None if that fails. `gain` and `error` are those against the target."""
     if not isinstance(target.strategy, Mixture):
         return None
     progress("Planting a leak, to calibrate the exploiter", None)
     gain = max(gain, 0)
+
+    def searching(_: str, done: float | None) -> None:
+        progress("Searching for the planted leak", done)
+
+    search = partial(invade, runner, budget=budget, games_to_score=games_to_score, progress=searching)
     for number, plant in enumerate(_plants(runner, target, 2 * gain + _CLEAR * error, budget, seed / "planting")):
-        found = invade(
-            runner,
-            plant.leaky,
-            budget=budget,
-            seed=seed / number,
-            games_to_score=games_to_score,
-            progress=lambda _, done: progress("Searching for the planted leak", done),
-        )
+        found = search(plant.leaky, seed=seed / number)
         share_found = min((found.gain.mean - gain) / (plant.size.mean - gain), 1)
         if found.found_leak and share_found >= _LEAST_SHARE:
             return Calibration(max(plant.size.high, found.gain.high), share_found)
@@ -102,7 +101,7 @@ def _plant(runner: GameRunner, target: Player, reach: float, budget: int, seed: 
 
 
 def _moved(arena: Arena, player: Player, reach: float, seed: Seed) -> Player:
-    """With the same move added to every member's genes. A gene that is on a bound moves away from it."""
+    """The player, with the same move added to every member's genes. A gene that is on a bound moves away from it."""
     mixture, champion = player.strategy, player.genes
     assert isinstance(mixture, Mixture) and champion is not None
     move = np.concatenate([moves(role.space, reach, 1, seed / number)[0] for number, role in enumerate(arena.roles)])

@@ -105,9 +105,8 @@ class SlopeSearch:
             gains = self._differences(probes, seed / first / "deals")
             slope += np.einsum("p,pg->g", gains, probes[::2] - probes[1::2])  # BLAS's last digits would vary
         span = self.space.span
-        slope /= np.where(
-            span, span / (np.max(span) or 1), 1
-        )  # a wide gene's probes were longer, and must not weigh more
+        # A wide gene's probes were longer, and must not weigh more.
+        slope /= np.where(span, span / (np.max(span) or 1), 1)
         return np.asarray(slope * span / (np.sqrt(np.mean(slope**2)) or 1))
 
     def _best_along(self, genes: Array, slope: Array, luck: _Luck, games: int, seed: Seed) -> Array:

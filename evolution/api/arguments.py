@@ -16,7 +16,7 @@ Returned = TypeVar("Returned")
 
 
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
-    """NumPy's numbers pass as numbers, and a `progress` that cannot be called is refused before any work.
+    """Wrap a public function: NumPy's numbers pass as numbers, and a `progress` that cannot be called is refused.
 
     BLAS has one thread for the length of the call, as it has on every worker. No output replaces an input.
     """

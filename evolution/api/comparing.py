@@ -110,17 +110,10 @@ def compare(
     given = {"seeds": seeds, "judge_budget": judge_budget, "budget": budget}
     stated = validated(_CompareTable, file.tables.compare, file.place("compare")).model_dump()
     stated |= {key: value for key, value in given.items() if value is not None}
-    asked = validated(
-        _Arguments, stated | {"seed": seed, "game": [game] if isinstance(game, str) else game or []}, "The flags"
-    )
-    flags = Flags(genome=genome, budget=asked.budget, seed=asked.seed)
-    request = Request(
-        game=next(iter(asked.game), None),
-        file=file,
-        flags=flags,
-        against=as_list(against),
-        tables=weighted_tables(table),
-    )
+    named_games = [game] if isinstance(game, str) else game or []
+    asked = validated(_Arguments, stated | {"seed": seed, "game": named_games}, "The flags")
+    flags, first_game = Flags(genome=genome, budget=asked.budget, seed=asked.seed), next(iter(asked.game), None)
+    request = Request(game=first_game, file=file, flags=flags, against=as_list(against), tables=weighted_tables(table))
 
     is_league = len(asked.game) > 1 or bool(file.tables.games)
     if is_league:
@@ -146,7 +139,7 @@ def compare(
 
 
 def _with_tables(file: ConfigFile, **tables: Mapping[str, Any] | None) -> ConfigFile:
-    """The arguments' entries join the file's."""
+    """The file, with the entries of these tables added to its own."""
     given = validated(Tables, {name: table or {} for name, table in tables.items()}, "The arguments")
     joined = {name: getattr(file.tables, name) | getattr(given, name) for name in tables}
     return file._replace(tables=file.tables.model_copy(update=joined))

@@ -97,9 +97,8 @@ def evaluate(
     if margin:
         games = games_for(margin, aimed_at, Seed(seed) / "pilot", first=min(games, PILOT_GAMES))
     evaluator.warm_up(players, opposition, games)
-    if games > arena.games_to_score and not (
-        loaded.has_code or arena.is_exact or is_scored_whole(arena, players, opposition)
-    ):
+    is_foreseeable = not (loaded.has_code or arena.is_exact)
+    if games > arena.games_to_score and is_foreseeable and not is_scored_whole(arena, players, opposition):
         announce_games("This evaluation", evaluator.runners[0], opposition, games * len(players))
     by_table = evaluator.measure_tables(players, opposition, games, Seed(seed) / "evaluate")
     by_start = [joined(of_start, shares) for of_start in zip(*by_table, strict=True)]

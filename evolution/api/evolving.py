@@ -1,9 +1,7 @@
 """Launching and resuming runs."""
 
-import itertools
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import chain
 from pathlib import Path
 
 from evolution.api.arguments import public
@@ -15,7 +13,7 @@ from evolution.files.run_writer import check_unused
 from evolution.players.sources import PlayerSource, PlayerSources, as_list
 from evolution.players.tables import TableSources, weighted_tables
 from evolution.reporting.run_pictures import pictures_to_replace
-from evolution.runs.config import Config
+from evolution.runs.comparisons import free_folder
 from evolution.runs.digests import ignoring_changes_by_play
 from evolution.runs.launching import build_loop, checked_manifest, go_on, reopen, start
 from evolution.runs.notes import warnings
@@ -104,7 +102,8 @@ def evolve(
     loop = build_loop(resolve(request), jobs)
     for warning in warnings(loop.config, loop.scheduler):
         report_ignored(warning)
-    run = Run(_new_folder(loop.config) if out is None else out)
+    name = f"{datetime.now():%Y%m%d-%H%M%S}-{loop.arena.name}-{loop.plan.method}"
+    run = Run(free_folder(name) if out is None else out)
     check_unused(run.path)
     loop.announce()
     start(loop, run, progress)
@@ -163,9 +162,3 @@ def _with_plots(run: Run, image_format: str | None, force: bool = False) -> Run:
     if image_format is not None:
         plot(run, image_format=image_format, force=force)
     return run
-
-
-def _new_folder(config: Config) -> Path:
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{config.arena.name}-{config.plan.method}"
-    names = chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(path for name in names if not (path := Path("runs", name)).exists())

@@ -35,9 +35,7 @@ def list_runs(folder: str | Path = "runs") -> Finding:
             damaged.append({"path": str(run.path), "error": str(error)})
     shown = ("path", "game", "method", "seed", "generations")
     rows = [[*(str(facts[key]) for key in shown), "yes" if facts["finished"] else "no"] for facts in found]
-    text = [
-        f"{folder} holds {len(found)} {'run' if len(found) == 1 else 'runs'}.",
-        *(f"Left out: {fault['error']}" for fault in damaged),
-    ]
+    text = [f"{folder} holds {len(found)} {'run' if len(found) == 1 else 'runs'}."]
+    text += [f"Left out: {fault['error']}" for fault in damaged]
     table = TextTable(columns=[*map(str.capitalize, shown), "Finished"], rows=rows)
     return Finding.of({"runs": found, "damaged": damaged}, "Runs", Section(text=text, tables=[table] if rows else []))

@@ -89,10 +89,8 @@ def plot(
         paths = [Path(out or folder / "plots", f"{picture.name}.{image_format or 'png'}") for picture in pictures]
     if out is None and _holds_runs(folder):
         start_record(folder)
-    drawn = zip(paths, pictures, strict=False)
-    write_outputs(
-        {path: drawing.render(picture, file_format or image_format or "png") for path, picture in drawn}, force=force
-    )
+    drawn, ending = zip(paths, pictures, strict=False), file_format or image_format or "png"
+    write_outputs({path: drawing.render(picture, ending) for path, picture in drawn}, force=force)
     return paths
 
 

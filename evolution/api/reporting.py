@@ -70,14 +70,8 @@ def report(
     start_record(run.path)
     check_output(run.path / "report.html", force=force)
     source, fresh = Seed(seed) / "report", min(budget, invaders.games_to_score_invader)
-    leak = weakness(
-        GameRunner(invaders, jobs),
-        player,
-        budget=budget,
-        seed=source / "exploit",
-        games_to_score=fresh,
-        progress=progress,
-    )
+    exploiter = GameRunner(invaders, jobs)
+    leak = weakness(exploiter, player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress)
     progress("Playing generation against generation", None)
     diagnostics = diagnose(run, games=budget, seed=source / "diagnostics", jobs=jobs)
     progress("Playing the result and the first generation", None)
@@ -97,26 +91,20 @@ def report(
         outdated = [
             f"Since this run, {in_words(changes)}. Its champion and curves are from before that, and the rest from after."
         ]
+    beatable, *other_judges = leak.page.sections
     judgements = [
-        leak.page.sections[0].model_copy(update={"title": "How beatable it is"}),
-        *leak.page.sections[1:],
+        beatable.model_copy(update={"title": "How beatable it is"}),
+        *other_judges,
         *diagnostics.page.sections,
     ]
+    page, details = run.path / "report.html", [line for line in summary.text if line not in answers]
+    details += [what, *run.manifest.changes, *opponents_in_words(run.manifest)]
+    judged = [line for section in judgements for line in section.text if line not in answers]
     finding = Finding.of(
-        {"report": str(run.path / "report.html"), "exploit": leak.figures | {"invader": None}, **diagnostics.figures}
-        | improved.figures,
+        {"report": str(page), "exploit": leak.figures | {"invader": None}, **diagnostics.figures, **improved.figures},
         f"Run {run.path.resolve().name}",
         Section(text=[*answers, *outdated], answers=len(answers)),
-        Section(
-            title="Result",
-            text=[
-                *(line for line in summary.text if line not in answers),
-                what,
-                *run.manifest.changes,
-                *opponents_in_words(run.manifest),
-            ],
-            tables=summary.tables,
-        ),
+        Section(title="Result", text=details, tables=summary.tables),
         *map_sections(run),
         Section(title="Curves", pictures=history_pictures(run)),
         *judgements,
@@ -127,14 +115,9 @@ def report(
             text=[f"Rules version {run.manifest.rules_version}; {versions}."],
             tables=[TextTable(columns=["Table", "Setting", "Value"], rows=settings)],
         ),
-        summary=[
-            *answers,
-            *outdated,
-            *(line for section in judgements for line in section.text if line not in answers),
-            f"Wrote {run.path / 'report.html'}",
-        ],
+        summary=[*answers, *outdated, *judged, f"Wrote {page}"],
     )
-    write_page(finding.page, run.path / "report.html", force=force)
+    write_page(finding.page, page, force=force)
     return finding
 
 

@@ -9,6 +9,7 @@ import evolution
 from evolution.cli import options
 from evolution.cli.failures import FAULT
 from evolution.cli.output import answer, tell
+from evolution.cli.progress import metered
 from evolution.cli.publishing import publish
 
 commands = Typer()
@@ -32,24 +33,10 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score a player against given opponents, with a 95% interval."""
-    from evolution.cli.progress import metered
-
+    arguments = options.for_python(locals())
     with metered(scheduler) as meter:
         meter.step("Playing", None)
-        result = evolution.evaluate(
-            player,
-            against=against or (),
-            table=table or (),
-            versus=versus,
-            tournaments=tournaments,
-            precision=precision,
-            raw=raw,
-            seat=seat,
-            seed=seed,
-            game=game,
-            config=config,
-            jobs=jobs,
-        )
+        result = evolution.evaluate(**arguments)
     tell(result, as_json)
 
 
@@ -68,22 +55,13 @@ def round_robin(
     as_json: options.Json = False,
 ) -> None:
     """Play each player at a table of each, and draw the heat map."""
-    from evolution.cli.progress import metered
+    arguments = options.for_python(locals(), "out", "force")
     from evolution.files.outputs import check_page_folder
 
     folder = out or Path("runs", "round-robin")
     check_page_folder(folder, "round-robin", force=force)
     with metered(scheduler) as meter:
-        finding = evolution.round_robin(
-            players,
-            tournaments=tournaments,
-            seed=seed,
-            raw=raw,
-            game=game,
-            config=config,
-            jobs=jobs,
-            progress=meter.step,
-        )
+        finding = evolution.round_robin(**arguments, progress=meter.step)
     tell(finding, as_json)
     publish(finding, folder, "round-robin", force=force)
 
@@ -104,20 +82,9 @@ def exploit(
     as_json: options.Json = False,
 ) -> None:
     """How beatable a player is: exactly, or by training an invader."""
-    from evolution.cli.progress import metered
-
+    arguments = options.for_python(locals())
     with metered(scheduler) as meter:
-        finding = evolution.exploit(
-            player,
-            genome=genome,
-            budget=budget,
-            values=values,
-            seed=seed,
-            game=game,
-            config=config,
-            jobs=jobs,
-            progress=meter.step,
-        )
+        finding = evolution.exploit(**arguments, progress=meter.step)
     tell(finding, as_json)
 
 
@@ -146,27 +113,9 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare methods or settings over seeds. Repeat the command to resume it, or to add seeds, arms or games."""
-    from evolution.cli.progress import metered
-
+    arguments = options.for_python(locals())
     with metered(scheduler) as meter:
-        finding = evolution.compare(
-            methods or (),
-            game=game,
-            config=config,
-            genome=genome,
-            against=against or (),
-            table=table or (),
-            seeds=seeds,
-            seed=seed,
-            budget=budget,
-            judge_budget=judge_budget,
-            rank_by=rank_by,
-            lower_is_better=lower_is_better,
-            jobs=jobs,
-            out=out,
-            progress=meter.follow_comparison,
-            force=force,
-        )
+        finding = evolution.compare(**arguments, progress=meter.follow_comparison)
     tell(finding, as_json)
     if finding.figures["failed"]:
         raise SystemExit(FAULT)
@@ -200,7 +149,6 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Compute a paper's figures, and set them beside the printed ones."""
-    from evolution.cli.progress import metered
     from evolution.files.outputs import check_page_folder
 
     check_page_folder(out or Path("runs", paper), paper, force=force)

@@ -1,7 +1,7 @@
 """Arguments and flags that several commands share, so that each has one name and one meaning."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -34,3 +34,9 @@ OutFolder = Annotated[Path | None, Option("--out", metavar="DIR", help="Where to
 Force = Annotated[bool, Option("--force", help="Replace files that were edited, or that evopoker did not write.")]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")]
 Raw = Annotated[bool, Option("--raw", help="Count results as they fell, with their luck left in.")]
+
+
+def for_python(parameters: dict[str, Any], *kept_back: str) -> dict[str, Any]:
+    """The flags that a command was given, as arguments for its Python function, which has the same words."""
+    own = ("as_json", "scheduler", *kept_back)
+    return {name: value for name, value in parameters.items() if value is not None and name not in own}

@@ -65,7 +65,7 @@ def _show_table(table: "TextTable") -> None:
 
 
 def _show_grid(grid: "Grid") -> None:
-    """In colour on a terminal. Elsewhere, a hand that is never played shows as a dot, unless it has a label to name."""
+    """Print a grid of hands. Without colour, a hand that is never played shows as a dot, unless it has a label."""
     from rich.console import Console
     from rich.text import Text
 

@@ -8,10 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
-from rich.progress import Progress as Bar
-
 import evolution
 from evolution.cli.failures import INTERRUPTED
 from evolution.cli.output import note
@@ -19,6 +15,8 @@ from evolution.core.progress import Work, in_words, work_listener
 from evolution.core.text import printable
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
     from evolution.runs.progress import Progress
 
 _SECONDS_TO_FIRST_LINE, _SECONDS_BETWEEN_LINES = 2, 10
@@ -31,7 +29,7 @@ class _Mark(NamedTuple):
 
 
 class Meter:
-    def __init__(self, bar: Bar, what: str) -> None:
+    def __init__(self, bar: "Bar", what: str) -> None:
         self.bar, self.task = bar, bar.add_task(what, total=None)
         self.how_to_go_on = ""
         self.interrupted = False
@@ -78,7 +76,7 @@ class Meter:
         return f"{self.what}: {'; '.join(parts) or in_words(now - self.started) + ' so far'}"
 
     def log_until(self, finished: threading.Event) -> None:
-        """On a thread of its own, so that one long step is not silent."""
+        """Print a line of progress now and then. This runs on its own thread, so that one long step is not silent."""
         wait = _SECONDS_TO_FIRST_LINE
         while not finished.wait(wait):
             note(self.line())
@@ -109,7 +107,11 @@ class Meter:
 
 @contextmanager
 def metered(cluster_address: str | None = None, *, what: str = "Starting") -> Iterator[Meter]:
-    """Work that may be long: progress, a clean stop on Ctrl-C and, with an address, a cluster's workers."""
+    """Show the progress of long work, and stop cleanly on Ctrl-C. With an address, use that cluster's workers."""
+    from rich.console import Console  # slow to import, and `--help` does not wait for it
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bar
+
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     clocks = TimeElapsedColumn(), TextColumn("left"), TimeRemainingColumn()
     bar = Bar(*columns, *clocks, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
@@ -118,11 +120,8 @@ def metered(cluster_address: str | None = None, *, what: str = "Starting") -> It
     if bar.disable:
         threading.Thread(target=meter.log_until, args=[finished], daemon=True).start()
     try:
-        with (
-            bar,
-            redirect_stdout(sys.stderr),
-            nullcontext() if cluster_address is None else evolution.cluster(cluster_address),
-        ):
+        workers = nullcontext() if cluster_address is None else evolution.cluster(cluster_address)
+        with bar, redirect_stdout(sys.stderr), workers:
             yield meter
     except BaseException as error:
         if meter.interrupted:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evolution.cli.output import note
+from evolution.cli.progress import metered
 
 if TYPE_CHECKING:
     from evolution.core.findings import Finding
@@ -19,7 +20,6 @@ def publish(
     force: bool,
 ) -> None:
     """Write a finding's page, data and pictures, and say where."""
-    from evolution.cli.progress import metered
     from evolution.reporting import pages
 
     with metered(what="Writing the page"):

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 import evolution
 from evolution.cli import options
 from evolution.cli.output import answer, note, tell
+from evolution.cli.progress import metered
 
 if TYPE_CHECKING:
     from evolution import Run
@@ -42,33 +43,13 @@ def evolve(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     out: options.OutFolder = None,
-    image_format: options.ImageFormat = "png",
+    plots: options.ImageFormat = "png",
     as_json: options.Json = False,
 ) -> None:
     """Evolve a player, and leave its history, plots and champion in a run folder."""
-    from evolution.cli.progress import metered
-
+    arguments = options.for_python(locals())
     with metered(scheduler) as meter:
-        run = evolution.evolve(
-            game,
-            config=config,
-            preset=preset,
-            method=method,
-            optimiser=optimiser,
-            matchmaking=matchmaking,
-            genome=genome,
-            against=against or (),
-            table=table or (),
-            start_from=start_from,
-            population=population,
-            generations=generations,
-            budget=budget,
-            seed=seed,
-            jobs=jobs,
-            out=out,
-            plots=image_format,
-            progress=meter.follow_run,
-        )
+        run = evolution.evolve(**arguments, progress=meter.follow_run)
     _show_result(run, as_json)
 
 
@@ -79,25 +60,15 @@ def resume(
     budget: options.Budget = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
-    image_format: options.ImageFormat = "png",
+    plots: options.ImageFormat = "png",
     allow_changes: Annotated[bool, Option("--allow-changes", help="Go on though a part of yours has changed.")] = False,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Finish a stopped run, or extend a finished one."""
-    from evolution.cli.progress import metered
-
+    arguments = options.for_python(locals())
     with metered(scheduler) as meter:
-        finished = evolution.resume(
-            run,
-            generations=generations,
-            budget=budget,
-            jobs=jobs,
-            plots=image_format,
-            progress=meter.follow_run,
-            allow_changes=allow_changes,
-            force=force,
-        )
+        finished = evolution.resume(**arguments, progress=meter.follow_run)
     _show_result(finished, as_json)
 
 
@@ -123,15 +94,9 @@ def plot(
     as_json: options.Json = False,
 ) -> None:
     """Draw a run's pictures, finished or not, overlay several runs, or draw a page's pictures."""
-    from evolution.cli.progress import metered
-
     with metered(what="Drawing"):
-        paths = list(
-            map(
-                str,
-                evolution.plot(runs, image_format=image_format, by=by, panel=panel, bare=bare, out=out, force=force),
-            )
-        )
+        drawn = evolution.plot(runs, image_format=image_format, by=by, panel=panel, bare=bare, out=out, force=force)
+    paths = list(map(str, drawn))
     answer(as_json, {"pictures": paths}, paths)
 
 
@@ -153,8 +118,6 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Exploit and diagnose a run, and write it all as RUN/report.html."""
-    from evolution.cli.progress import metered
-
     with metered() as meter:
         finding = evolution.report(run, budget=budget, seed=seed, jobs=jobs, progress=meter.step, force=force)
     tell(finding, as_json)
@@ -171,9 +134,8 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a player out. JSON and CSV load again as a PLAYER."""
-    text = evolution.export(
-        player, format=export_format or ("json" if as_json else None), out=out, game=game, config=config, force=force
-    )
+    export_format = export_format or ("json" if as_json else None)
+    text = evolution.export(player, format=export_format, out=out, game=game, config=config, force=force)
     if out is None or as_json:
         print(text, end="")
     else:

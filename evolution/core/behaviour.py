@@ -51,6 +51,6 @@ class Behaviour:
 
 
 def rate_of(fractions: Array) -> Array:
-    """From numerators and denominators along the last axis. NaN where there was no chance."""
+    """Rates from numerators and denominators along the last axis, with NaN where there was no chance."""
     done, chances = fractions[..., 0], fractions[..., 1]
     return np.asarray(np.divide(done, chances, out=np.full(done.shape, np.nan), where=chances != 0))

@@ -81,7 +81,7 @@ def plain(value: Any) -> Any:
 
 
 def validated(model: type[Model], data: object, place: str, *, is_typed: bool = False) -> Model:
-    """`is_typed` marks what a user has just typed, which a model may check more strictly than what was stored."""
+    """Check data against a model. `is_typed` marks what a user has just typed, which may be checked more strictly."""
     try:
         return model.model_validate(plain(data), context={"is_typed": is_typed})
     except ValidationError as error:
@@ -119,5 +119,5 @@ def _keys(model: type[BaseModel], path: tuple[str | int, ...]) -> list[str]:
 
 
 def resume_command(run: Path) -> str:
-    """Quoted, so that it can be pasted."""
+    """The command that resumes a run, quoted so that it can be pasted."""
     return "evopoker resume " + quoted(("./" if str(run).startswith("-") else "") + str(run))

@@ -42,6 +42,10 @@ class Estimate(NamedTuple):
     def as_json(self) -> dict[str, float]:
         return self._asdict()
 
+    def named(self, name: str) -> dict[str, float]:
+        """The mean and the interval's ends, under the keys NAME, NAME_low and NAME_high."""
+        return {name: self.mean, f"{name}_low": self.low, f"{name}_high": self.high}
+
 
 def t95(freedom: float) -> float:
     """Student's two-sided 95% point."""

@@ -54,7 +54,7 @@ def check_memory(needed: float, work: str, cure: str) -> None:
 
 @contextmanager
 def explaining_lack_of_memory() -> Iterator[None]:
-    """For work whose size could not be foreseen, such as that of a user's own part."""
+    """Turn a `MemoryError` into a refusal, for work whose size could not be foreseen, such as a user's own part."""
     try:
         yield
     except MemoryError as error:

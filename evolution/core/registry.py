@@ -65,20 +65,19 @@ def find_part(kind: str, name: str) -> Any:
 
 
 def takes(function: Callable[..., Any], extra: str) -> bool:
-    """Whether it has a parameter of that name, which was not fixed when it was registered."""
+    """Whether the function has a parameter of this name, which was not fixed when the function was registered."""
     return extra in inspect.signature(function).parameters and extra not in getattr(function, "keywords", ())
 
 
 def call_with_extras(function: Callable[..., Any], argument: object, **extras: object) -> Any:
-    """With those of the extras that it takes. The argument's own parameter may have any name."""
+    """Call a function with an argument, whose parameter may have any name, and with those extras that it takes."""
     first = next(iter(inspect.signature(function).parameters), None)
-    return function(
-        argument, **{name: value for name, value in extras.items() if name != first and takes(function, name)}
-    )
+    taken = {name: value for name, value in extras.items() if name != first and takes(function, name)}
+    return function(argument, **taken)
 
 
 def is_users_part(kind: str, name: str) -> bool:
-    """Whether it was registered, or installed by another package."""
+    """Whether the part was registered, or installed by another package."""
     point = _installed(kind).get(name)
     return (kind, name) in _registered or (point is not None and _is_foreign(point))
 

@@ -9,7 +9,7 @@ _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 
 def printable(text: str) -> str:
-    """Without the control characters that would steer a terminal or break an SVG."""
+    """The text without the control characters that would steer a terminal or break an SVG."""
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
@@ -19,7 +19,7 @@ def listed(words: Sequence[str]) -> str:
 
 
 def quoted(word: str) -> str:
-    """As one word of a command that can be pasted. Windows's `cmd` would keep single quotes as part of it."""
+    """Quote a word for a command that can be pasted. Windows's `cmd` would keep single quotes as part of the word."""
     if sys.platform == "win32":
         return word if re.fullmatch(r"[\w.:/\\-]+", word) else '"' + word.replace('"', '""') + '"'
     return shlex.quote(word)

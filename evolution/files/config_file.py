@@ -87,9 +87,8 @@ def read_config(source: ConfigSource) -> ConfigFile:
     document = read_toml(Path(source))
     if not document:
         raise InputError(f"{source} has no settings. Add a [game] or [evolution] table, or leave out --config.")
-    stray = next(
-        (key for key, value in document.items() if key not in ("arms", "games") and not isinstance(value, dict)), None
-    )
+    outside = (key for key, value in document.items() if key not in ("arms", "games") and not isinstance(value, dict))
+    stray = next(outside, None)
     if stray in Tables.model_fields and isinstance(document[stray], list):
         raise InputError(f"{source}: {stray} is a list, and must be one table. Write [{stray}], with single brackets.")
     if stray is not None:

@@ -77,6 +77,12 @@ def parse_json(text: str, place: str) -> dict[str, Any]:
     return document
 
 
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
+    """Read a JSON file that evopoker wrote, unless its format is newer than `newest`."""
+    check_format(document := read_json(path), newest, str(path))
+    return document
+
+
 def check_format(document: dict[str, Any], newest: int, place: str) -> None:
     version = document.get("format")
     if type(version) is not int or version < 1:

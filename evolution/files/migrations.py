@@ -125,13 +125,9 @@ def terms(document: Document, manifest_of: Callable[[str], Document]) -> Documen
     """Migrate a terms.json. Format 1 kept only each arm's settings, so `manifest_of(name)` supplies an arm's players."""
     try:
         if document["format"] == 1:
-            arms = {
-                name: {
-                    "manifest": manifest_of(name) | {"config": config, "digests": None},
-                    "judge_budget": document["judge_budget"],
-                }
-                for name, config in document["methods"].items()
-            }
+            arms, judge = {}, {"judge_budget": document["judge_budget"]}
+            for name, config in document["methods"].items():
+                arms[name] = {"manifest": manifest_of(name) | {"config": config, "digests": None}} | judge
             document = {"game": document["game"], "arms": arms}
         return document | {"arms": {name: _arm(arm) for name, arm in document["arms"].items()}}
     except (KeyError, TypeError, AttributeError):

@@ -23,14 +23,10 @@ _REWRITTEN = ("champion.json", "config.toml", "report.html", "compare.*", "*.png
 
 
 def check_output(path: Path, *, force: bool = False) -> None:
-    """Refuse a path that may not be written. Call this before the work, so that none is wasted."""
-    _check_place(path)
-    if not force:
-        check_unedited(path)
+    """Refuse a path that may not be written. Call this before the work, so that none is wasted.
 
-
-def _check_place(path: Path) -> None:
-    """Refuse a path that not even `force` replaces: a folder, a part of a run, or an input."""
+    Not even `force` replaces a folder, a part of a run, or an input.
+    """
     if not (path.is_file() or path.is_dir()):
         return
     real = path.resolve()
@@ -42,6 +38,8 @@ def _check_place(path: Path) -> None:
     if path.is_dir() or is_part_of_run:
         raise InputError(f"{path} is a folder or part of a run, and is never overwritten. Choose another --out.")
     note_output(path)
+    if not force:
+        check_unedited(path)
 
 
 def check_unedited(path: Path) -> None:

@@ -15,11 +15,7 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError, resume_command, shorten, validated
 from evolution.core.players import GenomeKind, Mixture
 from evolution.files import migrations
-from evolution.files.disk import (
-    check_format,
-    read_json,
-    read_text,
-)
+from evolution.files.disk import read_json, read_text, read_versioned
 from evolution.files.history import parse_history
 from evolution.files.outputs import CELLS, CHECKPOINTS
 from evolution.files.run_records import FORMAT, POPULATION_BYTES, Checkpoint, Manifest, Result
@@ -108,9 +104,7 @@ class Run:
             return False
 
     def _read(self, name: str) -> dict[str, Any]:
-        document = read_json(self.path / name)
-        check_format(document, FORMAT, str(self.path / name))
-        return document
+        return read_versioned(self.path / name, FORMAT)
 
     @property
     def generations(self) -> int:
@@ -140,12 +134,12 @@ class Run:
         return self.history()["diversity"]
 
     def _stored(self, generation: int, name: str) -> Array:
-        if (
-            not isinstance(generation, int | np.integer)
-            or generation < 1
-            or not parents_path(self, generation).exists()
-        ):
-            self._check_generation(generation)
+        is_counted = isinstance(generation, int | np.integer) and generation >= 1
+        is_stored = is_counted and parents_path(self, generation).exists()
+        if not is_stored and self.manifest and not (is_counted and generation <= self.generations):
+            raise InputError(
+                f"There is no generation {generation!r}: {self.path} has played {self.generations}. Count them from 1."
+            )
         path = parents_path(self, generation)
         try:
             with np.load(path) as archive:
@@ -158,12 +152,6 @@ class Run:
                 f"keeps at most {POPULATION_BYTES // 10**6} MB of genomes, and one in format 1 has only parents."
             )
         return array
-
-    def _check_generation(self, generation: object) -> None:
-        if self.manifest and not (isinstance(generation, int | np.integer) and 1 <= generation <= self.generations):
-            raise InputError(
-                f"There is no generation {generation!r}: {self.path} has played {self.generations}. Count them from 1."
-            )
 
     def checkpoint(self) -> Checkpoint | None:
         """The newest whole checkpoint that the history reaches, or none to start from the beginning."""

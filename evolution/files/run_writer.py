@@ -62,9 +62,8 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def check_unused(folder: Path) -> None:
-    if folder.is_file() or any(
-        path.name not in (_LOCK, _SOFT_LOCK, RECORD) and path.suffix != UNFINISHED for path in folder.glob("*")
-    ):
+    contents = (path for path in folder.glob("*") if path.name not in (_LOCK, _SOFT_LOCK, RECORD))
+    if folder.is_file() or any(path.suffix != UNFINISHED for path in contents):
         go_on = f", or go on with: {resume_command(folder)}" if (folder / "run.json").exists() else "."
         raise InputError(f"{folder} already exists, and is never overwritten. Choose another --out{go_on}")
 

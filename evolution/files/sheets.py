@@ -21,6 +21,7 @@ MAX_COLUMNS = 16_384  # of a workbook
 MAX_CELL = 32_767  # characters: a spreadsheet cuts off any more
 WORKBOOK_SUFFIXES, UNREAD_SUFFIXES = (".xlsx", ".xlsm"), (".xls", ".ods", ".numbers")
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+KNOWN_SUFFIXES = (*SHEET_SUFFIXES, *WORKBOOK_SUFFIXES, *UNREAD_SUFFIXES)
 TOP_ROWS = 50  # a table begins within so many rows, and its titles, totals and notes take no more
 _MAX_UNPACKED = 2**28
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")

@@ -59,12 +59,8 @@ class SimpleArena(Arena):
 
     def play(self, batch: Batch) -> Outcome:
         payoffs, squares = np.zeros(batch.tables.shape), np.zeros(batch.tables.shape)
-        counts = {
-            name: np.zeros(batch.tables.shape)
-            for kind in self.behaviours.values()
-            for name in (kind.count, kind.per)
-            if name
-        }
+        counted = (name for kind in self.behaviours.values() for name in (kind.count, kind.per))
+        counts = {name: np.zeros(batch.tables.shape) for name in counted if name}
         for row, (table, seed) in enumerate(zip(batch.tables.tolist(), batch.seeds.tolist(), strict=True)):
             seated = [entrant for index in table if isinstance(entrant := batch.entrants[index], Mixture)]
             for game in range(batch.games):

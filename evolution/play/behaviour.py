@@ -45,7 +45,7 @@ class BehaviourTally:
 
 
 def estimate_rate(blocks: Array, *, is_share: bool) -> Estimate:
-    """From (blocks, 2): the numerator and denominator of each block of games, since one game's choices hang together."""
+    """A rate from (blocks, 2) numerators and denominators. Games go in blocks, since a game's choices hang together."""
     done, chances = np.transpose(blocks)
     rate, seen = float(done.sum() / chances.sum()), int(np.count_nonzero(chances))
     margin = math.inf

@@ -55,7 +55,7 @@ class GameRunner:
         return WeakKeyDictionary()
 
     def entrants(self, player: Player) -> list[Entrant]:
-        """For each role. They are kept, since making those of dozens of opponents can cost more than a generation."""
+        """The player's entrant for each role. Entrants are cached, since making dozens can outlast a generation."""
         if player not in self._entrants:
             self._entrants[player] = [self.arena.entrant(player, role) for role in range(len(self.arena.roles))]
         return self._entrants[player]

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -116,14 +117,8 @@ def challenge(
         return by_table if seated.weights is None else by_table * seated.weights
 
     counts = {name: of_candidates(values) for name, values in outcome.counts.items()}
-    return Challenge(
-        of_candidates(outcome.payoffs),
-        of_candidates(outcome.squares),
-        counts,
-        outcome.totals,
-        each,
-        runner.corrects_luck,
-    )
+    payoffs, squares = of_candidates(outcome.payoffs), of_candidates(outcome.squares)
+    return Challenge(payoffs, squares, counts, outcome.totals, each, runner.corrects_luck)
 
 
 def challenge_in_every_role(
@@ -138,19 +133,12 @@ def challenge_in_every_role(
 ) -> Challenge:
     """As `challenge`, with the games shared among the roles too, which count as more lineups."""
     roles = range(len(runner.arena.roles))
-    parts = [
-        challenge(
-            runner,
-            [runner.arena.entrant(player, role) for player in players],
-            opposition,
-            role=role,
-            games=math.ceil(games / len(roles)),
-            seed=seed / role,
-            sharing_deals=None if same_deals else 1,
-            blocks=blocks,
-        )
-        for role in roles
-    ]
+    games_each, sharing_deals = math.ceil(games / len(roles)), None if same_deals else 1
+    play = partial(challenge, runner, games=games_each, sharing_deals=sharing_deals, blocks=blocks)
+    parts = []
+    for role in roles:
+        entrants = [runner.arena.entrant(player, role) for player in players]
+        parts.append(play(entrants, opposition, role=role, seed=seed / role))
     counts = {name: np.hstack([part.counts[name] for part in parts]) for name in parts[0].counts}
     payoffs = np.hstack([part.payoffs for part in parts])
     squares = np.hstack([part.squares for part in parts])

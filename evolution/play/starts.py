@@ -51,7 +51,7 @@ class Evaluator:
         ]
 
     def payoff(self, player: Player, opposition: Opposition, games: int, seed: Seed) -> Estimate:
-        """Over all starts and tables."""
+        """The player's mean payoff over all starts and tables."""
         by_table = map(joined, self.measure_tables([player], opposition, games, seed))
         return joined(list(by_table), [share for _, share in opposition.parts]).scores[0].payoff
 

@@ -83,7 +83,7 @@ def is_orphan(launcher: int, first_parent: int) -> bool:
 
 
 def on_threads(function: Callable[..., Reply], *arguments: Iterable[Any], jobs: int | None = None) -> list[Reply]:
-    """For closures over compiled code, which need no other process and could not be sent to one."""
+    """Map a function over threads. A closure over compiled code needs no other process, and cannot be sent to one."""
     from joblib import cpu_count
 
     with ThreadPoolExecutor(cpu_count() if jobs in (None, -1) else jobs) as threads:

@@ -1,7 +1,5 @@
 """An export's JSON document as a sheet with a row for each genome, and back."""
 
-import csv
-import io
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +12,7 @@ from evolution.core.text import printable
 from evolution.files import migrations
 from evolution.files.disk import check_format, spreadsheet_text
 from evolution.files.numbers import read_floats
-from evolution.files.sheets import MAX_CELL, Row, Sheet, column_letters
+from evolution.files.sheets import MAX_CELL, Row, Sheet, column_letters, csv_text
 from evolution.files.tables import table_under
 from evolution.players.exports import FORMAT
 
@@ -32,18 +30,9 @@ def to_sheet(document: dict[str, Any], labels: Sequence[str]) -> str:
         raise InputError(
             f"This game's settings take {len(cell):,} characters, and a sheet's cell holds {MAX_CELL:,}. Export it as json."
         )
-    head = [
-        document["format"],
-        spreadsheet_text(document["game"]),
-        spreadsheet_text(document["genome"]),
-        cell,
-    ]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*_SHEET_HEAD, *map(spreadsheet_text, labels)])
-    writer.writerow([*head, "", *document["genes"]])
-    writer.writerows([*head, member["weight"], *member["genes"]] for member in document.get("mixture", []))
-    return text.getvalue()
+    head = [document["format"], spreadsheet_text(document["game"]), spreadsheet_text(document["genome"]), cell]
+    members = ([*head, member["weight"], *member["genes"]] for member in document.get("mixture", []))
+    return csv_text([[*_SHEET_HEAD, *map(spreadsheet_text, labels)], [*head, "", *document["genes"]], *members])
 
 
 def sheet_document(sheet: Sheet, place: str) -> dict[str, Any]:
@@ -63,11 +52,7 @@ def sheet_document(sheet: Sheet, place: str) -> dict[str, Any]:
             )
     columns = range(5, 5 + len(names))
     champions = [_numbers(sheet, row, columns) for row in table.rows if not row.cell(4)]
-    members: list[dict[str, Any]] = [
-        {"weight": _numbers(sheet, row, range(4, 5))[0], "genes": _numbers(sheet, row, columns)}
-        for row in table.rows
-        if row.cell(4)
-    ]
+    weighted = [_numbers(sheet, row, range(4, columns.stop)) for row in table.rows if row.cell(4)]
     if len(champions) > 1:
         raise InputError(
             f"{place} has {len(champions)} rows with no weight, and only the champion's has none. Fill the others in."
@@ -82,9 +67,9 @@ def sheet_document(sheet: Sheet, place: str) -> dict[str, Any]:
     if isinstance(document["settings"], dict) and "trained_for" in document["settings"]:
         document["trained_for"] = document["settings"].pop("trained_for")
     order = _gene_order(names, document, place)
-    for genes in (*champions, *(member["genes"] for member in members)):
-        genes[:] = [genes[column] for column in order]
-    return document | {"genes": champions[0] if champions else None, "mixture": members or None}
+    members = [{"weight": weight, "genes": [genes[column] for column in order]} for weight, *genes in weighted]
+    champion = [champions[0][column] for column in order] if champions else None
+    return document | {"genes": champion, "mixture": members or None}
 
 
 def _gene_order(names: list[str], document: dict[str, Any], place: str) -> Sequence[int]:

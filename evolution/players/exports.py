@@ -75,18 +75,14 @@ def from_document(document: dict[str, Any], *, name: str, place: str) -> tuple[A
     if champion is None and isinstance(arena, ReadsPolicies) and isinstance(document.get("policy"), dict):
         champion = arena.read_policy(document["policy"], place)
     visits = None if export.visits is None else np.array(export.visits)
-    if visits is not None and len(visits) != arena.evolved.counted_situations:
-        raise InputError(
-            f"{place} has {len(visits):,} visits for {arena.evolved.counted_situations:,} situations. Export it again."
-        )
+    if visits is not None and len(visits) != (situations := arena.evolved.counted_situations):
+        raise InputError(f"{place} has {len(visits):,} visits for {situations:,} situations. Export it again.")
     if export.mixture is None:
         if champion is None:
             raise InputError(f"{place} holds no genes. Export the player again.")
         return arena, Player(name, Mixture.even(champion[None], arena.genome_kind), None, visits, export.trained_for)
-    genomes = [
-        checked_genes(arena, member.genes, f"{place}, member {number}")
-        for number, member in enumerate(export.mixture, 1)
-    ]
+    members = enumerate(export.mixture, 1)
+    genomes = [checked_genes(arena, member.genes, f"{place}, member {number}") for number, member in members]
     weights = np.array([member.weight for member in export.mixture])
     if abs(weights.sum() - 1) > 1e-6:
         raise InputError(f"{place}: the mixture's weights add up to {weights.sum():g}. Make them add up to 1.")
@@ -104,9 +100,7 @@ def _in_order_of_labels(export: _Export, labels: list[str], arena: Arena, place:
         )
 
     def ordered(genes: list[float]) -> list[float]:
-        if len(genes) != len(places):
-            return genes  # a wrong count is reported later
-        return [genes[gene] for gene in places]
+        return [genes[gene] for gene in places] if len(genes) == len(places) else genes  # a wrong count fails later
 
     members = [_Member(weight=member.weight, genes=ordered(member.genes)) for member in export.mixture or []]
     return export.model_copy(update={"genes": export.genes and ordered(export.genes), "mixture": members or None})
@@ -126,7 +120,7 @@ def checked_genes(arena: Arena, numbers: list[float], place: str) -> Array:
 
 
 def check_champion(arena: Arena, player: Player, place: str) -> None:
-    """A mixture's champion is not played, so an edit to it would be lost in silence."""
+    """Refuse an export whose champion was edited. Only its mixture is played, so the edit would be lost in silence."""
     mixture, champion = player.strategy, player.champion
     if champion is None or not isinstance(mixture, Mixture):
         return

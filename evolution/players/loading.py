@@ -123,7 +123,9 @@ def _loaded(
         return Opposition(name, tuple(arena.built_in_players(name)))
     if stored:
         name = name_apart(arena, stored.player.name) if source.is_on_disk else stored.player.name
-        return _received(arena, stored._replace(player=replace(stored.player, name=name)))
+        if stored.home.name != arena.name:
+            raise InputError(f"{name} plays {stored.home.name}, not {arena.name}. Use players of one game.")
+        return Opposition.of(arena.receive(replace(stored.player, name=name), stored.home))
     match source.form:
         case Form.OBJECT:
             player = _checked(arena, source)
@@ -156,8 +158,7 @@ def name_apart(arena: Arena, path: str) -> str:
 
 
 def short_names(arena: Arena, names: Sequence[str]) -> list[str]:
-    """For a result, which holds no path: a file goes by its name, and by its folder's too if a player has that name."""
-
+    """Names without paths, for a result. A file goes by its name, and by its folder's too if another player has that."""
     whole = {name for name in names if is_typed_genes(name) or built_in_name(arena, name)}
     uses = Counter(name if name in whole else Path(name).name for name in names)
 
@@ -194,14 +195,6 @@ def _user_class(arena: Arena, text: str, allow_code: bool) -> Player:
     return arena.read_class(load_class(text), Path(text).name)
 
 
-def _received(arena: Arena, stored: _Stored) -> Opposition:
-    """A stored player in this arena, whose settings may differ from those that it was bred for."""
-    home, player = stored
-    if home.name != arena.name:
-        raise InputError(f"{player.name} plays {home.name}, not {arena.name}. Use players of one game.")
-    return Opposition.of(arena.receive(player, home))
-
-
 def _stored_player(source: Source) -> _Stored | None:
     """The source's player and home arena, or None if the source does not say which game it was made for."""
     if source.form is Form.OBJECT and (kind := source.given.kind):
@@ -226,12 +219,8 @@ def _checked(arena: Arena, source: Source) -> Player:
         return player
     place, weights = f"The player {shorten(player.name)!r}", np.asarray(player.strategy.weights, float)
     genomes = np.asarray(player.strategy.genomes, float)
-    if (
-        genomes.ndim != 2
-        or weights.shape != genomes.shape[:1]
-        or not (weights >= 0).all()
-        or abs(weights.sum() - 1) > 1e-6
-    ):
+    has_a_weight_each = genomes.ndim == 2 and weights.shape == genomes.shape[:1]
+    if not has_a_weight_each or not (weights >= 0).all() or abs(weights.sum() - 1) > 1e-6:
         raise InputError(
             f"{place} has genomes of shape {genomes.shape} and weights of shape {weights.shape} that add up to "
             f"{weights.sum():g}. Give a row of genes for each member, and weights from 0 that add up to 1."

@@ -49,7 +49,7 @@ class Weighted(NamedTuple):
 
 
 def weighted_tables(given: TableSources, folder: Path | None = None) -> list[Weighted]:
-    """From `PLAYER`, `PLAYER=WEIGHT` or `(player, weight)`, one or several. Paths may also lie in `folder`."""
+    """Read one table or several, each as `PLAYER`, `PLAYER=WEIGHT` or `(player, weight)`. Paths may lie in `folder`."""
     tables = [_weighted(table, folder) for table in as_list(given)]  # type: ignore[arg-type]
     if len(tables) > MAX_TABLES:
         raise InputError(f"There are {len(tables)} tables, and the limit is {MAX_TABLES}. Put players in one folder.")

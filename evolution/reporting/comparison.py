@@ -76,13 +76,10 @@ def comparison(
     answer = [standings.headline(), *_payoffs_in_words(standings), *_answers_in_words(design)]
     answer += map(str, failures)
     drawn = _arms_drawn(standings)
-    swept = [
-        Section(
-            text=list(sweep_in_words(axis, standings)),
-            pictures=[sweep_picture(axis, standings, "sweep" if number == 1 else f"sweep-{number}")],
-        )
-        for number, axis in enumerate(axes, 1)
-    ]
+    swept = []
+    for number, axis in enumerate(axes, 1):
+        picture = sweep_picture(axis, standings, "sweep" if number == 1 else f"sweep-{number}")
+        swept.append(Section(text=list(sweep_in_words(axis, standings)), pictures=[picture]))
     arms = Section(
         title="The arms",
         text=_design_in_words(standings, len(seeds), differing),
@@ -91,11 +88,8 @@ def comparison(
     )
     result = [Section(text=answer, answers=1), *swept, arms]
     few = [f"The pictures show the best {len(drawn)} arms."] if len(drawn) < len(design.arms) else []
-    curves = Section(
-        title="Curves",
-        text=[*few, *opponents_in_words(first.manifest)],
-        pictures=overlay({arm: standings.runs[arm] for arm in drawn}, "games"),
-    )
+    overlaid = overlay({arm: standings.runs[arm] for arm in drawn}, "games")
+    curves = Section(title="Curves", text=[*few, *opponents_in_words(first.manifest)], pictures=overlaid)
     files = f"The page is {figures['page']}, and a row for each run is in {figures['csv']}."
     title = _title(design, sweep, [axis.setting for axis in axes])
     settings = _settings_section(design, differing)
@@ -127,9 +121,7 @@ def _arm_figures(standings: Standings, name: str) -> dict[str, Any]:
         "seeds": [entry.seed for entry in standings.arms[name]],
         "copies": standings.copies(name),
         **standings.mean(name).as_json(),
-        "gain": gain.mean,
-        "gain_low": gain.low,
-        "gain_high": gain.high,
+        **gain.named("gain"),
         "target_payoff": standings.target_payoff(name),
         "measures": _mean_measures(standings.arms[name]),
     }
@@ -169,11 +161,9 @@ def _judge_in_words(standings: Standings) -> str:
     if standings.is_solved:
         return "The judge is the exact best response."
     display, games = standings.display, next(iter(standings.design.arms.values())).judge_budget
-    baseline = (
-        "its gain is what it gets above what the result gets among its own copies"
-        if standings.shows_gain
-        else f"its gain is what it gets above par, which is {standings.show(display.par)}"
-    )
+    par = f"par, which is {standings.show(display.par)}"
+    level = "what the result gets among its own copies" if standings.shows_gain else par
+    baseline = f"its gain is what it gets above {level}"
     return (
         f"The judge is an exploiter that trains for {games:,} {display.game_name}s, so its figure is a lower bound; {baseline}. "
         "A lead is established only if it also finds leaks that are planted in the leader's results."
@@ -185,11 +175,8 @@ def _design_in_words(standings: Standings, seeds: int, differing: list[str]) -> 
     first, judge = next(iter(design.arms.values())), _judge_in_words(standings)
     budgets = {arm.settings.get("budget") for arm in design.arms.values()}
     budget = budgets.pop() if len(budgets) == 1 else None
-    text = [
-        f"{game_in_words(first.manifest)} Each arm ran on {seeds} seeds"
-        + (f", with a budget of {budget:,} {display.game_name}s." if budget else ".")
-        + f" {judge} {standings.direction}"
-    ]
+    of_budget = f", with a budget of {budget:,} {display.game_name}s" if budget else ""
+    text = [f"{game_in_words(first.manifest)} Each arm ran on {seeds} seeds{of_budget}. {judge} {standings.direction}"]
     if differing:
         text.append(f"The arms differ in: {', '.join(differing)}.")
         if _any_pair_differs_twice(design, differing):
@@ -276,10 +263,8 @@ def _settings_section(design: Design, differing: list[str]) -> Section:
     rows = [[name, *(_short(arm[key]) if key in arm else "" for key in differing)] for name, arm in settings.items()]
     tables = [TextTable(title="What differs", columns=["Arm", *differing], rows=rows)] if differing else []
     rows = [[key, _short(value)] for key, value in shared.items()]
-    return Section(
-        title="Settings",
-        tables=[*tables, TextTable(title="The same in all arms that have it", columns=["Setting", "Value"], rows=rows)],
-    )
+    common = TextTable(title="The same in all arms that have it", columns=["Setting", "Value"], rows=rows)
+    return Section(title="Settings", tables=[*tables, common])
 
 
 def _short(setting: object) -> str:

@@ -23,11 +23,8 @@ def evaluation(
     behaviour: Mapping[str, Estimate | None],  # the first player's
 ) -> Finding:
     arena, first = loaded.arena, whole.scores[0]
-    starts = [
-        (start, part.scores[0].payoff)
-        for each, part in by_start
-        if isinstance(each, HasStarts) and (start := each.start())
-    ]
+    placed = [(each.start(), part) for each, part in by_start if isinstance(each, HasStarts)]
+    starts = [(start, part.scores[0].payoff) for start, part in placed if start]
     par = starts[0][0].par if len(starts) == 1 else arena.par
     figures = _figures(arena, whole) | {"seconds": first.seconds}
     par_remark = f" Par is {arena.show(par)}." if arena.has_par else ""
@@ -46,9 +43,8 @@ def evaluation(
         lines.append(f"How {players[0].name} played: {', '.join(rates)}.")
     lines += arena.remarks(first)
     tables = []
-    by_role = dict(
-        zip([role.name for role in arena.roles], whole.by_role if len(arena.roles) > 1 else [whole], strict=False)
-    )
+    of_roles = whole.by_role if len(arena.roles) > 1 else [whole]
+    by_role = {role.name: part for role, part in zip(arena.roles, of_roles, strict=False)}
     figures["roles"] = {name: _figures(arena, part) for name, part in by_role.items()}
     if len(by_role) > 1:
         tables.append(_scores_table(arena, players, ["Role"], [([name], part) for name, part in by_role.items()]))
@@ -74,17 +70,12 @@ def _scores_table(
     arena: Arena, players: Sequence[Player], headings: list[str], results: Sequence[tuple[list[str], Measured]]
 ) -> TextTable:
     """A row for each result: its labels, each player's payoff, and their difference."""
-    rows = [
-        [
-            *labels,
-            *map(arena.show_estimate, [*(score.payoff for score in part.scores), *filter(None, [part.difference])]),
-        ]
-        for labels, part in results
-    ]
-    scored = (
-        [*(player.name for player in players), "Difference"] if len(players) > 1 else [arena.payoff_name.capitalize()]
-    )
-    return TextTable(columns=headings + scored, rows=rows)
+    rows = []
+    for labels, part in results:
+        payoffs = [*(score.payoff for score in part.scores), *filter(None, [part.difference])]
+        rows.append([*labels, *map(arena.show_estimate, payoffs)])
+    compared = [*(player.name for player in players), "Difference"]
+    return TextTable(columns=headings + (compared if len(players) > 1 else [arena.payoff_name.capitalize()]), rows=rows)
 
 
 def _figures(arena: Arena, result: Measured) -> dict[str, Any]:

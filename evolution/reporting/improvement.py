@@ -46,8 +46,8 @@ class _Change(NamedTuple):
 def improvement(
     run: Run, config: Config, runner: GameRunner, result: Player, scores: Mapping[str, Score], *, games: int, seed: Seed
 ) -> Finding:
-    """The yardstick is the opponents that it trained against. With none, it is the exact exploitability, or else the
-    global tests' opponents, or else the run's own first generation. `scores` are the result's `fresh_scores`.
+    """Say whether a run improved against the opponents that it trained on. With none, judge it by exact exploitability,
+    or else by the global tests' opponents, or else by its first generation. `scores` are the result's `fresh_scores`.
 
     The figure `improved` is True, False if it got worse or stood still, and None if that is unclear or mixed.
     """
@@ -70,21 +70,17 @@ def _by_exploitability(run: Run, first: float, last: float) -> Finding:
     unit = run.manifest.display.payoff_name
     if abs(last - first) <= _ROUNDING:
         return _finding(False, f"The run did not improve: its exploitability began and ended at {last:.3g} {unit}.")
-    opening = (
-        "The run improved: its exploitability fell" if last < first else "The run got worse: its exploitability rose"
-    )
-    return _finding(
-        last < first, f"{opening} from {first:.3g} after the first generation to {last:.3g} {unit}, exactly."
-    )
+    verdict, move = ("improved", "fell") if last < first else ("got worse", "rose")
+    course = f"from {first:.3g} after the first generation to {last:.3g} {unit}"
+    return _finding(last < first, f"The run {verdict}: its exploitability {move} {course}, exactly.")
 
 
 def _by_cross_play(runner: GameRunner, start: Player, result: Player, games: int, seed: Seed) -> Finding:
     """Judge a run that has no outside yardstick: its start and its result each play at a table of the other."""
     arena, table = runner.arena, cross_play(runner, [start, result], games=games, seed=seed)
     edge, rounding = table.mean_edge(np.array([1]), np.array([0])), table.rounding[1, 0]
-    evidence = (
-        f"its result has an edge of {arena.show_estimate(edge)} in {arena.payoff_name} over its first generation."
-    )
+    lead = f"{arena.show_estimate(edge)} in {arena.payoff_name}"
+    evidence = f"its result has an edge of {lead} over its first generation."
     if edge.low > rounding or edge.high < -rounding:
         return _finding(edge.mean > 0, f"The run {'improved' if edge.mean > 0 else 'got worse'}: {evidence}")
     return _not_improved(arena, evidence, edge.error)

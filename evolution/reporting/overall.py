@@ -102,18 +102,12 @@ class Overall:
             if by_game := list(filter(None, (game.meetings(*pair) for game in games))):
                 met[pair] = np.array([[results.get(seed, np.nan) for seed in seeds] for results in by_game])
         p_values = list(map(p_of_meetings, met.values()))
-        return [
-            Record(
-                *pair,
-                wins=int(np.sum(results > 0)),
-                ties=int(np.sum(results == 0)),
-                losses=int(np.sum(results < 0)),
-                p=p,
-                p_adjusted=min(adjusted * rankings, 1),
-                detectable=detectable_share(results, LEVEL / rankings / len(met)),
-            )
-            for (pair, results), p, adjusted in zip(met.items(), p_values, holm(p_values), strict=True)
-        ]
+        records = []
+        for (pair, results), p, adjusted in zip(met.items(), p_values, holm(p_values), strict=True):
+            wins, ties, losses = (int(np.sum(np.sign(results) == sign)) for sign in (1, 0, -1))
+            detectable = detectable_share(results, LEVEL / rankings / len(met))
+            records.append(Record(*pair, wins, ties, losses, p, min(adjusted * rankings, 1), detectable))
+        return records
 
     def _leaders_first(self, by_score: list[str]) -> list[str]:
         """Order the arms by score, but put an established lead first: scores from different games have different rivals."""
@@ -147,10 +141,9 @@ class Overall:
         score = f"it won {self.scores[self.best]:.0%} of its meetings"
         if any(record.ties for record in self.records if self.best in (record.first, record.second)):
             score += ", if ties count as halves"
+        upset = [record for record in self.records if record.lead == (record.second, record.first)]
         upsets = "".join(
-            f" {record.second} leads {record.first}, though {record.first} has the higher score."
-            for record in self.records
-            if record.lead == (record.second, record.first)
+            f" {each.second} leads {each.first}, though {each.first} has the higher score." for each in upset
         )
         if self.is_established:
             return f"{opening}, and that is established: {score}, and leads every other arm.{upsets}"

@@ -11,11 +11,7 @@ _ROUNDING = 1e-9
 
 
 def gain_figures(gain: Estimate, target_payoff: Estimate) -> dict[str, float]:
-    return {
-        name + end: value
-        for name, estimate in (("gain", gain), ("target_payoff", target_payoff))
-        for end, value in zip(("", "_low", "_high"), estimate, strict=True)
-    }
+    return gain.named("gain") | target_payoff.named("target_payoff")
 
 
 def estimate_in(figures: Mapping[str, Any], name: str) -> Estimate:

@@ -1,6 +1,7 @@
 """A round robin in words, tables and a heat map."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from evolution.analysis.cross_play import CrossPlay, trios
 from evolution.core.arena import Arena
 from evolution.core.arrays import Array
-from evolution.core.findings import Finding, Heatmap, Picture, Section, TextTable
+from evolution.core.findings import Finding, Heatmap, Picture, Section, Shown, TextTable
 from evolution.core.intervals import Z95, Estimate
 from evolution.core.matrix_games import solve_matrix
 from evolution.core.players import Player
@@ -92,14 +93,10 @@ def standings_of(
     more |= {"invades": table.invades.tolist()}
     more |= {"ranking": ranked_names, "beats_all": next((names[player] for player in _beating_all(found.beats)), None)}
     more |= {"alpha_rank": alpha_rank.tolist(), "alpha_ranking": [names[player] for player in ranked(alpha_rank)]}
-    return Finding.of(
-        figures | more | {"nash": None if nash is None else nash.tolist()},
-        "Round robin",
-        head,
-        every_pair,
-        *([Section(title="The players", text=about)] if about else []),
-        summary=[head, *text, *([cross_table] if len(names) <= _MOST_COLUMNS else []), *about],
-    )
+    more |= {"nash": None if nash is None else nash.tolist()}
+    sections = [head, every_pair, *([Section(title="The players", text=about)] if about else [])]
+    summary: list[Shown] = [head, *text, *([cross_table] if len(names) <= _MOST_COLUMNS else []), *about]
+    return Finding.of(figures | more, "Round robin", *sections, summary=summary)
 
 
 def _by_means(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standings:
@@ -107,10 +104,8 @@ def _by_means(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Standing
     means = (table.payoffs.sum(axis=1) - table.payoffs.diagonal()) / (len(names) - 1)
     order, beaten = ranked(means), table.beats.sum(axis=1)
     places = 1 + (means.round(_DIGITS)[:, None] < means.round(_DIGITS)).sum(axis=1)
-    rows = [
-        [names[player], str(places[player]), arena.show(means[player]), f"{beaten[player]} of {len(names) - 1}"]
-        for player in order
-    ]
+    scores = [[arena.show(mean), f"{count} of {len(names) - 1}"] for mean, count in zip(means, beaten, strict=True)]
+    rows = [[names[player], str(places[player]), *scores[player]] for player in order]
     return _Standings(
         answer=f"{winners(names, table, means, arena.payoff_name, arena.show)} Par is {arena.show(arena.par)}.",
         ranking=TextTable(columns=["Player", "Place", "Mean", "Beats"], rows=rows),
@@ -127,16 +122,11 @@ def _by_invasions(arena: Arena, names: Sequence[str], table: CrossPlay) -> _Stan
     best_gains = np.where(others, table.gains, -np.inf).max(axis=0)
     merits = list(zip(invades.sum(axis=0), -invades.sum(axis=1), best_gains.round(_DIGITS), strict=True))
     order = sorted(range(len(names)), key=merits.__getitem__)
-    rows = [
-        [
-            names[player],
-            str(1 + sum(merit < merits[player] for merit in merits)),
-            _some(names, invades[:, player]),
-            _some(names, invades[player]),
-            arena.show(table.payoffs[player, player]),
-        ]
-        for player in order
-    ]
+    rows = []
+    for player in order:
+        place, among_copies = 1 + sum(merit < merits[player] for merit in merits), table.payoffs[player, player]
+        invaders, invaded = _some(names, invades[:, player]), _some(names, invades[player])
+        rows.append([names[player], str(place), invaders, invaded, arena.show(among_copies)])
     no_circle = "No three players are shown to beat" if table.errors.any() else "No three players beat"
     return _Standings(
         answer=_who_invades(names, table, order),
@@ -167,8 +157,7 @@ def _who_invades(names: Sequence[str], table: CrossPlay, order: Sequence[int]) -
 
 
 def _some(names: Sequence[str], is_chosen: Array) -> str:
-    chosen = [name for name, is_one in zip(names, is_chosen, strict=True) if is_one]
-    return listed_or_counted(chosen, "players") or "none"
+    return listed_or_counted(list(compress(names, is_chosen)), "players") or "none"
 
 
 def ranked(means: Array) -> list[int]:

@@ -103,16 +103,8 @@ def fitness_picture(history: dict[str, Array], display: Display, *, name: str = 
         for which, label in (("best", "best parent"), ("mean", "parents' mean")):
             y, low, high = (history[f"global{number}_{which}{end}"] for end in ("", "_low", "_high"))
             tested = ~np.isnan(y)
-            series.append(
-                Series(
-                    label=f"{label} against {shorten(opposition, 30)}",
-                    x=generations[tested],
-                    y=y[tested],
-                    low=low[tested],
-                    high=high[tested],
-                    style="marked",
-                )
-            )
+            legend, x = f"{label} against {shorten(opposition, 30)}", generations[tested]
+            series.append(Series(label=legend, x=x, y=y[tested], low=low[tested], high=high[tested], style="marked"))
         panels.append(panel(f"Global fitness: against {opposition}", series))
     caption = "The local best includes the luck that chose it."
     if display.awareness:
@@ -124,13 +116,8 @@ def fitness_picture(history: dict[str, Array], display: Display, *, name: str = 
 
 def _exploitability_picture(history: dict[str, Array], display: Display) -> Picture:
     curve = Series(x=history["games"], y=np.maximum(history["exploitability"], SMALLEST_EXPLOITABILITY))
-    panel = LinePlot(
-        title="Exploitability",
-        x_label=f"{display.game_name}s played",
-        y_label=f"exploitability ({display.payoff_name})",
-        series=[curve],
-        log="y",
-    )
+    x_label, y_label = f"{display.game_name}s played", f"exploitability ({display.payoff_name})"
+    panel = LinePlot(title="Exploitability", x_label=x_label, y_label=y_label, series=[curve], log="y")
     caption = f"What an exact best response wins. Values under {SMALLEST_EXPLOITABILITY:g} are drawn there."
     return Picture(name="exploitability", caption=caption, panels=[panel])
 

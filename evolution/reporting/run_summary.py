@@ -37,12 +37,8 @@ def result_section(run: Run, rescored: tuple[list[FinalScore], FinalScore | None
         for score in result.scores
     ]
     basis = "(exact)" if all(score.is_exact for score in result.scores) else "on fresh deals (95% interval)"
-    columns = [
-        "Against",
-        f"{display.payoff_name.capitalize()} {basis}",
-        *(f"As {role}" for role in roles),
-        "Met in selection",
-    ]
+    overall = f"{display.payoff_name.capitalize()} {basis}"
+    columns = ["Against", overall, *(f"As {role}" for role in roles), "Met in selection"]
     return Section(text=text, tables=[TextTable(columns=columns, rows=rows)] if rows else [])
 
 
@@ -58,10 +54,8 @@ def _missed_budget(run: Run) -> list[str]:
     if not budget:
         return []
     each = result.games // result.generations
-    is_over, is_short = (
-        result.games > budget,
-        budget - each - BUDGET_SLACK * budget < result.games < (1 - BUDGET_SLACK) * budget,
-    )
+    is_over = result.games > budget
+    is_short = budget - each - BUDGET_SLACK * budget < result.games < (1 - BUDGET_SLACK) * budget
     if not (is_over or is_short):
         return []
     return [

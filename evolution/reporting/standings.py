@@ -94,12 +94,10 @@ def paired_tests(figures: Mapping[str, Mapping[int, float]], rankings: int = 1) 
     freedom = counts - 1
     p_values = (2 * stdtr(freedom, -t)).tolist()
     margins = (stdtrit(freedom, 1 - LEVEL / 2) * errors).tolist()
-    adjusted_p_values = [min(p * rankings, 1.0) for p in holm(p_values)]
     detectable = (stdtrit(freedom, 1 - LEVEL / 2 / max(len(t), 1) / rankings) + stdtrit(freedom, POWER)) * errors
-    for first, second, mean, margin, p, adjusted, least in zip(
-        firsts, seconds, means.tolist(), margins, p_values, adjusted_p_values, detectable.tolist(), strict=True
-    ):
-        yield Pair(names[first], names[second], Estimate(mean, mean - margin, mean + margin), p, adjusted, least)
+    for pair, (mean, margin, adjusted) in enumerate(zip(means.tolist(), margins, holm(p_values), strict=True)):
+        arms, gap = (names[firsts[pair]], names[seconds[pair]]), Estimate(mean, mean - margin, mean + margin)
+        yield Pair(*arms, gap, p_values[pair], min(adjusted * rankings, 1.0), float(detectable[pair]))
 
 
 class Yardstick(NamedTuple):
@@ -143,9 +141,8 @@ class Standings:
         self._by_seed = by_seed
         self.pairs = [pair._replace(is_seen=self._is_seen(pair)) for pair in paired_tests(by_seed, rankings)]
         sign = 1 if self.lower_is_better else -1
-        self.ranked = sorted(
-            self.arms, key=lambda arm: (sign * self.judged[arm].mean(), -(self.target_payoff(arm) or 0))
-        )
+        merits = {arm: (sign * self.judged[arm].mean(), -(self.target_payoff(arm) or 0)) for arm in self.arms}
+        self.ranked = sorted(self.arms, key=merits.__getitem__)
         self.best = next(iter(self.ranked), None)
         self.best_pairs = [pair for pair in self.pairs if self.best in (pair.first, pair.second)]
         self._pair_of = {frozenset((pair.first, pair.second)): pair for pair in self.pairs}
@@ -162,11 +159,10 @@ class Standings:
         figures, rivals = self._by_seed.get(arm, {}), self._by_seed.get(other, {})
         better = -1 if self.lower_is_better else 1
         gaps = {seed: better * (figure - rivals[seed]) for seed, figure in figures.items() if seed in rivals}
+        if self.has_exploiter:
+            return {seed: self._leaks_less(arm, other, seed) - self._leaks_less(other, arm, seed) for seed in gaps}
         tie = _ROUNDING if self.is_solved else 0
-        results = {seed: (gap > tie) - (gap < -tie) for seed, gap in gaps.items()}
-        if not self.has_exploiter:
-            return results
-        return {seed: self._leaks_less(arm, other, seed) - self._leaks_less(other, arm, seed) for seed in results}
+        return {seed: (gap > tie) - (gap < -tie) for seed, gap in gaps.items()}
 
     def _leaks_less(self, arm: str, other: str, seed: int) -> bool:
         """Whether the arm's ceiling lies below the gain found against the other. An exploiter's gain is only a lower bound."""

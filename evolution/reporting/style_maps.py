@@ -127,14 +127,10 @@ def _heatmap(style_map: StyleMap, display: Display, across: int, up: int | None 
 
 
 def _table(style_map: StyleMap, display: Display) -> TextTable:
-    rows = [
-        [
-            CELL_MARK + cell.name,
-            _shown(cell.fitness, display.is_share),
-            *(_shown(cell.behaviour[axis.behaviour], axis.is_share) for axis in style_map.axes),
-        ]
-        for cell in sorted(style_map.cells, key=lambda cell: cell.index)
-    ]
+    rows = []
+    for cell in sorted(style_map.cells, key=lambda cell: cell.index):
+        rates = (_shown(cell.behaviour[axis.behaviour], axis.is_share) for axis in style_map.axes)
+        rows.append([CELL_MARK + cell.name, _shown(cell.fitness, display.is_share), *rates])
     columns = ["Cell", display.payoff_name.capitalize(), *(axis.behaviour for axis in style_map.axes)]
     return TextTable(title=style_map.role, columns=columns, rows=rows)
 

@@ -95,9 +95,8 @@ def _by_measure(measure: str, lower_is_better: bool, entries: Sequence[Entry]) -
     display = entries[0].run.manifest.display
     over_roles = ", as a mean over the roles" if display.roles and measure in display.measures else ""
     figures = {(entry.arm, entry.seed): Estimate.exact(entry.measures[measure]) for entry in entries}
-    return Yardstick(
-        measure, f"Runs are ranked by {measure} in their last generation{over_roles}.", figures, lower_is_better
-    )
+    method = f"Runs are ranked by {measure} in their last generation{over_roles}."
+    return Yardstick(measure, method, figures, lower_is_better)
 
 
 def _by_training_opponents(design: Design, jobs: int | None, entries: Sequence[Entry]) -> Yardstick | None:

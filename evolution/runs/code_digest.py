@@ -179,10 +179,8 @@ def _state_of(thing: object) -> list[Any]:
     """What pickle would keep of it. Of a lock or an open file, nothing."""
     try:
         state = thing.__reduce_ex__(4)
-        return (
-            [state]
-            if isinstance(state, str)
-            else [list(part) if isinstance(part, Iterator) else part for part in state]
-        )
+        if isinstance(state, str):
+            return [state]
+        return [list(part) if isinstance(part, Iterator) else part for part in state]
     except Exception:
         return []

@@ -17,7 +17,7 @@ from evolution.core.errors import InputError, validated
 from evolution.core.registry import find_part
 from evolution.files import migrations
 from evolution.files.config_file import ConfigFile, Tables
-from evolution.files.disk import check_format, read_json, to_json, write_text
+from evolution.files.disk import read_versioned, to_json, write_text
 from evolution.files.kept_files import KeepsFiles
 from evolution.files.outputs import start_record
 from evolution.files.run_folder import Run
@@ -100,7 +100,11 @@ def default_folder(proposal: Proposal) -> Path:
 
 def unused_folder(stem: str, design: object, marker: str) -> Path:
     """A folder under `runs/` with no `marker`, named after the design. An edited file can leave that name the same."""
-    name = f"{stem}-{digest_of(design)[:8]}"
+    return free_folder(f"{stem}-{digest_of(design)[:8]}", marker)
+
+
+def free_folder(name: str, marker: str = "") -> Path:
+    """The first of runs/NAME, runs/NAME-2... that holds no `marker` or, if none is given, that does not exist."""
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
     return next(folder for name in names if not ((folder := Path("runs", name)) / marker).exists())
 
@@ -141,7 +145,10 @@ def _unchecked(old: Arm, new: Arm) -> list[str]:
 
 
 def _joined(stored: Design, asked: Design, played: Collection[str]) -> Design:
-    """An arm with no full digests takes today's, and so does one that has played nothing. A new arm takes the others' judge."""
+    """The stored and the new arms. An arm that lacks digests, or has played nothing, takes today's digests.
+
+    A new arm takes the judge of the stored ones.
+    """
     arms = {}
     for name, new in asked.arms.items():
         old = stored.arms.get(name)
@@ -164,11 +171,8 @@ def _check_runs(runs: Sequence[Run], arm: Arm, name: str) -> None:
         manifest, wanted = Run(run).manifest, arm.settings  # by a copy, or thousands would stay in memory
         found = flattened(manifest.config)
         keys = [key for key in dict.fromkeys([*STOPPING, *wanted]) if key in STOPPING or key in found]
-        faults = [
-            f"its {key} is {shown(found.get(key))}, and not {shown(wanted.get(key))}"
-            for key in keys
-            if found.get(key) != wanted.get(key)
-        ]
+        differing = [key for key in keys if found.get(key) != wanted.get(key)]
+        faults = [f"its {key} is {shown(found.get(key))}, and not {shown(wanted.get(key))}" for key in differing]
         if manifest.changes:
             faults.append("it went on with changed parts")
         if faults:
@@ -180,19 +184,14 @@ def _check_runs(runs: Sequence[Run], arm: Arm, name: str) -> None:
 
 def _played(folder: Path, stored: Design) -> dict[str, list[Run]]:
     """The runs that have a generation, of the arms that have any."""
-    runs_of = {name: list(filter(_has_played, runs)) for name, runs in _runs_by_arm(folder, stored.arms).items()}
+    begun = _runs_by_arm(folder, stored.arms)
+    runs_of = {name: [run for run in runs if run.is_finished or run.generations] for name, runs in begun.items()}
     return {name: runs for name, runs in runs_of.items() if runs}
-
-
-def _has_played(run: Run) -> bool:
-    return run.is_finished or run.generations > 0
 
 
 def read_arms(folder: Path) -> dict[str, list[Run]]:
     """Each arm's runs that have begun, by seed."""
-    document = read_json(folder / "terms.json")
-    check_format(document, FORMAT, str(folder / "terms.json"))
-    return _runs_by_arm(folder, migrations.arm_names(document))
+    return _runs_by_arm(folder, migrations.arm_names(read_versioned(folder / "terms.json", FORMAT)))
 
 
 def _runs_by_arm(folder: Path, arms: Iterable[str]) -> dict[str, list[Run]]:
@@ -206,8 +205,6 @@ def _runs_by_arm(folder: Path, arms: Iterable[str]) -> dict[str, list[Run]]:
 
 def _read_design(folder: Path, proposal: Proposal) -> Design:
     path = folder / "terms.json"
-    document = read_json(path)
-    check_format(document, FORMAT, str(path))
 
     def manifest_of(arm: str) -> dict[str, Any]:
         """The manifest of the arm's first run or, if no run has begun, the one that it would get today."""
@@ -215,7 +212,7 @@ def _read_design(folder: Path, proposal: Proposal) -> Design:
         source = runs[0] if runs else asked.get(arm) or next(iter(asked.values()))
         return source.manifest.model_dump()
 
-    return validated(Design, migrations.terms(document, manifest_of), str(path))
+    return validated(Design, migrations.terms(read_versioned(path, FORMAT), manifest_of), str(path))
 
 
 def _conflict(folder: Path, stored: Design, proposal: Proposal) -> str | None:

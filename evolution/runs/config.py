@@ -77,9 +77,7 @@ def _yielded_keys(table: Mapping[str, Any]) -> set[str]:
     if isinstance(method, str) and is_users_part("method", method):
         names = {kind: getattr(find_part("method", method), kind) for kind in PART_KINDS}
     names |= {kind: table[kind] for kind in PART_KINDS if table.get(kind)}
-    parts = (
-        find_part(kind, name) for kind, name in names.items() if isinstance(name, str) and is_users_part(kind, name)
-    )
+    parts = (find_part(*part) for part in names.items() if isinstance(part[1], str) and is_users_part(*part))
     return {key for part in parts for key in keys_of(part.settings_model) if key in YIELDING_KEYS}
 
 
@@ -89,7 +87,7 @@ def opponent_keys(table: Mapping[str, Any]) -> list[str]:
 
 
 def table_entry(name: str, weight: float) -> str:
-    """Always with its weight, so that no name with an equals sign is misread once its file has gone."""
+    """A table as NAME=WEIGHT. The weight is always there, so that a name with an equals sign is never misread."""
     return f"{name}={weight}".removesuffix(".0")
 
 

@@ -101,9 +101,8 @@ def changed(stored: Mapping[str, str], current: Mapping[str, str], opened: Openi
     if stored and current and stored.get(_PYTHON) != current.get(_PYTHON):
         return [_PYTHON]
     ignored = {_PYTHON, _HAS_EVERY_INPUT, *unrecorded(stored, current)}
-    differing = [
-        name for name in {**stored, **current} if name not in ignored and stored.get(name) != current.get(name)
-    ]
+    names = [name for name in {**stored, **current} if name not in ignored]
+    differing = [name for name in names if stored.get(name) != current.get(name)]
     named = set(map(_without_owner, differing))
     for path, digest in sorted(opened):
         if _FILE + Path(path).name not in named and digest != WRITTEN and digest_of_path(Path(path)) != digest:
@@ -135,7 +134,7 @@ def unrecorded(stored: Mapping[str, str], current: Mapping[str, str]) -> list[st
 
 
 def has_every_input(digests: Mapping[str, str] | None) -> bool:
-    """Whether they were recorded with the files and environment variables of every part."""
+    """Whether these digests were recorded with the files and environment variables of every part."""
     return digests is not None and (not digests or _HAS_EVERY_INPUT in digests)
 
 

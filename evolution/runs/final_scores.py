@@ -32,21 +32,18 @@ def final_scores(config: Config, fresh: Mapping[str, Score]) -> tuple[list[Final
     scores = []
     for (name, result), label in zip(fresh.items(), short_names(arena, list(fresh)), strict=True):
         opposition = config.players[name]
-        scores.append(
-            FinalScore(
-                against=label,
-                met_in_selection=any(to_document(arena, rival) in met for rival in opposition.players),
-                figures=arena.figures(result),
-                summary=arena.show_estimate(result.payoff),
-                remarks=arena.remarks(result),
-                mean=result.payoff.mean,
-                share=shares.get(name),
-                roles={
-                    role.name: arena.show_estimate(part.payoff)
-                    for role, part in zip(arena.roles, result.roles, strict=False)
-                },
-            )
+        by_role = zip(arena.roles, result.roles, strict=False)
+        final = FinalScore(
+            against=label,
+            met_in_selection=any(to_document(arena, rival) in met for rival in opposition.players),
+            figures=arena.figures(result),
+            summary=arena.show_estimate(result.payoff),
+            remarks=arena.remarks(result),
+            mean=result.payoff.mean,
+            share=shares.get(name),
+            roles={role.name: arena.show_estimate(part.payoff) for role, part in by_role},
         )
+        scores.append(final)
     if len(shares) < 2:
         return scores, None
     payoff = mean_of([fresh[name].payoff for name in shares], list(shares.values()))

@@ -20,7 +20,7 @@ from evolution.search.schedulers.scheduler import Generation, Scheduler, SearchS
 
 
 class HistoryRows:
-    """`runner` plays the global tests, whose games never count towards the budget."""
+    """Works out the columns of history.csv. `runner` plays the global tests, which never count towards the budget."""
 
     def __init__(self, config: Config, scheduler: Scheduler, runner: GameRunner) -> None:
         self.config, self.arena, self.scheduler, self.runner = config, config.arena, scheduler, runner
@@ -41,19 +41,14 @@ class HistoryRows:
         return replace(player, strategy=replace(player.strategy, kind=self.arena.genome_kind))
 
     def measure_columns(self, generation: Generation, answer: Player | None) -> dict[str, float]:
-        if answer and self.measures.taking("player"):
-            answer = self._merged(answer)
+        if answer and self.measures.taking("player") and isinstance(self.arena, Mergeable):
+            assert isinstance(answer.strategy, Mixture)
+            answer = replace(answer, champion=self.arena.merge(answer.strategy))  # it plays as the mixture does
         return {
             role_columns(name, self.role_suffixes)[role]: value
             for role, scored in enumerate(generation.scored)
             for name, value in self.measures.of(scored, role, answer).items()
         }
-
-    def _merged(self, player: Player) -> Player:
-        """The player, with a champion that plays as its mixture does, if the game can make one."""
-        if isinstance(self.arena, Mergeable) and isinstance(player.strategy, Mixture):
-            return replace(player, champion=self.arena.merge(player.strategy))
-        return player
 
     def local_columns(self, reached: Checkpoint, generation: Generation, answer: Player | None) -> dict[str, float]:
         spreads = [gene_spreads(scored.genomes, self.arena, role) for role, scored in enumerate(generation.scored)]
@@ -76,15 +71,12 @@ class HistoryRows:
         self, number: int, state: SearchState, parents: Mixture, latest: dict[str, float]
     ) -> dict[str, float]:
         """The history's columns for a global test. Each opponent's mean also goes into `latest`."""
-        awareness = self.config.awareness
-        row = self.mapper.columns(
-            state, awareness.tournaments, Seed(self.config.plan.seed) / "awareness" / number / "map"
-        )
+        awareness, seed = self.config.awareness, Seed(self.config.plan.seed) / "awareness" / number
+        row = self.mapper.columns(state, awareness.tournaments, seed / "map")
         for place, name in enumerate(awareness.against, 1):
-            seed, table = Seed(self.config.plan.seed) / "awareness" / number / place, self.config.players[name]
-            tests = global_fitness(self.runner, parents.genomes, table, games=awareness.tournaments, seed=seed)
+            table = self.config.players[name]
+            tests = global_fitness(self.runner, parents.genomes, table, games=awareness.tournaments, seed=seed / place)
             latest[name] = tests["mean"].mean
-            for which, (mean, low, high) in tests.items():
-                column = f"global{place}_{which}"
-                row |= {column: mean, f"{column}_low": low, f"{column}_high": high}
+            for which, payoff in tests.items():
+                row |= payoff.named(f"global{place}_{which}")
         return row

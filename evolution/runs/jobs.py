@@ -82,7 +82,7 @@ class Reply(NamedTuple):
 
 
 def carry_out_all(jobs: Sequence[Job], workers: int | None, progress: OnProgress) -> dict[int, Exception]:
-    """Returns the failures, by the job's place. One failure does not stop the other jobs."""
+    """Play and judge the jobs, and return the failures by each job's place. One failure does not stop the others."""
     check_jobs(workers)
     failures: dict[int, Exception] = {}
     waiting = {number for number, job in enumerate(jobs) if not job.is_done}
@@ -162,7 +162,7 @@ def _read(folder: Path) -> Files:
 
 
 def _store(folder: Path, files: Files) -> None:
-    """In an order that leaves a run that can be resumed, wherever it is cut short."""
+    """Write a worker's files, in an order that leaves a run that can be resumed wherever the writing is cut short."""
     if not files:
         return
     last = ["history.csv", "checkpoint.previous.npz", "checkpoint.npz", "champion.json", "result.json", "judged.json"]

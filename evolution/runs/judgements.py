@@ -47,8 +47,7 @@ class Judgement(BaseModel):
 
     @classmethod
     def of(cls, payoff: Estimate, gain: Estimate, target_payoff: float | None, is_copy: bool | None) -> "Judgement":
-        gains = {"gain": gain.mean, "gain_low": gain.low, "gain_high": gain.high}
-        return cls(**payoff.as_json(), **gains, target_payoff=target_payoff, is_copy=is_copy)
+        return cls(**payoff.as_json(), **gain.named("gain"), target_payoff=target_payoff, is_copy=is_copy)
 
     @property
     def found_gain(self) -> float:
@@ -103,9 +102,8 @@ class Judge(NamedTuple):
             return None
         stored: dict[str, Any] | None = _read(run)
         if stored and stored.get("digest") != self._digest(run.result):
-            stored = migrations.judgement(
-                stored, runner.arena.par, lambda: copies_get_par(runner, player, seed / "par")
-            )
+            arena, deals = runner.arena, seed / "par"
+            stored = migrations.judgement(stored, arena.par, lambda: copies_get_par(runner, player, deals))
         return validated(Judgement, stored, str(_path(run))) if stored else None
 
     def _digest(self, result: Result) -> str:

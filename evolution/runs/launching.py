@@ -73,7 +73,7 @@ def _carry_out(loop: RunLoop, writer: RunWriter, reached: Checkpoint | None, lis
 
 
 def reopen(run: Run, totals: Mapping[str, int], jobs: int | None) -> RunLoop:
-    """`totals` are a new `generations` or `budget`, or both. Nothing is written yet."""
+    """The loop that goes on with a stored run. `totals` are a new `generations` or `budget`. Nothing is written yet."""
     manifest, config = run.manifest, stored_config(run)
     plan = overridden(config.plan.model_dump(by_alias=True, exclude_none=True), totals)
     config = replace(config, plan=validated(Plan, plan, "The flags"))
@@ -117,7 +117,7 @@ def go_on(
     pictures: Sequence[str] = (),
     force: bool = False,
 ) -> None:
-    """`pictures` are files in its folder that the caller will replace afterwards."""
+    """Play on from the run's checkpoint. `pictures` are files in its folder that the caller will replace afterwards."""
     config = loop.config
     with writing(run) as writer:
         if checkpoint := run.checkpoint():
@@ -183,20 +183,17 @@ def _versions() -> dict[str, str]:
 
 
 def manifest_of(loop: RunLoop) -> Manifest:
-    arena = loop.arena
-    spaces = [role.space for role in arena.roles]
+    arena, players = loop.arena, loop.config.players
     is_plotted = arena.size <= _MOST_GENES_PLOTTED
+    spaces = [role.space for role in arena.roles if is_plotted]
     manifest = Manifest(
         game=arena.name,
         rules_version=arena.rules_version,
         versions=_versions(),
         config=loop.config.tables(),
         sources=dict(loop.config.sources),
-        players={
-            name: [to_document(arena, player) for player in opposition.players]
-            for name, opposition in loop.config.players.items()
-        },
-        groups=[name for name, opposition in loop.config.players.items() if opposition.is_group],
+        players={name: [to_document(arena, player) for player in table.players] for name, table in players.items()},
+        groups=[name for name, table in players.items() if table.is_group],
         display=Display(
             payoff_name=arena.payoff_name,
             game_name=arena.game_name,
@@ -204,8 +201,8 @@ def manifest_of(loop: RunLoop) -> Manifest:
             par=arena.par,
             has_par=arena.has_par,
             gene_labels=arena.labels if is_plotted else [],
-            gene_lows=[low for space in spaces for low in space.lows.tolist()] if is_plotted else [],
-            gene_highs=[high for space in spaces for high in space.highs.tolist()] if is_plotted else [],
+            gene_lows=[low for space in spaces for low in space.lows.tolist()],
+            gene_highs=[high for space in spaces for high in space.highs.tolist()],
             awareness=list(loop.config.awareness.against),
             roles=role_suffixes(arena.roles),
             measures=loop.rows.measure_names,

@@ -11,7 +11,7 @@ from evolution.core.errors import InputError, validated
 from evolution.core.registry import find_part, missing_part, part_names
 from evolution.core.settings import keys_of
 from evolution.files.config_file import ConfigFile, Tables
-from evolution.files.disk import check_format, read_json, to_json, write_text
+from evolution.files.disk import read_versioned, to_json, write_text
 from evolution.files.run_writer import check_unused, locked
 from evolution.runs.arms import flattened
 from evolution.runs.comparisons import Proposal, file_stem, is_extended_by, unused_folder
@@ -56,20 +56,18 @@ def _request_for(name: str, shared: Request) -> Request:
     run_keys = {*keys_of(Plan), *keys_of(Sizes)} - set(keys_of(find_part("game", game).settings_model))
     if key := next((key for key in rules if key in run_keys), None):
         raise InputError(f"{place}: {game} has no setting {key!r}. For the runs in this game, write evolution.{key}.")
-    others = validated(
-        Tables, {key: rules.pop(key) for key in ("evolution", "awareness", "arms") if key in rules}, place
-    )
+    own_tables = {key: rules.pop(key) for key in ("evolution", "awareness", "arms") if key in rules}
+    others = validated(Tables, own_tables, place)
     if stray := next((arm for arm in others.arms if arm not in file.tables.arms), None):
         raise InputError(
             f"{place} changes the arm {stray!r}, and there is no [arms.{stray}]. Add that, or mend the name."
         )
+    arms = {arm: flattened(table) | flattened(others.arms.get(arm, {})) for arm, table in file.tables.arms.items()}
     tables = {
         "game": (file.tables.game or {}) | rules or None,
         "evolution": overridden(file.tables.evolution, others.evolution),
         "awareness": file.tables.awareness | others.awareness,
-        "arms": {
-            arm: flattened(table) | flattened(others.arms.get(arm, {})) for arm, table in file.tables.arms.items()
-        },
+        "arms": arms,
     }
     return replace(shared, game=game, file=ConfigFile(file.tables.model_copy(update=tables), file.path))
 
@@ -82,10 +80,8 @@ def default_league_table_folder(proposals: Mapping[str, Proposal]) -> Path:
     """The folder of an earlier league table that this one repeats or extends, or else a new folder."""
     for marker in sorted(Path("runs").glob(f"compare-games-*/{_MARKER}")):
         with suppress(InputError):
-            if all(
-                game in proposals and is_extended_by(folder_of(marker.parent, game), proposals[game])
-                for game in _stored_games(marker)
-            ):
+            folders = {game: folder_of(marker.parent, game) for game in _stored_games(marker)}
+            if all(game in proposals and is_extended_by(folder, proposals[game]) for game, folder in folders.items()):
                 return marker.parent
     designs = {game: proposal.design.model_dump(mode="json") for game, proposal in proposals.items()}
     return unused_folder("compare-games", designs, _MARKER)
@@ -111,7 +107,5 @@ def opened_league_table(folder: Path, games: Sequence[str]) -> Iterator[None]:
 
 def _stored_games(marker: Path) -> list[str]:
     """The games that have a comparison. A game that was refused before it began does not bind the folder."""
-    document = read_json(marker)
-    check_format(document, FORMAT, str(marker))
-    games = validated(_GameList, document, str(marker)).games
+    games = validated(_GameList, read_versioned(marker, FORMAT), str(marker)).games
     return [game for game in games if (folder_of(marker.parent, game) / "terms.json").exists()]

@@ -38,7 +38,7 @@ def is_over(plan: Plan, reached: Checkpoint) -> bool:
 
 
 def _done(plan: Plan, reached: Checkpoint) -> float:
-    """From 0 to 1. A budget is spent once it has no room for another generation of the mean size."""
+    """The share of the run that is done. A budget is spent once it has no room for a generation of the mean size."""
     if plan.budget and reached.generation and reached.games + reached.games // reached.generation > plan.budget:
         return 1
     by_games = reached.games / plan.budget if plan.budget else 0
@@ -51,7 +51,7 @@ def _with_playoff_in_budget(recipe: Recipe, budget: int | None) -> Recipe:
 
 
 def _populations(number: int, generation: Generation) -> dict[str, Array]:
-    """Every fitness, and the genomes too while they fit. Once half the room is used, only generations 64, 128, 256..."""
+    """The arrays to store: every fitness, and the genomes while they fit. Past half the room, only at 64, 128, 256..."""
     arrays = {f"fitness{role}": scored.fitness for role, scored in enumerate(generation.scored)}
     genomes = {f"population{role}": _compact(scored.genomes) for role, scored in enumerate(generation.scored)}
     size, doublings = sum(stored.nbytes for stored in genomes.values()), MAX_GENERATIONS.bit_length()

@@ -42,13 +42,10 @@ def bytes_needed(arena: Arena, plan: Plan, recipe: Recipe) -> float:
 
 
 def _fewest_generations(arena: Arena, plan: Plan, recipe: Recipe) -> int:
-    """Roughly, since a rule may play more games in a generation than its sizes say."""
-    if plan.patience:
-        return min(plan.patience, plan.generations or MAX_GENERATIONS)
+    """About how many generations are sure to be played. A rule may play more games in one than its sizes say."""
     games_each = len(arena.roles) * recipe.sizes.population * recipe.sizes.tournaments
-    return min(
-        plan.generations or MAX_GENERATIONS, max(plan.budget // games_each, 1) if plan.budget else MAX_GENERATIONS
-    )
+    affordable = max(plan.budget // games_each, 1) if plan.budget else MAX_GENERATIONS
+    return min(plan.generations or MAX_GENERATIONS, plan.patience or affordable)
 
 
 def check_fits_in_memory(arena: Arena, plan: Plan, recipe: Recipe) -> None:

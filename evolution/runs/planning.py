@@ -11,7 +11,7 @@ from evolution.core.errors import InputError, MissingPartError, report_ignored
 from evolution.files.config_file import COMPARING_TABLES, Tables
 from evolution.runs.arms import Flat, as_tables, flattened, list_arms
 from evolution.runs.comparisons import Arm, Design, Proposal
-from evolution.runs.config import STOPPING, Config, opponent_keys
+from evolution.runs.config import OPPONENTS, STOPPING, Config, opponent_keys
 from evolution.runs.launching import manifest_of
 from evolution.runs.loop import RunLoop
 from evolution.runs.notes import answer_warnings, ignored_settings
@@ -48,10 +48,7 @@ def propose(
             continue
         arena, plan = loop.arena, loop.plan
         stated = flattened(config.stated.model_dump(exclude=set(COMPARING_TABLES)))
-        if plan.against:
-            stated["against"] = plan.against
-        if plan.table:
-            stated["table"] = plan.table
+        stated |= {key: names for key in OPPONENTS if (names := getattr(plan, key))}
         arms[name] = Arm(
             stated=json.loads(json.dumps(stated)),  # as it will be read back
             manifest=manifest_of(loop),
@@ -72,9 +69,8 @@ def propose(
         "judge_budget": max(arm.judge_budget for arm in arms.values()),
         "states_judge_budget": judge_budget is not None,
     }
-    design = Design(
-        game=arena.name, arms={name: arms[name].model_copy(update=judge) for name in changes if name in arms}
-    )
+    judged = {name: arms[name].model_copy(update=judge) for name in changes if name in arms}
+    design = Design(game=arena.name, arms=judged)
     skipped = {name: str(error) for name, error in refusals.items()}
     return PlannedComparison(Proposal(design, users_players), loop, skipped, is_used)
 
@@ -95,7 +91,7 @@ def propose_for_games(
 
 
 def report_unused(plans: Iterable[PlannedComparison]) -> None:
-    """The keys that have no effect in any game that they were set for."""
+    """Warn of the keys that have no effect in any game that they were set for."""
     is_used = defaultdict[tuple[str | None, str], bool](bool)
     for planned in plans:
         for setting, has_effect in planned.is_used.items():
@@ -108,17 +104,12 @@ def report_unused(plans: Iterable[PlannedComparison]) -> None:
 
 
 def _check_flags(request: Request, changes: Mapping[str, Flat]) -> None:
-    """A flag holds for every arm. To override what an arm sets would compare something other than was asked for."""
+    """Refuse a flag that would override what an arm sets, since that would compare something other than was asked."""
     flags: dict[str, object] = {"genome": request.flags.genome, "budget": request.flags.budget}
     opponents_flag = "table" if request.tables else "against"
     flags[opponents_flag] = request.tables or request.against
-    flag_of_key = {
-        "genome": "genome",
-        "against": opponents_flag,
-        "table": opponents_flag,
-        "budget": "budget",
-        "generations": "budget",
-    }
+    flag_of_key = {"genome": "genome"} | dict.fromkeys(OPPONENTS, opponents_flag)
+    flag_of_key |= dict.fromkeys(("budget", "generations"), "budget")
     for name, changed in changes.items():
         is_own_table = "table" not in opponent_keys(request.file.tables.evolution | changed)
         for key, flag in flag_of_key.items():
@@ -141,7 +132,7 @@ def _overruled_keys(request: Request) -> list[str]:
 
 
 def _without(request: Request, *keys: str) -> Request:
-    """Without these keys of the file's [evolution], and without the tables that only a comparison has."""
+    """The request without these keys of the file's [evolution], and without the tables that only a comparison has."""
     tables = request.file.tables
     evolution = {key: value for key, value in tables.evolution.items() if key not in keys}
     shared = Tables(game=tables.game, evolution=evolution, awareness=tables.awareness)

@@ -172,6 +172,7 @@ def resolve(request: Request) -> Config:
     recipe = Recipe.of(parts, keys, place, {name: merged(layers) for name, layers in roles.items()})
     tests = {key: value for layer in (*defaults, *users) for key, value in layer.awareness.items()}
     awareness = validated(Awareness, tests, file.place("awareness"))
+    measures = tuple(dict.fromkeys([*arena.measures(), *awareness.measures]))
     check_fits_in_memory(arena, plan, recipe)
 
     if "against" not in stated.awareness:  # the game's own choice of players is never taken for a path
@@ -181,9 +182,7 @@ def resolve(request: Request) -> Config:
         arena=arena,
         plan=plan,
         recipe=recipe,
-        awareness=awareness.model_copy(
-            update={"measures": tuple(dict.fromkeys([*arena.measures(), *awareness.measures]))}
-        ),
+        awareness=awareness.model_copy(update={"measures": measures}),
         players={name: players.load(arena, name, plan) for name in [*plan.player_names, *awareness.against]},
         stated=stated,
         defaults=parts.defaults | merged(defaults),
@@ -231,11 +230,9 @@ def _arena_and_preset(request: Request) -> tuple[Arena, Layer]:
     game, rules = request.game, request.implied_rules if stated.game is None else stated.game
     if names := list(players.flagged) or plan.player_names:
         file = ConfigFile(Tables(game=rules), request.file.path)
-        groups = [
-            (group_members(source) if name in plan.table_weights else []) or [source]
-            for name, source in zip(names, map(players.source, names), strict=True)
-        ]
-        home = arena_of([members[0] for members in groups], game=game, file=file, genome=plan.genome)
+        groups = (group_members(players.source(name)) if name in plan.table_weights else [] for name in names)
+        firsts = [members[0] if members else players.source(name) for name, members in zip(names, groups, strict=True)]
+        home = arena_of(firsts, game=game, file=file, genome=plan.genome)
         game = home.name
         if rules is None and request.preset is None:
             rules = home.settings.model_dump()

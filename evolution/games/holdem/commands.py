@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from evolution.cli import options
 from evolution.cli.output import note, tell
+from evolution.cli.progress import metered
 
 commands = Typer()
 Stacks = Annotated[
@@ -43,7 +44,6 @@ def ranges(
     as_json: options.Json = False,
 ) -> None:
     """What a Hold'em player goes all-in with in one spot."""
-    from evolution.cli.progress import metered
     from evolution.games.holdem.advice.ranges import ranges
 
     with metered(what="Asking the player"):
@@ -96,35 +96,11 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """The equilibrium of one all-in-or-fold hand, for 2 to 10 players, with any prizes, other tables and bounties."""
-    from evolution.cli.progress import metered
+    arguments = options.for_python(locals())
     from evolution.games.holdem.advice.solving import solve
 
     with metered(what="Solving") as meter:
-        finding = solve(
-            stacks,
-            blinds,
-            ante=ante,
-            big_blind_ante=big_blind_ante,
-            ante_first=ante_first,
-            payouts=payouts,
-            others=others,
-            includes_table=includes_table,
-            players_left=players_left,
-            average_stack=average_stack,
-            bounties=bounties,
-            progressive=progressive,
-            other_bounty=other_bounty,
-            values=values,
-            hands_left=hands_left,
-            seat=seat,
-            after=after,
-            hand=hand,
-            lock=lock or (),
-            player=player,
-            level=level,
-            config=config,
-            progress=meter.step,
-        )
+        finding = solve(**arguments, progress=meter.step)
     tell(finding, as_json)
 
 
@@ -143,20 +119,11 @@ def icm(
     as_json: options.Json = False,
 ) -> None:
     """What each stack is worth, as for a deal."""
-    from evolution.cli.progress import metered
+    arguments = options.for_python(locals(), "show_all")
     from evolution.games.holdem.advice.deals import icm
 
     with metered(what="Valuing the stacks") as meter:
-        finding = icm(
-            stacks,
-            payouts,
-            values=values,
-            level=level,
-            hands_left=hands_left,
-            seat=seat,
-            config=config,
-            progress=meter.step,
-        )
+        finding = icm(**arguments, progress=meter.step)
     tell(replace(finding, summary=None) if show_all else finding, as_json)
 
 
@@ -169,7 +136,6 @@ def equity(
     as_json: options.Json = False,
 ) -> None:
     """Each range's share of an all-in pot."""
-    from evolution.cli.progress import metered
     from evolution.files.config_file import read_config
     from evolution.games.holdem.advice.equity import equity
 
@@ -189,7 +155,6 @@ def heads_up(
     as_json: options.Json = False,
 ) -> None:
     """The equilibrium of one heads-up hand of all-in or fold."""
-    from evolution.cli.progress import metered
     from evolution.games.holdem.advice.heads_up import heads_up
 
     with metered(what="Solving"):
@@ -209,7 +174,6 @@ def history(
     as_json: options.Json = False,
 ) -> None:
     """Write tournaments as PHH hand histories."""
-    from evolution.cli.progress import metered
     from evolution.games.holdem.histories import write_history
 
     with metered(what="Writing hands"):

@@ -108,16 +108,10 @@ def _distance(form: forms.Form, name: str, structure: Structure, count: int, see
         f"tournament ({loss.low:.2%} to {loss.high:.2%}). That is a distance from one-hand ICM play, and not a leak: a "
         "player who knows its edge, its opponents or the next blinds should differ from it."
     )
-    rows = [
-        [
-            f"{_listed(spot.hand.stacks)} at {spot.hand.blinds}",
-            decision_name(len(spot.hand.stacks), spot.after),
-            f"{spot.share:.0%}",
-            f"{spot.solved_share:.0%}",
-            f"{spot.loss:.3%}",
-        ]
-        for spot in costly
-    ]
+    rows = []
+    for spot in costly:
+        where = f"{_listed(spot.hand.stacks)} at {spot.hand.blinds}", decision_name(len(spot.hand.stacks), spot.after)
+        rows.append([*where, f"{spot.share:.0%}", f"{spot.solved_share:.0%}", f"{spot.loss:.3%}"])
     table = TextTable(
         title="The costliest spots", columns=["Stacks", "Decision", "All-in", "Solved", "Loss"], rows=rows
     )

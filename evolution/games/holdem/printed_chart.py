@@ -52,14 +52,12 @@ def printed_chart(
     from evolution.reporting.pages import templates  # matplotlib is slow to import
 
     form = player.compiled(structure)
-    tables = [
-        _Table(
-            _TABLE_NAMES.get(players, f"{players} players"),
-            _levels_in_words(structure, players),
-            [_grid(form, structure, decision, is_rarely_seen) for decision in decisions_at(players)],
+    tables = []
+    for players in range(structure.seats, 1, -1):
+        grids = [_grid(form, structure, decision, is_rarely_seen) for decision in decisions_at(players)]
+        tables.append(
+            _Table(_TABLE_NAMES.get(players, f"{players} players"), _levels_in_words(structure, players), grids)
         )
-        for players in range(structure.seats, 1, -1)
-    ]
     template = templates().from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     return printable(template.render(name=name, structure=str(structure), tables=tables, depths=DEPTHS))
 

@@ -130,10 +130,9 @@ def gain_against_risk(game: Game, *, hands: int, seed: int, progress: OnProgress
     gains = LinePlot(title="Gain", x_label=x_label, y_label=gain_label, series=series[:-2], percent="y")
     losses = LinePlot(title="Loss", x_label=x_label, y_label="chips a hand", series=series[-2:])
     text = f"Matches of {hands} hands in {game}, sampled, with 95% intervals. Losses are in chips a hand."
+    picture = Picture(name="gain-and-risk", caption=text, panels=[gains, losses], columns=2)
     section = Section(
-        text=[text],
-        tables=[TextTable(columns=["Risk", *map(str, RISKS)], rows=rows)],
-        pictures=[Picture(name="gain-and-risk", caption=text, panels=[gains, losses], columns=2)],
+        text=[text], tables=[TextTable(columns=["Risk", *map(str, RISKS)], rows=rows)], pictures=[picture]
     )
     figures = {"risks": RISKS} | {
         name: [estimate.as_json() for estimate in by_risk] for name, by_risk in results.items()

@@ -46,10 +46,8 @@ class KuhnArena(Arena):
     def __init__(self, settings: KuhnSettings | None = None) -> None:
         super().__init__(settings)
         size, names = self.settings.seat_size, tuple(self.settings.gene_names)
-        self.roles = (
-            Role("Ann", Space(size=size, labels=names[:size])),
-            Role("Beth", Space(size=size, labels=names[size:])),
-        )
+        ann, beth = (Space(size=size, labels=labels) for labels in (names[:size], names[size:]))
+        self.roles = Role("Ann", ann), Role("Beth", beth)
         self.is_exact = self.settings.payoffs == "exact"
         self.game_name = "pairing" if self.is_exact else "game"
 
@@ -128,15 +126,12 @@ class KuhnArena(Arena):
 
     def built_in(self) -> Mapping[str, str]:
         field = robots.field(self.settings)
-        return {
-            **{name: "Prisner's robot " + ",".join(f"{gene:.2g}" for gene in dna) for name, dna in field.items()},
-            "field": f"Prisner's {len(field)} robots, each in turn.",
-            "equilibrium": "An optimal DNA for the game's settings, by linear programming.",
-            **{
-                name: f"Learns its opponent within a match, risking {self._risk(name):g} chips a hand."
-                for name in ADAPTIVE
-            },
-        }
+        about = {name: "Prisner's robot " + ",".join(f"{gene:.2g}" for gene in dna) for name, dna in field.items()}
+        about["field"] = f"Prisner's {len(field)} robots, each in turn."
+        about["equilibrium"] = "An optimal DNA for the game's settings, by linear programming."
+        for name in ADAPTIVE:
+            about[name] = f"Learns its opponent within a match, risking {self._risk(name):g} chips a hand."
+        return about
 
     def _risk(self, name: str) -> float:
         return self.settings.risk if (risk := ADAPTIVE[name]) is None else risk
@@ -148,11 +143,8 @@ class KuhnArena(Arena):
             from poker.kuhn.equilibrium import solve
 
             return [Player.of_genes(name, solve(self.settings).dna)]
-        return [
-            Player.of_genes(robot, dna)
-            for robot, dna in robots.field(self.settings).items()
-            if name in (robot, "field")
-        ]
+        field = robots.field(self.settings)
+        return [Player.of_genes(robot, dna) for robot, dna in field.items() if name in (robot, "field")]
 
     def portrait(self, player: Player) -> Section:
         game, dna = self.settings, self.dna(player)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,12 +64,8 @@ def read_class(
     names = [unicodedata.normalize("NFC", str(row.cell(layout.name))) for row in rows]
     values = np.array([[_number(row.cell(column)) for column in layout.genes] for row in rows]).reshape(-1, len(genes))
     whole = np.flatnonzero(~np.isnan(values).any(axis=1))
-    kept = without_summaries(
-        [names[index] for index in whole],
-        values[whole],
-        lambda index: table.sheet.at(rows[whole[index]], layout.name),
-        may_be_partial=len(whole) < len(rows),
-    )
+    labels, places = [names[index] for index in whole], [table.sheet.at(rows[index], layout.name) for index in whole]
+    kept = without_summaries(labels, values[whole], places.__getitem__, may_be_partial=len(whole) < len(rows))
     summaries = set(np.delete(whole, kept).tolist())
     found, first_row = ClassSheet({}, []), dict[str, int]()
     for index, (row, name) in enumerate(zip(rows, names, strict=True)):
@@ -209,7 +205,7 @@ def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
             f"{path} has the column {strays[0]}, which this game lacks. Give the sheet's own --ranks and --variant."
         )
     free = [column for column in range(width) if column not in named.values()]
-    likely = [column for column in free if _holds_probabilities(columns[column])]
+    likely = [column for column in free if _mostly(_is_probability, columns[column])]
     name = _name_column(keys, columns, free, first_gene=min([*named.values(), *likely], default=1))
     if name is None:
         raise InputError(f"{path} has no column of robots' names. Add one, headed 'name'.")
@@ -240,25 +236,21 @@ def _layout(table: SheetTable, genes: Sequence[str]) -> _Layout:
 def _name_column(keys: list[str], columns: list[list[str]], free: list[int], *, first_gene: int) -> int | None:
     for pattern in _NAME_HEADINGS:
         headed = [column for column, key in enumerate(keys) if re.fullmatch(pattern, key)]
-        if headed := [column for column in headed if pattern == "name" or not _holds_addresses(columns[column])]:
+        if headed := [column for column in headed if pattern == "name" or not _mostly(_is_address, columns[column])]:
             return headed[0]
-    texts = [column for column in free if _holds_words(columns[column])]
+    texts = [column for column in free if any(not is_number(cell) and not is_date(cell) for cell in columns[column])]
     before = [column for column in free if column < first_gene and columns[column]]
     worded = [column for column in before if column in texts]
     for choices in (worded[::-1], before if not worded else [], texts):
-        if usable := [column for column in choices if not _holds_addresses(columns[column])]:
+        if usable := [column for column in choices if not _mostly(_is_address, columns[column])]:
             return usable[0]
     return None
 
 
-def _holds_probabilities(cells: list[str]) -> bool:
-    return 2 * sum(map(_is_probability, cells)) > len(cells)
+def _mostly(holds: Callable[[str], bool], cells: list[str]) -> bool:
+    return 2 * sum(map(holds, cells)) > len(cells)
 
 
-def _holds_words(cells: list[str]) -> bool:
-    return any(not is_number(cell) and not is_date(cell) for cell in cells)
-
-
-def _holds_addresses(cells: list[str]) -> bool:
-    """Whether most cells are e-mail addresses, which must not end up on the page for the class."""
-    return 2 * sum(bool(re.fullmatch(r"\S+@\S+\.\S+", cell)) for cell in cells) > len(cells)
+def _is_address(cell: str) -> bool:
+    """Whether a cell is an e-mail address, which must not end up on the page for the class."""
+    return bool(re.fullmatch(r"\S+@\S+\.\S+", cell))

@@ -208,17 +208,12 @@ def _ranking(field: ClassField, robots: list[dict[str, Any]]) -> Section:
         return f"{robot['title']:.2%}" + (f"\n{robot['title_low']:.2%} to {robot['title_high']:.2%}" if sampled else "")
 
     sharing = Counter(robot["place"] for robot in robots)
-    rows = [
-        [
-            field.label(robot["name"]),
-            f"{robot['place']}=" if sharing[robot["place"]] > 1 else str(robot["place"]),
-            f"{robot['mean']:+z.2f}" + ("\n(sampled)" if robot["sampled"] else ""),
-            str(robot["beats"]),
-            f"{robot['exploitability']:.4f}",
-            chance(robot),
-        ]
-        for robot in robots
-    ]
+    rows = []
+    for robot in robots:
+        place = f"{robot['place']}=" if sharing[robot["place"]] > 1 else str(robot["place"])
+        mean = f"{robot['mean']:+z.2f}" + ("\n(sampled)" if robot["sampled"] else "")
+        leak = f"{robot['exploitability']:.4f}"
+        rows.append([field.label(robot["name"]), place, mean, str(robot["beats"]), leak, chance(robot)])
     basis = "exact" if len(robots) <= knockout.MOST_EXACT else f"from {BRACKETS:,} brackets, with 95% intervals"
     text = (
         f"{len(robots)} robots play {field.game} in matches of {field.hands:,} hands. The mean is the chips that a "
@@ -254,12 +249,9 @@ def _cross_table(field: ClassField, names: list[str], chips: Array) -> Section:
     heatmap = Heatmap(
         values=chips, rows=short_labels, columns=short_labels, centre=0, cell_format="z.0f", scale_label="chips a match"
     )
-    return Section(
-        title="Cross table",
-        text=text,
-        tables=[TextTable(columns=["Robot", *labels], rows=rows, is_cross=True, marked=field.marked)],
-        pictures=[Picture(name="cross-table", caption="Blue rows win, and red rows lose.", panels=[heatmap])],
-    )
+    table = TextTable(columns=["Robot", *labels], rows=rows, is_cross=True, marked=field.marked)
+    picture = Picture(name="cross-table", caption="Blue rows win, and red rows lose.", panels=[heatmap])
+    return Section(title="Cross table", text=text, tables=[table], pictures=[picture])
 
 
 def _play_bracket(field: ClassField, seed: Seed) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 from evolution.cli import options
 from evolution.cli.output import answer, note, say, tell
+from evolution.cli.progress import metered
 from evolution.cli.publishing import publish
 
 if TYPE_CHECKING:
@@ -92,7 +93,6 @@ def tournament(
     as_json: options.Json = False,
 ) -> None:
     """Rank a class's robots, and write a page to show the class."""
-    from evolution.cli.progress import metered
     from evolution.files.outputs import check_page_folder
     from evolution.games.kuhn.class_tournament import class_tournament, cross_table_sheet, enrol
 
@@ -130,8 +130,6 @@ def odds(
     from evolution.games.kuhn.robots import match_odds
 
     arena, ((one, one_dna), (other, other_dna)) = _robots(context, sheet, first, second)
-    from evolution.cli.progress import metered
-
     with metered(what="Computing the odds"):
         finding = match_odds(arena.settings, (one, other), one_dna, other_dna, hands)
     publish(finding, out or Path("runs", "odds"), "odds", force=force)
@@ -155,8 +153,6 @@ def leaks(
     from evolution.games.kuhn.robots import robot_leaks
 
     arena, ((name, dna),) = _robots(context, sheet, robot)
-    from evolution.cli.progress import metered
-
     with metered(what="Finding leaks"):
         finding = robot_leaks(arena.settings, name, dna)
     tell(finding, as_json)
@@ -174,7 +170,6 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """The game's value and an optimal DNA."""
-    from evolution.cli.progress import metered
     from evolution.games.kuhn.robots import solution
 
     with metered(what="Solving"):
@@ -219,7 +214,6 @@ def adapt(
     as_json: options.Json = False,
 ) -> None:
     """Plot what the adaptive player believes and earns over a match."""
-    from evolution.cli.progress import metered
     from evolution.games.kuhn.adaptive import gain_against_risk, one_opponent
 
     arena, robots = _robots(context, sheet, *filter(None, [robot]))

@@ -37,8 +37,5 @@ def meaning_of(header: str, cards: Collection[str]) -> Meaning:
     # In "if Beth raises, Ann calls" the subject comes last, so such a header says only its card.
     before_choice = takewhile(lambda word: word not in _CHOICES and word not in _OPPOSITES, words)
     is_plain = not {"if", "when", "after", "facing"} & set(before_choice)
-    return Meaning(
-        seats[0] if seats and is_plain else "",
-        choices[0] if choices and is_plain else "",
-        named.pop() if len(named) == 1 else "",
-    )
+    seat, choice = (found[0] if found and is_plain else "" for found in (seats, choices))
+    return Meaning(seat, choice, named.pop() if len(named) == 1 else "")

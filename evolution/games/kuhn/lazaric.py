@@ -62,24 +62,15 @@ def _figures_1_to_3(claims: Claims, bits: Array, blind: Array, informed: Array) 
     total = float((chances / chances.mean(axis=1, keepdims=True)).sum(axis=1).mean())
     claims.numbers("The posterior of the opponent's card, given its action, sums to one", total)
     safest, median = bits[blind <= blind.min() + _TIE].min(), np.median(bits)
-    claims.bounded(
-        "The least exploited opponent reveals much of its card by its actions",
-        safest - median,
-        f"{safest:.2f} bits; the median is {median:.2f}",
-    )
+    revealed = f"{safest:.2f} bits; the median is {median:.2f}"
+    claims.bounded("The least exploited opponent reveals much of its card by its actions", safest - median, revealed)
     ours = f"those who reveal nothing lose at least {blind[silent].min():.3f}; the best loses {blind.min():.3f}"
     claims.bounded("No opponent both hides its card and is hard to exploit", blind[silent].min() - blind.min(), ours)
     moved = int(np.sum(gain > _TIE))
-    claims.bounded(
-        "A perfect model of the opponent wins more from several opponents than no model does",
-        moved,
-        f"{moved} of 1,000",
-    )
-    claims.bounded(
-        "A model is useless against an opponent whose actions say nothing of its card",
-        gain[silent].max(),
-        f"it gains up to {gain[silent].max():.3f}",
-    )
+    title = "A perfect model of the opponent wins more from several opponents than no model does"
+    claims.bounded(title, moved, f"{moved} of 1,000")
+    title = "A model is useless against an opponent whose actions say nothing of its card"
+    claims.bounded(title, gain[silent].max(), f"it gains up to {gain[silent].max():.3f}")
     least_gain, most_gain = gain[bits <= low].mean(), gain[bits >= high].mean()
     ours = f"{least_gain:.3f} in the lowest quarter, {most_gain:.3f} in the highest"
     claims.bounded(
@@ -99,11 +90,8 @@ def _figure_4(claims: Claims, blind: Array, informed: Array, worst: Array) -> No
     )
     theirs = gain[np.argsort(worst - blind)[: losing // 2]].mean()
     ours = f"their mean gain is {theirs:.3f}, against {gain.mean():.3f} overall"
-    claims.bounded(
-        "A slightly wrong model loses most against opponents where a true model gains little",
-        theirs / gain.mean(),
-        ours,
-    )
+    title = "A slightly wrong model loses most against opponents where a true model gains little"
+    claims.bounded(title, theirs / gain.mean(), ours)
 
 
 def _ordering(curves: Array) -> Array:
@@ -138,11 +126,8 @@ def _figure_5(claims: Claims, options: StudyOptions) -> Section:
         "that waits for a reliable model leads that with no model late",
     )
     for words, lead, margin in zip(wording, shown_leads.mean(axis=0), _margin(shown_leads), strict=True):
-        claims.bounded(
-            f"Against the opponent (8,7,3)/9, Q-learning {words}",
-            Estimate(lead, lead - margin, lead + margin),
-            f"by {lead:.3f} ± {margin:.3f}",
-        )
+        title = f"Against the opponent (8,7,3)/9, Q-learning {words}"
+        claims.bounded(title, Estimate(lead, lead - margin, lead + margin), f"by {lead:.3f} ± {margin:.3f}")
     seen, sure = int((leads > 0).all(axis=1).sum()), int((leads > margins).all(axis=1).sum())
     ours = (
         f"for {seen / len(OPPONENTS):.1%} of the 1,000 ({sure / len(OPPONENTS):.1%} significantly, on {runs} runs each)"

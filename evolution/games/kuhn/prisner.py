@@ -33,13 +33,11 @@ def study(options: StudyOptions) -> Finding:
         part(claims)
     _expectations(claims, whole)
     winners, ranking, *_ = class_tournament(whole, title="Prisner's field", seed=0).page.sections
+    duel = match_odds(GAME, ("Amadeus", "Max"), AMADEUS, MAX, 2).page.sections
     sections = [
         winners.model_copy(update={"title": "Prisner's field", "answers": 0}),
         ranking,
-        *(
-            section.model_copy(update={"title": "Amadeus against Max"})
-            for section in match_odds(GAME, ("Amadeus", "Max"), AMADEUS, MAX, 2).page.sections
-        ),
+        *(section.model_copy(update={"title": "Amadeus against Max"}) for section in duel),
         _odds_against_expectation(whole),
         _distance_against_results(whole),
         _average_robot(),
@@ -66,10 +64,8 @@ def _normal_form(claims: Claims) -> None:
 
 def _mixed_strategies(claims: Claims) -> None:
     ann, beth = to_mixed(GAME, ANN, RUPERT[:6]), to_mixed(GAME, BETH, RUPERT[6:])
-    claims.numbers(
-        "The weights of Ann's pure strategies CCRFF• and CRRF•• in the robot Rupert's mix",
-        [ann["CCRFF•"], ann["CRRF••"]],
-    )
+    title = "The weights of Ann's pure strategies CCRFF• and CRRF•• in the robot Rupert's mix"
+    claims.numbers(title, [ann["CCRFF•"], ann["CRRF••"]])
     claims.numbers("The weight of Beth's pure strategy FCCCCR in the robot Rupert's mix", beth["FCCCCR"])
     claims.numbers("The weight of Beth's pure strategy FFCRRR in the robot Rupert's mix", beth["FFCRRR"])
     claims.words("The pure strategies that the robot Rupert mixes as Ann", " ".join(ann))
@@ -131,11 +127,8 @@ def _expectations(claims: Claims, whole: ClassField) -> None:
     beaten = sum(whole.chips[place("Jocker"), rank] > 0 for rank in np.argsort(-whole.means)[:3])
     claims.numbers("How many of the three robots with the highest means Jocker expects to beat", beaten)
     link = spearmanr(whole.means, (whole.chips > 1e-9).sum(axis=1)).statistic
-    claims.bounded(
-        "A robot's mean chips and the number of robots that it beats go together, but only partly",
-        link,
-        f"rank correlation {link:.2f}",
-    )
+    title = "A robot's mean chips and the number of robots that it beats go together, but only partly"
+    claims.bounded(title, link, f"rank correlation {link:.2f}")
     chances, totals = odds_of.distribution(GAME, AMADEUS, MAX, HANDS), odds_of.match_totals(GAME, HANDS)
     inside = chances[np.abs(totals - chances @ totals) <= 50].sum()
     claims.bounded(
@@ -196,11 +189,8 @@ def _knockout(claims: Claims) -> None:
         beats[[0, 0, 3], [1, 3, 1]],
         within=0.001,
     )
-    claims.numbers(
-        "Each robot's chance of the title in a knock-out of Amadeus, Max, Max and Rupert",
-        knockout.exact_titles(beats),
-        within=0.001,
-    )
+    title = "Each robot's chance of the title in a knock-out of Amadeus, Max, Max and Rupert"
+    claims.numbers(title, knockout.exact_titles(beats), within=0.001)
     claims.numbers("The number of knock-out brackets for eight robots", _brackets(tuple(range(8))))
 
 
@@ -220,10 +210,10 @@ def _other_games(claims: Claims) -> None:
     claims.numbers("The value to Ann of Kuhn's own game", solve(Game(copies=1, ante=1, stake=2)).value)
     game, printed = Game(copies=1), np.array(PAPER.tables["dna_of_the_unnamed_game"])
     claims.numbers("The value to Ann of the variant with three cards, an ante of 2 and a raise to 3", solve(game).value)
-    claims.numbers(
-        "The exploitability of the optimal DNA printed for the variant with three cards, an ante of 2 and a raise to 3",
-        exploitability(game, printed),
+    title = (
+        "The exploitability of the optimal DNA printed for the variant with three cards, an ante of 2 and a raise to 3"
     )
+    claims.numbers(title, exploitability(game, printed))
     queen = np.linspace(0, 1, 101)
     optimal = queen[exploitability(game, printed + np.outer(queen, np.eye(12)[10])) < 1e-12]
     ours = f"her queen raise may be {optimal.min():g} to {optimal.max():g}"

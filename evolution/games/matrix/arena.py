@@ -49,7 +49,7 @@ def _expected(payoffs: Array, rows: Array, columns: Array, row_at: Array, column
 
 
 def _with_both_payoffs(table: Table, symmetric: bool | None) -> Table:
-    """With the column player's as they are given, or else as the row player's imply."""
+    """The table with the column player's payoffs too: as they are given, or else as the row player's imply."""
     if len(table.payoffs) == 2:
         return table
     (first,) = table.payoffs
@@ -123,10 +123,8 @@ class MatrixArena(Arena):
         """Each seat's gain, which is a role's unless the game is symmetric."""
         by_role = self._by_role(player)
         row, column = (by_role[role] for role in self.seats)
-        row_earns, column_earns = (
-            np.einsum("rc,c->r", self.payoffs[0], column),
-            np.einsum("r,rc->c", row, self.payoffs[1]),
-        )
+        row_earns = np.einsum("rc,c->r", self.payoffs[0], column)
+        column_earns = np.einsum("r,rc->c", row, self.payoffs[1])
         return (row * (row_earns.max() - row_earns)).sum(), (column * (column_earns.max() - column_earns)).sum()
 
     def built_in(self) -> Mapping[str, str]:
@@ -142,14 +140,11 @@ class MatrixArena(Arena):
 
     def export_extras(self, player: Player) -> dict[str, Any]:
         by_role = zip(self.roles, self.names, self._by_role(player), strict=False)
-        return {
-            "probabilities": {
-                role.name: dict(zip(names, chances.tolist(), strict=True)) for role, names, chances in by_role
-            }
-        }
+        probabilities = {role.name: dict(zip(names, chances.tolist(), strict=True)) for role, names, chances in by_role}
+        return {"probabilities": probabilities}
 
     def check_export(self, document: Mapping[str, Any], place: str) -> None:
-        """Only the genes play, so an edit to the probabilities would be lost in silence."""
+        """Refuse an export whose probabilities were edited. Only the genes play, so the edit would be lost."""
         if "probabilities" not in document:
             return
         _, player = from_document(

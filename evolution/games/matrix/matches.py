@@ -9,7 +9,7 @@ from evolution.core.errors import InputError, shorten
 from evolution.files.sheets import Row, Sheet
 from evolution.files.tables import table_under
 from evolution.games.matrix.cells import is_payoff, payoffs_in
-from evolution.games.matrix.table import Table, check_size, is_constant, name_key
+from evolution.games.matrix.table import Table, check_size, is_constant, name_key, places_among
 
 MAX_MATCHES = 250_000
 
@@ -55,7 +55,7 @@ def table_of_matches(sheet: Sheet, heading: Row) -> Table:
     if meet_each_other:
         rows = columns = rows | columns
     check_size(sheet.place, len(rows), len(columns))
-    at = np.array([_indices(cells, known) for cells, known in zip(names, (rows, columns), strict=True)])
+    at = np.array([places_among(cells, [*side.values()]) for cells, side in zip(names, (rows, columns), strict=True)])
     shape = len(rows), len(columns)
     if not meet_each_other:
         payoffs = np.array([_means(at, layer, shape) for layer in scores])
@@ -83,11 +83,6 @@ def _check_scores(sheet: Sheet, heading: Row) -> None:
             f"{sheet.at(heading, heading.filled[3])}: with a row for each match, it is not clear which columns hold the "
             "payoffs. Keep only the columns player, opponent, score and, if you have it, opponent score."
         )
-
-
-def _indices(names: list[str], known: dict[str, str]) -> list[int]:
-    places = {key: place for place, key in enumerate(known)}
-    return [places[name_key(name)] for name in names]
 
 
 def _means(at: Array, scores: Array, shape: tuple[int, int]) -> Array:

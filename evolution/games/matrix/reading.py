@@ -101,7 +101,7 @@ def _square_table(sheet: Sheet, heading: Row) -> Table:
     while len(rows) > 1 and rows[-1].cells[0].startswith("#") and not any(map(is_payoff, rows[-1].cells[1:])):
         rows.pop()  # a comment
     row_names = table.column(side)
-    if _lacks_names([heading.cell(side), *column_names], row_names):
+    if _lacks_names(heading.cell(side), column_names, row_names):
         raise InputError(
             f"{sheet.place}, row {heading.number}: numbers stand where the strategies' names belong. Add a first row "
             "and a first column of names or, if the numbers are the names, leave the corner empty."
@@ -130,20 +130,14 @@ def _square_table(sheet: Sheet, heading: Row) -> Table:
     kept_rows = without_summaries(row_names, np.hstack(list(payoffs)), at_row, may_be_partial=True)
     payoffs = payoffs[:, kept_rows]
     kept_columns = without_summaries(column_names, np.vstack(list(payoffs)).T, at_column, may_be_partial=True)
-    return Table(
-        place=sheet.place,
-        rows=tuple(str(row_names[row]) for row in kept_rows),
-        columns=tuple(str(column_names[column]) for column in kept_columns),
-        payoffs=payoffs[:, :, kept_columns],
-    )
+    down = tuple(str(row_names[row]) for row in kept_rows)
+    across = tuple(str(column_names[column]) for column in kept_columns)
+    return Table(place=sheet.place, rows=down, columns=across, payoffs=payoffs[:, :, kept_columns])
 
 
-def _lacks_names(header: Sequence[str], row_names: Sequence[str]) -> bool:
+def _lacks_names(corner: str, column_names: Sequence[str], row_names: Sequence[str]) -> bool:
     """Whether payoffs stand where the names belong. An empty corner shows that such numbers are names."""
-    corner, *column_names = header or [""]
-    if not corner:
-        return False
-    if set(column_names) == set(row_names) and not is_payoff(corner):
+    if not corner or (set(column_names) == set(row_names) and not is_payoff(corner)):
         return False
     return all(map(is_payoff, row_names)) or all(map(is_payoff, column_names))
 

@@ -24,7 +24,8 @@ class Table:
 
     def in_order(self, rows: tuple[str, ...], columns: tuple[str, ...]) -> "Table":
         """The same table, with its own names in another order."""
-        payoffs = self.payoffs.take(_places(rows, self.rows), axis=1).take(_places(columns, self.columns), axis=2)
+        down, across = places_among(rows, self.rows), places_among(columns, self.columns)
+        payoffs = self.payoffs.take(down, axis=1).take(across, axis=2)
         return replace(self, rows=rows, columns=columns, payoffs=payoffs)
 
     def with_column_payoffs(self, other: "Table") -> "Table":
@@ -96,7 +97,7 @@ def check_size(place: str, rows: int, columns: int) -> None:
         raise InputError(f"{place} has {rows:,} rows and {columns:,} columns, and the limit is {LIMIT_IN_WORDS}.")
 
 
-def _places(names: Sequence[str], among: Sequence[str]) -> list[int]:
+def places_among(names: Sequence[str], among: Sequence[str]) -> list[int]:
     places = {name_key(name): place for place, name in enumerate(among)}
     return [places[name_key(name)] for name in names]
 

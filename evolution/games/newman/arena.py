@@ -98,7 +98,7 @@ class NewmanArena(Arena):
         return {"bet": bets.tolist(), "call": calls.tolist()}
 
     def check_export(self, document: Mapping[str, Any], place: str) -> None:
-        """Only the genes play, so an edit to the matrices would be lost in silence."""
+        """Refuse an export whose matrices were edited. Only the genes play, so the edit would be lost."""
         if not (stated := {key: document[key] for key in ("bet", "call") if key in document}):
             return
         _, player = from_document({key: document[key] for key in document if key not in stated}, name="", place=place)
@@ -149,30 +149,13 @@ class NewmanArena(Arena):
         curve = np.where(continuous.bet(fine) <= sizes[-1], continuous.bet(fine), np.nan)
         rows, columns = np.nonzero(bets > 1e-9)
         made = bets.sum(axis=0) > 1e-9
-        betting = LinePlot(
-            title="Bets by hand",
-            x_label="hand",
-            y_label="bet",
-            series=[
-                Series(label="Newman", x=fine[::5], y=curve[::5], colour=6),
-                Series(
-                    label="this player; area is probability",
-                    x=hands[rows],
-                    y=menu[columns],
-                    weights=bets[rows, columns],
-                    style="dots",
-                ),
-            ],
-        )
-        calling = LinePlot(
-            title="Calling thresholds",
-            x_label="bet",
-            y_label="calls above",
-            series=[
-                Series(label="Newman", x=sizes, y=continuous.threshold(sizes), colour=6),
-                Series(label="this player", x=menu[made], y=1 - calls.mean(axis=0)[made], style="dots"),
-            ],
-        )
+        label = "this player; area is probability"
+        own_bets = Series(label=label, x=hands[rows], y=menu[columns], weights=bets[rows, columns], style="dots")
+        newmans_bets = Series(label="Newman", x=fine[::5], y=curve[::5], colour=6)
+        betting = LinePlot(title="Bets by hand", x_label="hand", y_label="bet", series=[newmans_bets, own_bets])
+        own_calls = Series(label="this player", x=menu[made], y=1 - calls.mean(axis=0)[made], style="dots")
+        thresholds = [Series(label="Newman", x=sizes, y=continuous.threshold(sizes), colour=6), own_calls]
+        calling = LinePlot(title="Calling thresholds", x_label="bet", y_label="calls above", series=thresholds)
         bluffs = (bets * (menu > 0))[hands < 0.5].sum() / game.hands
         text = (
             f"The bettor is sure of {game.floor(bets):.6f} antes a hand, and the caller holds it to {game.ceiling(calls):.6f}. "

@@ -6,6 +6,7 @@ from typer import Typer
 
 from evolution.cli import options
 from evolution.cli.output import answer
+from evolution.cli.progress import metered
 from evolution.cli.publishing import publish
 
 commands = Typer(name="newman", help="Newman's no-limit game.", no_args_is_help=True)
@@ -19,7 +20,6 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """The finite game's value and optimal strategies, by linear programming."""
-    from evolution.cli.progress import metered
     from evolution.core.findings import Finding
     from evolution.games.newman.arena import NewmanArena, solution_of
     from evolution.players.loading import load_players

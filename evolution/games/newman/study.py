@@ -65,10 +65,6 @@ def _refinement(claims: Claims, options: StudyOptions) -> Section:
     series = [Series(label=name, x=grids, y=by_grid, style="marked") for name, by_grid in values.items()]
     chart = LinePlot(x_label="hands", y_label="value to A", series=series, levels={"1/7": 1 / 7}, log="x")
     rows = [[name, *(f"{value:.6f}" for value in by_grid)] for name, by_grid in values.items()]
-    return Section(
-        title="Refining the grid",
-        pictures=[
-            Picture(name="refinement", caption="The finite game's value, by linear programming.", panels=[chart])
-        ],
-        tables=[TextTable(columns=["Menu", *(f"{hands} hands" for hands in grids)], rows=rows)],
-    )
+    picture = Picture(name="refinement", caption="The finite game's value, by linear programming.", panels=[chart])
+    table = TextTable(columns=["Menu", *(f"{hands} hands" for hands in grids)], rows=rows)
+    return Section(title="Refining the grid", pictures=[picture], tables=[table])

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from evolution.cli import options
 from evolution.cli.output import say, tell
+from evolution.cli.progress import metered
 from evolution.cli.publishing import publish
 
 commands = Typer(name="sum", help="Sum Poker: round robins, and hands to read.", no_args_is_help=True)
@@ -27,7 +28,6 @@ def tournament(
     as_json: options.Json = False,
 ) -> None:
     """Everyone against everyone, with intervals, dollars and intransitive trios."""
-    from evolution.cli.progress import metered
     from evolution.files.outputs import check_page_folder
     from evolution.games.sum_poker import tournament as sum_tournament
 
@@ -52,7 +52,6 @@ def trace(
     config: options.Config = None,
 ) -> None:
     """Hands of one match, in words."""
-    from evolution.cli.progress import metered
     from evolution.games.sum_poker import tournament as sum_tournament
 
     with metered(what="Playing"):

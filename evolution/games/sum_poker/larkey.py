@@ -100,21 +100,13 @@ def _table_1(claims: Claims, table: CrossTable) -> Section:
     ranking = sorted(totals, key=lambda name: -totals[name])
     claims.words("Who comes last in the round robin of the twelve players", _name(ranking[-1]))
     claims.words("Who comes first in the round robin of the twelve players", _name(ranking[0]))
-    rows = [
-        [
-            CHARACTERS[name].name,
-            *(f"{value:g}" for value in traits[:4]),
-            *("yes" if flag else "no" for flag in traits[4:]),
-            f"{totals[name]:.0f}",
-        ]
-        for name, traits in TABLE_1.items()
-    ]
+    rows = []
+    for name, traits in TABLE_1.items():
+        numbers, flags = (f"{value:g}" for value in traits[:4]), ("yes" if flag else "no" for flag in traits[4:])
+        rows.append([CHARACTERS[name].name, *numbers, *flags, f"{totals[name]:.0f}"])
     columns = ["Player", "Knowledge", "Computation", "Length", "Conservatism", "Learning", "Bluffing", "Our total wins"]
-    return Section(
-        title="Table 1",
-        text=["The paper's description of its players, beside our results."],
-        tables=[TextTable(columns=columns, rows=rows)],
-    )
+    text = "The paper's description of its players, beside our results."
+    return Section(title="Table 1", text=[text], tables=[TextTable(columns=columns, rows=rows)])
 
 
 def _table_2(claims: Claims, tables: dict[str, CrossTable]) -> tuple[Section, dict[str, dict[str, float]]]:
@@ -141,16 +133,12 @@ def _table_2(claims: Claims, tables: dict[str, CrossTable]) -> tuple[Section, di
     for trio in (["T", "M", "BL"], ["T", "AH", "BL"]):
         circles = ([table.rate(a, b) for a, b in pairwise([*order, order[0]])] for order in (trio, trio[::-1]))
         weakest = max(map(least, circles))
-        claims.bounded(
-            f"{listed(list(map(_name, trio)))} beat one another in a circle",
-            weakest,
-            f"the circle's narrowest win is {_shown(weakest)}",
-        )
+        title = f"{listed(list(map(_name, trio)))} beat one another in a circle"
+        claims.bounded(title, weakest, f"the circle's narrowest win is {_shown(weakest)}")
+    by_player = zip(NAMES, _totals(wins), _totals(table.rates), table.dollars.sum(axis=1), strict=True)
     rows = [
         [name, f"{theirs:.0f}", f"{ours:.0f}", f"{theirs - 550:+z.0f}K", f"{dollars / 10 / table.games[0, 1]:+z.0f}K"]
-        for name, theirs, ours, dollars in zip(
-            NAMES, _totals(wins), _totals(table.rates), table.dollars.sum(axis=1), strict=True
-        )
+        for name, theirs, ours, dollars in by_player
     ]
     panels = [
         printed.heatmap("As printed in the paper"),
@@ -169,11 +157,8 @@ def _tables_3_and_4(claims: Claims, pairings: Pairings, tables: dict[str, CrossT
         for a, b in (("T", "M"), ("T", "L"), ("M", "L")):
             _claim_wins(claims, table, a, b, f"with bets from 5 to {max_bet}")
     smaller_fall = least(difference(*pair) for pair in pairwise(tight))
-    claims.bounded(
-        "Tight's wins against Middle fall off as the maximum bet shrinks from 10 to 8 and 6",
-        smaller_fall,
-        ", ".join(map(_shown, tight)),
-    )
+    title = "Tight's wins against Middle fall off as the maximum bet shrinks from 10 to 8 and 6"
+    claims.bounded(title, smaller_fall, ", ".join(map(_shown, tight)))
     for reading in ("corrected", "inferring"):
         for a, b in (("PC", "CM"), ("PC", "MC"), ("CM", "MC")):
             _claim_wins(claims, tables[reading], a, b, f"under the {reading} reading of the rules")
@@ -190,16 +175,10 @@ def _figure_1(claims: Claims, pairings: Pairings) -> Section:
         best = max(range(1, len(rates) - 1), key=lambda index: rates[index].mean)
         again = pairings.duel(f"Figure 1, {reading}, on fresh deals", erring[best], "PC", reading=reading)
         ours = f"{_shown(rates[0])} with none, {_shown(again)} at {ERROR_RATES[best]:.1%}"
-        claims.bounded(
-            f"A few errors help CalcMuch against PlayerCalc, under the {reading} reading of the rules",
-            difference(again, rates[0]),
-            ours,
-        )
-        claims.bounded(
-            f"CalcMuch does worse against PlayerCalc with 10% errors than with none, under the {reading} reading of the rules",
-            difference(rates[-1], rates[0]),
-            _shown(rates[-1]),
-        )
+        under = f"under the {reading} reading of the rules"
+        claims.bounded(f"A few errors help CalcMuch against PlayerCalc, {under}", difference(again, rates[0]), ours)
+        title = f"CalcMuch does worse against PlayerCalc with 10% errors than with none, {under}"
+        claims.bounded(title, difference(rates[-1], rates[0]), _shown(rates[-1]))
         mean, low, high = np.transpose(rates)
         series.append(Series(label=reading, x=ERROR_RATES, y=mean, low=low, high=high, style="marked"))
     rate = pairings.duel("Errors against CalcMuch", "EC", "CM")
@@ -215,18 +194,12 @@ def _table_5(claims: Claims, pairings: Pairings) -> None:
     for a, b in (("PC", "CM"), ("PC", "EV"), ("CM", "EV")):
         rate, games = table.rate(a, b), table.games[table.names.index(a), table.names.index(b)] / matches
         ours = f"{games * rate.mean:.1f} to {games * (1 - rate.mean):.1f}"
-        claims.add(
-            f"The games that {_name(a)} and {_name(b)} win from each other, when either may refuse to go on",
-            ours,
-            partial(_judge_match, rate, games),
-        )
+        title = f"The games that {_name(a)} and {_name(b)} win from each other, when either may refuse to go on"
+        claims.add(title, ours, partial(_judge_match, rate, games))
     dollars = table.dollars.sum(axis=1) / matches
     ours = ", ".join(f"{name} {amount / 1000:+z.1f}K" for name, amount in zip(table.names, dollars, strict=True))
-    claims.bounded(
-        "Of PlayerCalc, CalcMuch and ExpVal, CalcMuch makes the most money when each may refuse to go on",
-        dollars[1] - dollars[[0, 2]].max(),
-        ours,
-    )
+    title = "Of PlayerCalc, CalcMuch and ExpVal, CalcMuch makes the most money when each may refuse to go on"
+    claims.bounded(title, dollars[1] - dollars[[0, 2]].max(), ours)
     honest, hustler = (
         pairings.play(f"{name} may be refused", name, "EV", games=100 * matches, may_refuse=True).dollars[0, 1]
         / matches
@@ -253,14 +226,9 @@ def _adapting(claims: Claims, pairings: Pairings) -> None:
         plain, forgetful = (
             pairings.duel(f"{name} against PMC, {reading}", name, "PMC", reading=reading) for name in ("PC", "F")
         )
-        claims.bounded(
-            f"PMC, which learns to choose among PlayerCalc, MixedCalc and CalcMuch, beats PlayerCalc, under the {reading} reading of the rules",
-            plain,
-            f"PlayerCalc wins {_shown(plain)}",
-        )
+        under = f"under the {reading} reading of the rules"
+        title = f"PMC, which learns to choose among PlayerCalc, MixedCalc and CalcMuch, beats PlayerCalc, {under}"
+        claims.bounded(title, plain, f"PlayerCalc wins {_shown(plain)}")
         ours = f"{_shown(forgetful)} forgetting, {_shown(plain)} not"
-        claims.bounded(
-            f"PlayerCalc does better against the learner PMC if it sometimes forgets, under the {reading} reading of the rules",
-            difference(forgetful, plain),
-            ours,
-        )
+        title = f"PlayerCalc does better against the learner PMC if it sometimes forgets, {under}"
+        claims.bounded(title, difference(forgetful, plain), ours)

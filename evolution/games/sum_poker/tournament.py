@@ -170,7 +170,5 @@ def trace(first: str, second: str, *, start: int, hands: int, seed: int, config:
     match = MatchInPlay(
         rules, engine_player(one.strategy), engine_player(other.strategy), seed=match_seed, games=rules.match
     )
-    return [
-        loaded.description,
-        *(hand.story(one.name, other.name) for hand in islice(match.hands(), start - 1, start - 1 + hands)),
-    ]
+    shown = islice(match.hands(), start - 1, start - 1 + hands)
+    return [loaded.description, *(hand.story(one.name, other.name) for hand in shown)]

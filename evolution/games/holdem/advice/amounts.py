@@ -24,7 +24,7 @@ _FINE_ENOUGH = 1000  # chips: an amount of so many loses under 0.05% to rounding
 
 
 class TypedTable(NamedTuple):
-    """In whole chips, of which `scale` make one of the player's. It is 1 unless an amount has a fraction."""
+    """A table in whole chips, of which `scale` make one typed chip. The scale is 1 unless an amount has a fraction."""
 
     stacks: list[int]
     blinds: Blinds
@@ -52,7 +52,7 @@ class _Posts(NamedTuple):
 
 
 def structure_of(config: ConfigSource) -> Structure | None:
-    """Without its prizes, which may be for more players than one table has. `given_payouts` reads those."""
+    """The settings' structure without its prizes, which may be for more than one table. `given_payouts` reads those."""
     file = read_config(config)
     if file.tables.game is None:
         return None
@@ -61,7 +61,7 @@ def structure_of(config: ConfigSource) -> Structure | None:
 
 
 def read_chips(given: Amounts, flag: str) -> ChipCounts:
-    """Typed, or from a sheet."""
+    """Read chip counts that were typed, or that are in the sheet which was named."""
     if path := sheet_path(given):
         return read_chip_counts(path)
     with naming(flag, InputError):
@@ -86,7 +86,7 @@ def stacks_or_first(given: Amounts | None, structure: Structure, big_blind: int)
 
 
 def stacks_in_one_unit(given: Amounts | None, structure: Structure | None) -> ChipCounts:
-    """For when blinds do not matter. The structure's first big blind joins stacks in chips to those in big blinds."""
+    """Read stacks where blinds do not matter. A mix of chips and big blinds is joined by the first level's big blind."""
     counts = _read_stacks(given, structure)
     check_lone_unit(given, counts.stacks, _SHORT_STACK)
     if len({stack.unit for stack in counts.stacks}) < 2:
@@ -158,7 +158,7 @@ def in_order(given: object) -> object:
 
 
 def _stacks_in_blinds(config: ConfigSource) -> Amounts | None:
-    """A file with no levels of its own means its "10bb" at the blinds that are typed."""
+    """The stacks of a settings file that has no levels, whose "10bb" is meant at the blinds that are typed."""
     table = read_config(config).tables.game or {}
     if "levels" in table:
         return None
@@ -224,7 +224,7 @@ def _typed_ante(flag: str, given: object, big_blind: Fraction, has_chips: bool) 
 
 
 def _check_units(given: Amounts | None, stacks: Sequence[Amount], big_blind: Fraction) -> None:
-    """Stacks that are far too short were meant in big blinds or in thousands."""
+    """Refuse stacks that are far too short, since they were meant in big blinds or in thousands."""
     with naming("--stacks" if given is not None else "The structure's stacks", InputError):
         check_depth(stacks, big_blind)
     check_lone_unit(given, stacks, big_blind)

@@ -51,11 +51,8 @@ class BesideIcm:
 
     def _of_hands(self, number: int, hands: Sequence[int]) -> str:
         verb = "call" if PUSH in self._tree.decisions[number].after else "push"
-        clauses = [
-            f"{'fold' if self._added[number, hand] else verb} {HAND_NAMES[hand]}"
-            for hand in hands
-            if self._added[number, hand] or self._dropped[number, hand]
-        ]
+        changed = [hand for hand in hands if self._added[number, hand] or self._dropped[number, hand]]
+        clauses = [f"{'fold' if self._added[number, hand] else verb} {HAND_NAMES[hand]}" for hand in changed]
         return f"ICM would {', and '.join(clauses)}." if clauses else "ICM would do much the same."
 
     def _of_every_decision(self) -> Section:

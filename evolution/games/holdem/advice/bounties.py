@@ -24,7 +24,7 @@ def with_bounties(
     progressive: bool,
     other_bounty: float | str | None,
 ) -> Money:
-    """`money` as it is, if there are none."""
+    """`money` with the bounties added to what stacks are worth, or as it is if there are none."""
     if bounties is None:
         if progressive or other_bounty is not None:
             flag = "--progressive" if progressive else "--other-bounty"

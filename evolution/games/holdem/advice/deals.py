@@ -105,17 +105,11 @@ def _deal_by_play(
         *paid_already(money.prizes, len(chips)),
     ]
     names, decimals = [] if stacks is None else read_chips(stacks, "--stacks").names, _money_decimals(values)
-    rows = [
-        [
-            seat_name(len(chips), turn) + (f" {shorten(names[turn], 40)}" if names else ""),
-            f"{chips[turn] / typed.scale:,.14g}",
-            f"{value:,.{decimals}f}",
-            f"{value / values.sum():.2%}",
-            f"{by_icm[turn]:,.{decimals}f}",
-            f"{value - by_icm[turn]:+z,.{decimals}f}",
-        ]
-        for turn, value in enumerate(values)
-    ]
+    rows = []
+    for turn, (value, plain) in enumerate(zip(values, by_icm, strict=True)):
+        who = seat_name(len(chips), turn) + (f" {shorten(names[turn], 40)}" if names else "")
+        own = f"{chips[turn] / typed.scale:,.14g}", f"{value:,.{decimals}f}", f"{value / values.sum():.2%}"
+        rows.append([who, *own, f"{plain:,.{decimals}f}", f"{value - plain:+z,.{decimals}f}"])
     table = TextTable(columns=["Seat", "Stack", "Worth", "Of the prizes", "Under ICM", "Difference"], rows=rows)
     figures = {"values": values.tolist(), "icm": by_icm.tolist(), **money.figures, "notes": text}
     return Finding.of(figures | ({"names": names} if names else {}), "A deal", Section(text=text, tables=[table]))
@@ -146,12 +140,9 @@ def _table(counts: ChipCounts, chips: Array, values: Array, players: Sequence[in
     money_decimals = _money_decimals(values)
     for player in players:
         stack, value = chips[player], values[player]
-        row = [
-            f"{stack:g} big blinds" if counts.stacks[0].unit else f"{stack:,.14g}",
-            f"{stack / all_chips:.{share_decimals}%}",
-            f"{value:,.{money_decimals}f}",
-            f"{value / all_prizes:.{share_decimals}%}",
-        ]
+        size = f"{stack:g} big blinds" if counts.stacks[0].unit else f"{stack:,.14g}"
+        of_chips, of_prizes = (f"{share:.{share_decimals}%}" for share in (stack / all_chips, value / all_prizes))
+        row = [size, of_chips, f"{value:,.{money_decimals}f}", of_prizes]
         rows.append([shorten(counts.names[player], 40), *row] if counts.names else row)
     columns = ["Stack", "Of the chips", "Worth", "Of the prizes"]
     return TextTable(columns=["Player", *columns] if counts.names else columns, rows=rows)

@@ -96,9 +96,8 @@ def _stacks_that_matter(question: Question, solution: Solution, generator: np.ra
     chances = [Flow(tree, ranges).chances()[1] for ranges in lines]
     endings = np.concatenate([generator.choice(len(each), _SHOWDOWNS, p=each / each.sum()) for each in chances])
     strengths = generator.integers(_STRENGTHS, size=(len(endings), tree.players)).astype(float)
-    stacks, rows, counts = np.unique(
-        tree.stacks_after(endings, strengths), axis=0, return_inverse=True, return_counts=True
-    )
+    reached = tree.stacks_after(endings, strengths)
+    stacks, rows, counts = np.unique(reached, axis=0, return_inverse=True, return_counts=True)
     likeliest = np.argsort(-counts, kind="stable")[:_MOST_MEASURED]
     on_first_line = np.bincount(rows.ravel()[:_SHOWDOWNS], minlength=len(stacks))[likeliest] / _SHOWDOWNS
     # A gain is a push's worth less a fold's, and each is half of the line. With no decision asked, it may be any two.

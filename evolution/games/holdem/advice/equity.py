@@ -40,11 +40,8 @@ def equity(*ranges: str | Sequence[str], board: str = "", dead: str = "") -> Fin
     cards = parse_cards("".join(board)), parse_cards("".join(dead))
     found = pot_shares(list(map(parse_holdings, texts)), *cards, partial(note_work, "boards"))
     shares, low, high = (np.clip(found.shares + side * Z95 * found.errors, 0, 1) for side in (0, -1, 1))
-    known = [
-        f"{name} {' '.join(CARD_NAMES[card] for card in group)}"
-        for name, group in zip(("the board", "dead cards"), cards, strict=True)
-        if group
-    ]
+    groups = {"the board": cards[0], "dead cards": cards[1]}
+    known = [f"{name} {' '.join(CARD_NAMES[card] for card in group)}" for name, group in groups.items() if group]
     basis = f"sampled from {found.samples:,} deals" if found.samples else "exactly"
     with_cards = f" with {' and '.join(known)}" if known else ""
     text = (

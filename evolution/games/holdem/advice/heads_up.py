@@ -46,9 +46,7 @@ def heads_up(
         structure = arena.settings
         level = structure.level_as_deep(2, stack) if level is None else level
         figures["gap"] = game.gap(*game.ranges_of(arena.engine_player(loaded.hero.strategy), structure, level))
-        text += [
-            loaded.description,
-            f"At level {level}, {loaded.hero.name} has a gap of {figures['gap']:.5f} big blinds a hand.",
-        ]
+        gap = f"At level {level}, {loaded.hero.name} has a gap of {figures['gap']:.5f} big blinds a hand."
+        text += [loaded.description, gap]
     sections = range_section("The small blind pushes", push), range_section("The big blind calls", call)
     return Finding.of(figures, "Heads-up", *sections, Section(text=text))

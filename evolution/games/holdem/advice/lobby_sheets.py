@@ -12,17 +12,7 @@ import numpy as np
 
 from evolution.core.errors import InputError, shorten
 from evolution.files.numbers import decimal_mark_of, is_number, tidied
-from evolution.files.sheets import (
-    SHEET_SUFFIXES,
-    TOP_ROWS,
-    UNREAD_SUFFIXES,
-    WORKBOOK_SUFFIXES,
-    Limit,
-    Row,
-    Sheet,
-    column_letters,
-    read_tabs,
-)
+from evolution.files.sheets import KNOWN_SUFFIXES, TOP_ROWS, Limit, Row, Sheet, column_letters, read_tabs
 from evolution.files.tables import SheetTable, is_date, table_under, without_summaries
 from evolution.games.holdem.text.amounts import Amount, amounts_in, naming, read_prize, read_stack
 from evolution.games.holdem.text.prize_lists import Payouts, Places, by_places, read_places
@@ -52,7 +42,7 @@ class ChipCounts(NamedTuple):
 
 def sheet_path(given: object) -> Path | None:
     """The file, if that is what is given in place of amounts."""
-    suffixes = (*SHEET_SUFFIXES, *WORKBOOK_SUFFIXES, *UNREAD_SUFFIXES, ".txt")
+    suffixes = (*KNOWN_SUFFIXES, ".txt")
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith(suffixes)):
         return Path(given).expanduser()
     return None
@@ -114,11 +104,12 @@ def _what_was_read(table: SheetTable, kept: list[int], count: str, amounts: list
     """The sentences by which a player can see that a sheet was read as it was meant."""
     text = f"The sheet lists {count}"
     if len({amount.unit for amount in amounts}) == 1:
-        text += f", with {amounts[0].currency}{float(sum(amount.number for amount in amounts)):,.14g}{amounts[0].unit} in all"
-    summaries = [str(table.rows[index].number) for index in sorted(set(range(len(table.rows))) - set(kept))]
-    return f"{text}." + (
-        f" Left out as a total or a mean: row {shorten(', row '.join(summaries))}." if summaries else ""
+        total = float(sum(amount.number for amount in amounts))
+        text += f", with {amounts[0].currency}{total:,.14g}{amounts[0].unit} in all"
+    summaries = ", row ".join(
+        str(table.rows[index].number) for index in sorted(set(range(len(table.rows))) - set(kept))
     )
+    return f"{text}. Left out as a total or a mean: row {shorten(summaries)}." if summaries else f"{text}."
 
 
 def _table(path: Path, kind: str) -> tuple[SheetTable, int]:
@@ -145,16 +136,14 @@ def _table(path: Path, kind: str) -> tuple[SheetTable, int]:
         has_words_for_rank = is_ranked and re.fullmatch(r"\D+", row.cell(left))
         return _is_amount(row.cell(column)) and not has_words_for_rank
 
+    def word_columns(row: Row) -> list[int]:
+        return [other for other in row.filled if not _is_amount(row.cells[other])]
+
     def must_belong(row: Row) -> bool:
         """A note has a label and figures. A row of the table may also have a rank, or a second column of words."""
-        words, first_words = (
-            [other for other in each.filled if not _is_amount(each.cells[other])] for each in (row, first)
-        )
-        return (
-            bool(_as_places(row.cell(left)))
-            if is_ranked
-            else len(words) > 1 and words == first_words and may_belong(row)
-        )
+        if is_ranked:
+            return bool(_as_places(row.cell(left)))
+        return len(word_columns(row)) > 1 and word_columns(row) == word_columns(first) and may_belong(row)
 
     table = table_under(sheet, heading, may_belong, must_belong)
     table.check_widths()
@@ -208,11 +197,8 @@ def _unheaded(sheet: Sheet, kind: str) -> tuple[Sheet, int]:
         return sheet._replace(rows=[Row(rows[0].number, [cell]) for cell in cells[not _is_amount(cells[0]) :]]), 0
     columns = sorted({column for row in rows for column, cell in enumerate(row.cells) if _is_amount(cell)})
     ranks = [places for row in rows if columns and (places := _as_places(row.cell(columns[0])))]
-    if (
-        len(columns) == 2
-        and len(ranks) > 1
-        and [rank.first for rank in ranks] == [1, *(rank.last + 1 for rank in ranks[:-1])]
-    ):
+    count_from_one = [rank.first for rank in ranks] == [1, *(rank.last + 1 for rank in ranks[:-1])]
+    if len(columns) == 2 and len(ranks) > 1 and count_from_one:
         del columns[0]
     if len(columns) != 1:
         fault = f"amounts in columns {' and '.join(map(column_letters, columns[:2]))}" if columns else "no amounts"
@@ -225,15 +211,14 @@ def _unheaded(sheet: Sheet, kind: str) -> tuple[Sheet, int]:
 
 
 def _check_uncut(table: SheetTable, column: int) -> None:
-    """An amount that a comma cut in two may fill a column that its row had left empty."""
+    """Refuse an amount that its comma cut in two, whose second half may fill a column that the row had left empty."""
     beside = [row for row in table.rows if is_number(row.cell(column + 1))] if table.sheet.separator == "," else []
     texts = [",".join(row.cells[column : column + 2]) for row in beside]
     all_join = all(re.fullmatch(r"\D*\d{1,3},\d{3}(\.\d+)?\D*", text) for text in texts)
     is_for_words = any(cell[:2].isalpha() and not _is_amount(cell) for cell in table.column(column + 1))
     for row, joined in zip(beside, texts, strict=True):
-        is_odd = (
-            is_for_words or re.match(r"0\d", row.cells[column + 1]) or 0 < len(table.heading.cells) < len(row.cells)
-        )
+        is_too_long = 0 < len(table.heading.cells) < len(row.cells)
+        is_odd = is_for_words or is_too_long or re.match(r"0\d", row.cells[column + 1])
         if all_join or (is_odd and amounts_in(joined) and len(row.cells[column + 1]) > 1):
             raise InputError(
                 f"{table.sheet.at(row, column)}: {joined} could be two cells, or one amount that its comma cut in two. "
@@ -268,12 +253,9 @@ def _as_places(cell: str) -> Places | None:
 
 def _place_columns(table: SheetTable, prize_column: int) -> list[int]:
     """The column of places, and any that ends each range. With no heading, it has place 1, an ordinal or a range."""
-    columns = _headed(table.heading.cells, _PLACE) or sorted(
-        column
-        for row in table.rows
-        for column, cell in enumerate(row.cells)
-        if column != prize_column and _as_places(cell) and (cell == "1" or not _is_amount(cell))
-    )
+    cells = ((column, cell) for row in table.rows for column, cell in enumerate(row.cells) if column != prize_column)
+    likely = (column for column, cell in cells if _as_places(cell) and (cell == "1" or not _is_amount(cell)))
+    columns = _headed(table.heading.cells, _PLACE) or sorted(likely)
     return [columns[0], *_headed(table.heading.cells, _LAST_PLACE)] if columns else []
 
 

@@ -37,7 +37,7 @@ def read_other_tables(
     average_stack: float | str | None,
     includes_table: bool | None = None,
 ) -> OtherTables | None:
-    """`includes_table` says whether `others` has this table's players too."""
+    """The other tables, or None if there are none. `includes_table` says whether `others` has this table's players."""
     if others is None and includes_table is not None:
         raise InputError("--includes-table and --excludes-table describe --others. Give that too, or leave them out.")
     if others is None and players_left is None and average_stack is None:
@@ -138,7 +138,7 @@ def _known_stacks(table: TypedTable, given: Amounts) -> tuple[Array, str]:
 
 
 def _sheet_includes_table(rows: int, seated: int, players_left: int | None) -> bool:
-    """Only the count of players can show it, since the stacks in a sheet may be a few hands old."""
+    """Whether a sheet lists this table too. Only the count of players can show that: its stacks may be a little old."""
     if rows < seated or players_left == rows + seated:
         return False
     if isinstance(players_left, int) and players_left <= rows:

@@ -1,9 +1,7 @@
 """What a player goes all-in with in one spot."""
 
-import hashlib
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -29,6 +27,7 @@ from evolution.games.holdem.spots import (
     range_section,
 )
 from evolution.players.sources import PlayerSource
+from evolution.runs.opened_files import digest_of_path
 from poker.holdem.cards.deck import share_of_holdings
 from poker.holdem.cards.notation import format_range
 from poker.holdem.solving.hand_tree import Actions, OneHand
@@ -177,13 +176,13 @@ class _StoredPlayer:
     """Two are equal if nothing behind them differs."""
 
     name: str
-    digest: bytes  # of its file
+    digest: str  # of its file
     settings: str
     config: ConfigSource = field(compare=False)
 
 
 def _loaded(player: PlayerSource, config: ConfigSource) -> _Loaded:
-    """A loop over spots asks the same player again and again, and a chart is slow to load."""
+    """Load a player, and keep the last stored one: a loop over spots asks it again and again, and a chart loads slowly."""
     if isinstance(player, str | os.PathLike) and ((digest := _file_digest(player)) or player == "chart"):
         loaded = _load_stored(_StoredPlayer(os.fspath(player), digest, repr(read_config(config)), config))
         if isinstance(loaded.hero.strategy, Mixture):  # a script may call a function that has since been replaced
@@ -204,9 +203,6 @@ def _load(player: PlayerSource, config: ConfigSource) -> _Loaded:
     return _Loaded(arena, players.hero, genome, form, players.description)
 
 
-def _file_digest(player: str | os.PathLike[str]) -> bytes:
+def _file_digest(player: str | os.PathLike[str]) -> str:
     """The digest of a run's result or of an export. It is empty for any other player."""
-    for path in filter(os.path.isfile, (Path(player, "result.json"), Path(player))):
-        with suppress(OSError), path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    return b""
+    return next(map(digest_of_path, filter(os.path.isfile, (Path(player, "result.json"), Path(player)))), "")

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,13 +42,12 @@ class Moment(NamedTuple):
 
 
 class RunSpots:
-    """Whatever is not of the run's structure is refused before anything is fitted."""
+    """Solves and values spots by a run's play. A spot that is not of its structure is refused before any fitting."""
 
     def __init__(self, run: str | os.PathLike[str], config: ConfigSource) -> None:
         self._run = ValuedRun(run)
         self.structure, self.name = self._run.structure, str(self._run.run.path)
-        self.config: ConfigSource = config
-        """It gives whatever of a spot is not typed."""
+        self.config: ConfigSource = config  # gives whatever of a spot is not typed
         if read_config(config).tables.game is None:
             self.config = {"game": self.structure.model_dump(mode="json")}
         else:
@@ -63,7 +62,7 @@ class RunSpots:
     def solve(
         self, question: Question, table: TypedTable, payouts: Prizes | None, moment: Moment, progress: OnProgress
     ) -> tuple[Money, Question, Solution]:
-        """The question that comes back has the field's ranges among its locks."""
+        """Solve a hand under the run's values. The question that comes back has the field's ranges among its locks."""
         tree = question.tree
         acting = 0 if question.asked is None else int(tree.turns[question.asked])
         money, worth, fit_error = self._money(table, payouts, moment, acting, progress)
@@ -110,13 +109,10 @@ class RunSpots:
         players, values, errors = len(table.stacks), [], []
         for turn in range(players):
             stacks, moved = np.roll(table.stacks, turn), replace(fitted, hero=(fitted.hero + turn) % players)
-            worth, error = self._before_the_hand(
-                table._replace(stacks=stacks.tolist()), moved, fit_error, progress, players
-            )
+            seated = table._replace(stacks=stacks.tolist())
+            worth, error = self._before_the_hand(seated, moved, fit_error, progress, players)
             values.append(np.roll(worth.of_stacks(stacks), -turn))
-            errors.append(
-                error if worth is moved else error / np.sqrt(players)
-            )  # noise cancels, and a fit's error may not
+            errors.append(error if worth is moved else error / np.sqrt(players))  # noise cancels; a fit's error may not
         stacks, error = np.array([table.stacks]), float(np.mean(errors))
         corrections = np.mean(values, axis=0) - fitted.of_stacks(stacks)
         return CorrectedWorth(fitted, stacks, corrections, np.array([error])), error
@@ -138,7 +134,7 @@ class RunSpots:
     def _money(
         self, table: TypedTable, payouts: Prizes | None, moment: Moment, acting: int, progress: OnProgress
     ) -> tuple[Money, FittedWorth, float]:
-        """With the fit, and the most that its usual error may be. `acting` has the edge, if the moment names no seat."""
+        """The money, the fit, and the most that its usual error may be. `acting` has the edge, if no seat is named."""
         players = len(table.stacks)
         self._check_stacks(table)
         prizes, level = self._prizes(payouts, players), self._level(table, moment.level)
@@ -155,7 +151,8 @@ class RunSpots:
                 f"{', '.join(self._run.field)}." + (" --seat names another player." if moment.seat is None else "")
             )
         figures = {"level": level, "hands_left": hands_left, "seat": None if hero == NO_HERO else hero + 1}
-        figures_of_fit = {"run": self.name, **_accuracy_figures(found)}
+        figures_of_fit = {"run": self.name, "tournaments": found.accuracy.tournaments}
+        figures_of_fit |= found.accuracy.error.named("error") | found.accuracy.icm_error.named("icm_error")
         notes += self._accuracy_in_words(found, hero)
         money = Money(worth, prizes, f"the play of {self.name}", notes, figures | {"fit": figures_of_fit})
         return money, worth, found.accuracy.error.high * worth.pool(players)
@@ -165,7 +162,7 @@ class RunSpots:
         return self._run.contest()
 
     def _check_sound_play(self, progress: OnProgress) -> None:
-        """Without a field, the hand is solved for players who all play well, so the run's play must stand for theirs."""
+        """Refuse a run that has no field and plays poorly, since its play must stand for that of good players."""
         if self._run.field:
             return
         progress(f"Checking the play of {self.name}", None)
@@ -201,10 +198,8 @@ class RunSpots:
         if not 2 <= players <= self.structure.seats:
             raise self._refusal(f"There are {players:,} stacks", f"Give 2 to {self.structure.seats} stacks")
         if abs(chips - wanted) > _CHIP_ROUNDING * wanted:
-            raise self._refusal(
-                f"The stacks add up to {chips:,.10g} chips, not {wanted:,}",
-                "Give every stack that is left, before posting",
-            )
+            cause = f"The stacks add up to {chips:,.10g} chips, not {wanted:,}"
+            raise self._refusal(cause, "Give every stack that is left, before posting")
 
     def _prizes(self, payouts: Prizes | None, players: int) -> list[float]:
         """The prizes to use. Typed ones may be in any unit, and may leave out the places that are paid already."""
@@ -220,12 +215,9 @@ class RunSpots:
     def _level(self, table: TypedTable, named: int | None) -> int:
         """The level that the table is at, counted from 1."""
         all_blinds = self.structure.all_blinds
-        matches = [
-            blinds.level + 1
-            for blinds in all_blinds
-            if tuple(amount * table.scale for amount in blinds.amounts) == table.blinds.amounts
-            and blinds.ante_first == table.blinds.ante_first
-        ]
+        posted = tuple(table.blinds.amounts)
+        alike = (blinds for blinds in all_blinds if tuple(amount * table.scale for amount in blinds.amounts) == posted)
+        matches = [blinds.level + 1 for blinds in alike if blinds.ante_first == table.blinds.ante_first]
         typed = table.blinds.in_words(table.scale)
         if named is not None and named not in matches:
             cause = f"Level {named} is {self.structure.blinds_at(named)}, not {typed}"
@@ -314,15 +306,6 @@ def _turn_of(seat: int | str, players: int) -> int:
             f"--seat is {shorten(str(seat))!r}. Give one of {', '.join(names)}, or a stack's number from 1 to {players}."
         )
     return turn
-
-
-def _accuracy_figures(found: RunValues) -> dict[str, Any]:
-    errors = {"error": found.accuracy.error, "icm_error": found.accuracy.icm_error}
-    return {"tournaments": found.accuracy.tournaments} | {
-        name + end: value
-        for name, estimate in errors.items()
-        for end, value in zip(("", "_low", "_high"), estimate, strict=True)
-    }
 
 
 def _in_words(error: Estimate) -> str:

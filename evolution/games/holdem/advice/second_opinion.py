@@ -41,7 +41,7 @@ class SecondOpinion(NamedTuple):
 def second_opinion(
     source: PlayerSource, arena: HoldemArena, player: Player, hand: OneHand, after: Actions, chances: Array
 ) -> SecondOpinion:
-    """`chances` are the player's, at the decision after these actions."""
+    """Solve the spot, and set the solution beside `chances`, which are the player's at the decision after these actions."""
     tree, run = HandTree(hand), _run_behind(source)
     number, locked, field = tree.numbers[after], {}, []
     if run and run.field:
@@ -57,7 +57,7 @@ def second_opinion(
 
 
 def _run_behind(player: PlayerSource) -> ValuedRun | None:
-    """Only a run records its field. Its champion.json stands for it, as long as that file is in the run's folder."""
+    """The run that a player names, or whose folder holds this champion.json. Only a run records its field."""
     if not isinstance(player, str | os.PathLike):
         return None
     source, path = classify(player), Path(player)

@@ -179,15 +179,8 @@ def solve(
         body = _every_decision(solution, decisions, loss_text)
     elif held:
         named = decision_name(tree.players, actions) + (" (locked)" if shown in locked else "")
-        figures |= hand_advice(
-            held,
-            named,
-            solution.ranges[shown],
-            is_call=PUSH in actions,
-            gains=solution.gains[shown],
-            decimals=3 + _more_decimals(solution),
-            pool=pool,
-        )
+        chances, gains, decimals = solution.ranges[shown], solution.gains[shown], 3 + _more_decimals(solution)
+        figures |= hand_advice(held, named, chances, is_call=PUSH in actions, gains=gains, decimals=decimals, pool=pool)
         body = Section(text=[*loss_text, figures["answer"], *gains_in_money(figures["advice"], PUSH in actions, pool)])
     else:
         body = _one_decision(solution, shown, loss_text, pool)
@@ -208,7 +201,7 @@ def _first_decision(tree: HandTree) -> int:
 
 
 def _read_locks(tree: HandTree, locks: Locks, line: Actions) -> Mapping[int, Array]:
-    """A seat's name alone means its decision on this `line` of actions."""
+    """The locked ranges, by their decisions' numbers. A seat's name alone means its decision on this `line` of actions."""
     texts = [f"{after}={hands}" for after, hands in locks.items()] if isinstance(locks, Mapping) else locks
     locked = {}
     for text in [texts] if isinstance(texts, str) else texts:
@@ -228,7 +221,7 @@ def _read_locks(tree: HandTree, locks: Locks, line: Actions) -> Mapping[int, Arr
 def _players_ranges(
     player: PlayerSource, tree: HandTree, prizes: list[float], level: int | None, config: ConfigSource
 ) -> tuple[str, Array]:
-    """The player's own structure keeps its seats and its number of levels, and takes this hand's blinds and prizes."""
+    """The player's name and ranges. Its structure keeps its seats and levels, and takes this hand's blinds and prizes."""
     home, hand = load_holdem([player], config)[0].settings, tree.hand
     if level is None:
         level = home.level_as_deep(tree.players, float(np.mean(hand.stacks)) / hand.blinds.big)
@@ -253,7 +246,7 @@ def _decision_figures(solution: Solution, number: int, is_locked: bool, pool: Pr
 
 
 def _more_decimals(solution: Solution) -> int:
-    """One table of many holds a small share of the prizes, which needs more decimals to be seen."""
+    """The extra decimals that one table of many needs, since it holds only a small share of the prizes."""
     return max(int(np.log10(2 / solution.values_before.sum()) - 0.01), 0)
 
 

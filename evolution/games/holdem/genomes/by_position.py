@@ -65,10 +65,8 @@ def range_pictures(player: forms.Compilable, structure: Structure) -> list[Pictu
     turns = sorted({0, max(seats - 4, 0), max(seats - 3, 0), seats - 2})
     grids, plots = [], []
     for title, decision_of in (("Pushing", Decision.first_in), ("Calling", Decision.big_blind_facing)):
-        by_name = {
-            str(decision): ranges_by_depth(player, structure, decision)
-            for decision in (decision_of(seats, turn) for turn in turns)
-        }
+        decisions = [decision_of(seats, turn) for turn in turns]
+        by_name = {str(decision): ranges_by_depth(player, structure, decision) for decision in decisions}
         grids += [_grid(name, ranges.get(_PICTURED_DEPTH)) for name, ranges in by_name.items()]
         series = [
             Series(label=name, x=list(ranges), y=[chances @ PRIOR for chances in ranges.values()])
@@ -78,13 +76,9 @@ def range_pictures(player: forms.Compilable, structure: Structure) -> list[Pictu
             LinePlot(title=title, x_label="big blinds", y_label="share of holdings", series=series, percent="y")
         )
     where = f"with {seats} equal stacks"
+    caption = f"All-in at {_PICTURED_DEPTH} big blinds, {where}."
     return [
-        Picture(
-            name="ranges",
-            caption=f"All-in at {_PICTURED_DEPTH} big blinds, {where}.",
-            panels=list(grids),
-            columns=len(turns),
-        ),
+        Picture(name="ranges", caption=caption, panels=list(grids), columns=len(turns)),
         Picture(name="shares", caption=f"How much of the deck goes all-in, {where}.", panels=list(plots), columns=2),
     ]
 

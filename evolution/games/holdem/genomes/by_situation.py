@@ -106,21 +106,15 @@ class HoldemGenome(TournamentGenome):
         has_a_gene_each = type(self).ranges is HoldemGenome.ranges
         rows, grids = [], []
         for number, (label, chances) in enumerate(zip(self.situations, self._chances(player.genes), strict=True), 1):
-            share, value = (
-                f"{share_of_holdings(chances):.0%}",
-                [f"{player.genes[number - 1]:g}"] if has_a_gene_each else [],
-            )
+            share = f"{share_of_holdings(chances):.0%}"
+            value = [f"{player.genes[number - 1]:g}"] if has_a_gene_each else []
             rows.append([str(number), label, *value, share, format_range(chances) or "never"])
             title = textwrap.fill(f"{number}. {label}: {share}", _TITLE_WIDTH)
             grids.append(Grid(title=title, names=list(HAND_NAMES), values=chances))
         columns = ["Gene", "Situation", "Value"] if has_a_gene_each else ["", "Situation"]
         caption = "The hands that go all-in in each situation. Suited hands are above the diagonal."
-        return Section(
-            tables=[TextTable(columns=[*columns, "Holdings", "All-in with"], rows=rows)],
-            pictures=[
-                Picture(name="ranges", caption=caption, panels=list(grids[:_MOST_GRIDS]), columns=min(len(grids), 4))
-            ],
-        )
+        picture = Picture(name="ranges", caption=caption, panels=list(grids[:_MOST_GRIDS]), columns=min(len(grids), 4))
+        return Section(tables=[TextTable(columns=[*columns, "Holdings", "All-in with"], rows=rows)], pictures=[picture])
 
     def ranges_text(self, player: Player) -> str:
         lines = []

@@ -121,11 +121,9 @@ def genome_of(arena: Arena, mixture: Mixture) -> TournamentGenome:
 
 def engine_player(arena: Arena, entrant: Entrant) -> forms.Compilable:
     """What the engine plays for a script or a mixture."""
-    return (
-        cast(forms.Compilable, entrant.body)
-        if isinstance(entrant, Script)
-        else genome_of(arena, entrant).player(entrant)
-    )
+    if isinstance(entrant, Script):
+        return cast(forms.Compilable, entrant.body)
+    return genome_of(arena, entrant).player(entrant)
 
 
 class Training(NamedTuple):

@@ -24,11 +24,7 @@ def valuation_section(genes: Array, structure: Structure) -> Section:
         risked = np.minimum(stack, rival)
         for name, valuation, style in ((label, genes, "line"), ("", 0 * genes, "dashed")):
             worth = partial(_worths, valuation, structure, level, players)
-            now, won, lost = (
-                worth(stack, rival),
-                worth(stack + risked, rival - risked),
-                worth(stack - risked, rival + risked),
-            )
+            now, won, lost = (worth(stack + change, rival - change) for change in (0, risked, -risked))
             series = partial(Series, label=name, x=stack / chips, colour=colour, style=style)
             worth_curves.append(series(y=now))
             price_curves.append(series(y=(now - lost) / np.maximum(won - lost, 1e-9)))

@@ -48,17 +48,17 @@ def _settings(method: str, structure: Structure) -> dict[str, Any]:
 
 
 def practice_hands(structure: Structure) -> float:
-    """For each tournament. Lopsided stacks are rare in play and, with several prizes, change the ranges most."""
+    """Practice hands for each tournament. Lopsided stacks are rare in play, yet change ranges most among several prizes."""
     return _hands(structure) * (0.1 if structure.paid_places == 1 else 1.0)
 
 
 def _decisions_to_train(structure: Structure) -> int:
-    """With several prizes, a decision values whole tables, which costs six times as much."""
+    """How many decisions training takes. With several prizes, each values whole tables and costs six times as much."""
     return 1_000_000_000 if structure.paid_places == 1 else 110_000_000
 
 
 def _hands(structure: Structure) -> int:
-    """In one tournament, roughly: it lasts until the blinds and antes have come to all the chips."""
+    """About how many hands a tournament has: it lasts until the blinds and antes have come to all the chips."""
     level_ends = list(accumulate(structure.hands_by_level[:-1]))
     posted = hands = 0
     while posted < structure.all_chips and hands < _MOST_HANDS:

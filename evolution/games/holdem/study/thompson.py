@@ -124,12 +124,8 @@ def _table_iii(claims: Claims, lab: Laboratory, trained: Run) -> None:
         _claim_rate(claims, f"The win rate against {name} of a player trained on a mixed table of the scripts", ours)
         _claim_rate(claims, f"The win rate against {name} of a random player", baseline)
         gain = Estimate(*np.subtract(ratio(ours, baseline), 1))
-        claims.near(
-            f"How much more often a player trained on the scripts wins against {name} than a random one",
-            gain,
-            f"{gain.mean:.0%}",
-            share=0.2,
-        )
+        title = f"How much more often a player trained on the scripts wins against {name} than a random one"
+        claims.near(title, gain, f"{gain.mean:.0%}", share=0.2)
         printed_rate = lab.rate(Player.of_genes("Table V", genes.TABLE_V_SCRIPT_TRAINED), name)
         _claim_rate(
             claims, f"The win rate against {name} of the script-trained chromosome that the paper prints", printed_rate
@@ -151,19 +147,13 @@ def _figure(run: Run, number: int, text: str) -> Section:
 def _first_coevolution(claims: Claims, lab: Laboratory, run: Run) -> Section:
     curve = _global_curve(run)
     ours = f"at the mixed table, {curve[0, 0]:.1%} at first and {curve[-1, 0]:.1%} at last"
-    claims.bounded(
-        "Co-evolution, tested at a mixed table of the scripts, learns nothing",
-        difference(Estimate(*curve[-1]), Estimate(*curve[0])),
-        ours,
-    )
+    learned = difference(Estimate(*curve[-1]), Estimate(*curve[0]))
+    claims.bounded("Co-evolution, tested at a mixed table of the scripts, learns nothing", learned, ours)
     best = run.history()["local_best"][run.result.generations // 4 :]
     link, margin = float(np.corrcoef(best[:-1], best[1:])[0, 1]), Z95 / math.sqrt(len(best))
     ours = f"the best swings from {best.min():.1%} to {best.max():.1%}, with a correlation of {link:z.2f} ± {margin:.2f} from one generation to the next"
-    claims.bounded(
-        "In co-evolution, the best local fitness is in flux beyond its luck",
-        Estimate(link, link - margin, link + margin),
-        ours,
-    )
+    flux = Estimate(link, link - margin, link + margin)
+    claims.bounded("In co-evolution, the best local fitness is in flux beyond its luck", flux, ours)
 
     arena, seed = HoldemArena(), lab.options.seed / "table IV"
     genomes = np.vstack([champion(run), arena.roles[0].space.sample(9, seed.generator())])
@@ -183,11 +173,8 @@ def _against_random(claims: Claims, lab: Laboratory, trained: Run, seeded: Run, 
     rates = [lab.rate(_player(run), "random") for run in (seeded, unseeded)]
     for name, rate in zip(("seeded", "unseeded"), rates, strict=True):
         _claim_rate(claims, f"The win rate among random players of the {name} run that evolved against them", rate)
-    claims.bounded(
-        "Seeding with the co-evolved player makes no difference to evolution against random players",
-        ratio(*rates),
-        " and ".join(map(_shown, rates)),
-    )
+    title = "Seeding with the co-evolved player makes no difference to evolution against random players"
+    claims.bounded(title, ratio(*rates), " and ".join(map(_shown, rates)))
     for name, printed in (("seeded", genes.TABLE_VI_SEEDED), ("unseeded", genes.TABLE_VI_UNSEEDED)):
         printed_rate = lab.rate(Player.of_genes(name, printed), "random")
         _claim_rate(
@@ -203,25 +190,15 @@ def _second_coevolution(claims: Claims, lab: Laboratory, run: Run) -> list[Secti
     curve = _global_curve(run)
     peak = int(curve[:, 0].argmax())
     first, last, trough = (Estimate(*curve[place]) for place in (0, -1, peak + curve[peak:, 0].argmin()))
-    claims.bounded(
-        "In the second co-evolution, global fitness rises",
-        difference(last, first),
-        f"from {first.mean:.1%} to {last.mean:.1%}",
-    )
+    climb = f"from {first.mean:.1%} to {last.mean:.1%}"
+    claims.bounded("In the second co-evolution, global fitness rises", difference(last, first), climb)
     rise, fall = curve[peak, 0] - first.mean, difference(Estimate(*curve[peak]), trough)
     ours = f"at worst {fall.mean:.1%} below the peak, after a rise of {rise:.1%}"
-    claims.bounded(
-        "In the second co-evolution, global fitness falls sharply after its peak",
-        Estimate(*np.divide(fall, max(rise, 1e-9))),
-        ours,
-    )
+    share_lost = Estimate(*np.divide(fall, max(rise, 1e-9)))
+    claims.bounded("In the second co-evolution, global fitness falls sharply after its peak", share_lost, ours)
     lab.options.progress("Playing generation against generation", None)
-    found = run_course(
-        GameRunner(HoldemArena(), lab.options.jobs),
-        run,
-        games=lab.size(2_000_000, 12_000_000),
-        seed=lab.options.seed / "ciao",
-    )
+    runner = GameRunner(HoldemArena(), lab.options.jobs)
+    found = run_course(runner, run, games=lab.size(2_000_000, 12_000_000), seed=lab.options.seed / "ciao")
     ours = f"it {found.figures['verdict']}; significant trios: {len(found.figures['trios'])}"
     claims.bounded(
         "A co-evolving population is trapped in cycles of counter-strategies", len(found.figures["trios"]), ours
@@ -247,18 +224,12 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
     rows, leads, among_randoms, advice = [], [], [], []
     for name, (levels, against_scripts, self_taught) in cases.items():
         tables: list[str | Opposition] = [*SCRIPTS, _shifted_kill_phil(2), _shifted_kill_phil(0.5)]
-        by_player = [
-            [lab.rate(player, table, levels=levels) for table in tables]
-            for player in (_player(against_scripts), _player(self_taught), random)
-        ]
+        rated = _player(against_scripts), _player(self_taught), random
+        by_player = [[lab.rate(player, table, levels=levels) for table in tables] for player in rated]
         among_random = lab.rate(_player(self_taught), "random", levels=levels)
         for who, rates in zip(("script-trained", "co-evolved", "random"), by_player, strict=True):
             rows.append([name, who, *map(_shown, rates), _shown(among_random) if who == "co-evolved" else ""])
-        leads += [
-            difference(ours, theirs)
-            for rates in by_player[:2]
-            for ours, theirs in zip(rates, by_player[2], strict=True)
-        ]
+        leads += [lead for rates in by_player[:2] for lead in map(difference, rates, by_player[2])]
         among_randoms.append(among_random)
         advice.append([name, *(f"{effect:+z.1f}" for effect in genes.factor_effects(self_taught).values())])
     title = (
@@ -266,11 +237,8 @@ def _assumptions(claims: Claims, lab: Laboratory, trained: Run, coevolved: Run) 
     )
     claims.bounded(title, least(leads), f"their smallest lead is {least(leads).mean:.1%}")
     best = max(among_randoms)
-    claims.bounded(
-        "Co-evolved players are no better than random ones, whatever the blinds",
-        best,
-        f"among them they win {least(among_randoms).mean:.1%} to {best.mean:.1%}",
-    )
+    spread = f"among them they win {least(among_randoms).mean:.1%} to {best.mean:.1%}"
+    claims.bounded("Co-evolved players are no better than random ones, whatever the blinds", best, spread)
     columns = ["Blinds", "Player", *SCRIPTS, "tighter kill-phil", "looser kill-phil", "random"]
     text = [
         "Each blind structure gets its own co-evolution. The other two Kill Phils read their M as doubled and as halved."

@@ -49,10 +49,8 @@ def tables_v_and_vi(
     _claim_gap(
         claims, "The player evolved against random ones is tighter than the one trained against the scripts", gap
     )
-    claims.numbers(
-        "The mean difference between the genes of the printed seeded and unseeded chromosomes",
-        np.mean(TABLE_VI_UNSEEDED) - np.mean(TABLE_VI_SEEDED),
-    )
+    printed_gap = np.mean(TABLE_VI_UNSEEDED) - np.mean(TABLE_VI_SEEDED)
+    claims.numbers("The mean difference between the genes of the printed seeded and unseeded chromosomes", printed_gap)
     columns = (TABLE_V_SCRIPT_TRAINED, trained, TABLE_VI_SEEDED, seeded, TABLE_VI_UNSEEDED, unseeded)
     rows = [
         [f"{gene + 1}. {label}", *(f"{column[gene]:g}" for column in columns)] for gene, label in enumerate(GENE_LABELS)
@@ -87,19 +85,12 @@ def _changes(claims: Claims, run: Run) -> list[TextTable]:
         when = f"in generations {marks[0]} to {marks[1]} of the second co-evolution"
         claims.not_comparable(f"The genes that change most {when}", ours)
         smallest = np.abs(new - old)[largest].min()
-        claims.bounded(
-            f"Several genes swing widely {when}",
-            smallest,
-            f"{len(printed)} move by {smallest:.1f} groups or more",
-        )
-        rows = [
-            [
-                f"{gene}. {GENE_LABELS[gene - 1]}",
-                "{:g} to {:g}".format(*printed[gene]) if gene in printed else "",
-                f"{old[gene - 1]:.1f} to {new[gene - 1]:.1f}",
-            ]
-            for gene in sorted({*printed, *(largest + 1).tolist()})
-        ]
+        moved = f"{len(printed)} move by {smallest:.1f} groups or more"
+        claims.bounded(f"Several genes swing widely {when}", smallest, moved)
+        rows = []
+        for gene in sorted({*printed, *(largest + 1).tolist()}):
+            in_paper = "{:g} to {:g}".format(*printed[gene]) if gene in printed else ""
+            rows.append([f"{gene}. {GENE_LABELS[gene - 1]}", in_paper, f"{old[gene - 1]:.1f} to {new[gene - 1]:.1f}"])
         tables.append(
             TextTable(title=f"Table {name}: generations {start} to {end}", columns=["Gene", "Paper", "Ours"], rows=rows)
         )
@@ -116,20 +107,12 @@ def _table_ix(claims: Claims, run: Run) -> TextTable:
     settled = np.isin(np.arange(1, GENES + 1), list(TABLE_IX_LEARNED))
     ours = f"{spread[~settled].mean():.2f} against {spread[settled].mean():.2f} groups of standard deviation"
     gap = difference(student(spread[~settled]), student(spread[settled]))
-    claims.bounded(
-        "In the second co-evolution, the genes on which the books' advice varies fluctuate more than the rest",
-        gap,
-        ours,
-    )
-    rows = [
-        [
-            f"{gene + 1}. {label}",
-            TABLE_IX_LEARNED.get(gene + 1, "varied"),
-            f"{styles[gene]} ({means[:, gene].mean():.1f})",
-            f"{spread[gene]:.2f}",
-        ]
-        for gene, label in enumerate(GENE_LABELS)
-    ]
+    title = "In the second co-evolution, the genes on which the books' advice varies fluctuate more than the rest"
+    claims.bounded(title, gap, ours)
+    rows = []
+    for gene, label in enumerate(GENE_LABELS):
+        in_paper, evolved = TABLE_IX_LEARNED.get(gene + 1, "varied"), f"{styles[gene]} ({means[:, gene].mean():.1f})"
+        rows.append([f"{gene + 1}. {label}", in_paper, evolved, f"{spread[gene]:.2f}"])
     return TextTable(
         title="Table IX, over the run's second half", columns=["Gene", "Paper", "Ours", "Fluctuation"], rows=rows
     )

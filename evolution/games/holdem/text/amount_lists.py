@@ -75,7 +75,13 @@ def _by_commas_or_spaces(line: str) -> list[str]:
     if coarser and _LONE_AMOUNT.fullmatch(coarser[0][0]):
         return coarser[0]
     if not is_finest_readable:
-        _refuse_unreadable(finest)
+        word = next(word for word in finest if not amounts_in(word))
+        if re.match(r"0\d", word):
+            raise RulesError(
+                f"{word!r} is not an amount, and seems cut off at a thousands mark. Leave out thousands marks, "
+                "or put a semicolon between amounts: 12,000; 8,500"
+            )
+        read_amount(word, "4500, 96k, 7.5bb, 40% or $1,200")  # which says what else is wrong with it
     if joined := _with_mark_before_unit(finest, line) or _with_thousands_marks(finest):
         raise _two_readings(finest, joined)
     return finest
@@ -120,16 +126,6 @@ def _with_thousands_marks(words: list[str]) -> list[str]:
         return []
     has_lone_digit, has_currency = any(len(word) == 1 for word in words), not words[0][0].isdecimal()
     return joined if has_lone_digit or has_currency or (len(words[0]) < 3 and marks > 1) else []
-
-
-def _refuse_unreadable(words: list[str]) -> None:
-    word = next(word for word in words if not amounts_in(word))
-    if re.match(r"0\d", word):
-        raise RulesError(
-            f"{word!r} is not an amount, and seems cut off at a thousands mark. Leave out thousands marks, "
-            "or put a semicolon between amounts: 12,000; 8,500"
-        )
-    read_amount(word, "4500, 96k, 7.5bb, 40% or $1,200")
 
 
 def _two_readings(one: list[str], other: list[str]) -> RulesError:

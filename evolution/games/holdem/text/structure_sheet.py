@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 from pydantic import ValidationInfo, model_validator
@@ -236,9 +236,8 @@ def _clock(table: dict[str, Any], rows: Any, levels: list[Level]) -> dict[str, A
         counts = _by_level("hands_per_level", hands, rows)
     for count in counts:
         if type(count) is not int or not 1 <= count <= 1000:
-            raise RulesError(
-                f"hands_per_level is {repr(count)[:40]}. Give a level a whole number of hands, from 1 to 1,000"
-            )
+            typed = repr(count)[:40]
+            raise RulesError(f"hands_per_level is {typed}. Give a level a whole number of hands, from 1 to 1,000")
     return {"hands_per_level": counts[0] if len(set(counts)) == 1 else counts}
 
 
@@ -248,7 +247,7 @@ def _by_level(key: str, given: object, rows: Sequence[object]) -> list[Any]:
         return [given]
     is_level = [not _is_break(row) for row in rows]
     if rows and len(given) == len(rows):
-        return [length for length, is_kept in zip(given, is_level, strict=True) if is_kept]
+        return list(compress(given, is_level))
     if not rows or len(given) != sum(is_level):
         raise RulesError(
             f"{key} has {len(given)} figures, and levels has {sum(is_level)}. Give one for each, or one for all"

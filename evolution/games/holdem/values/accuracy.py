@@ -39,12 +39,8 @@ def measure_accuracy(
     tasks = [(count, seed / task / batch) for task in range(_TASKS) for batch, count in enumerate(batch_sizes(each))]
     found = on_threads(partial(_squared_errors, contest, fitted), *zip(*tasks, strict=True), jobs=jobs)
     of_fit, of_icm = np.hstack([squares for squares, _ in found])
-    return Accuracy(
-        tournaments=len(of_fit),
-        error=_root(student(of_fit)),
-        icm_error=_root(student(of_icm)),
-        improvement=student(of_icm - of_fit),
-    )
+    error, icm_error = _root(student(of_fit)), _root(student(of_icm))
+    return Accuracy(tournaments=len(of_fit), error=error, icm_error=icm_error, improvement=student(of_icm - of_fit))
 
 
 def _root(square: Estimate) -> Estimate:

@@ -65,7 +65,7 @@ class Starts(NamedTuple):
 
 
 def first_hands(contest: Contest, count: int, generator: np.random.Generator) -> Starts:
-    """As tournaments start. The stacks keep their order round the table; who has which, and who posts, are drawn."""
+    """Draw tournaments' first hands. The stacks keep their order round the table; who has which and who posts vary."""
     structure, seats = contest.structure, contest.structure.seats
     heros_stacks = np.full(count, structure.seat - 1) if structure.seat else generator.integers(seats, size=count)
     stacks = np.array(structure.first_stacks)[(heros_stacks[:, None] + np.arange(seats)) % seats]
@@ -74,7 +74,7 @@ def first_hands(contest: Contest, count: int, generator: np.random.Generator) ->
 
 
 def scattered_hands(contest: Contest, count: int, generator: np.random.Generator) -> Starts:
-    """At any time and with any number of players. Stacks are less even than play usually leaves them."""
+    """Draw hands at any time and with any number of players, whose stacks are less even than play leaves them."""
     structure, clock, seats = contest.structure, Clock.of(contest.structure), contest.structure.seats
     weights = np.array([_HEADS_UP_WEIGHT, *[1.0] * (seats - 2)])
     players = generator.choice(np.arange(2, seats + 1), count, p=weights / weights.sum())

@@ -58,7 +58,7 @@ class RunValues(NamedTuple):
 
 
 class ValuedRun:
-    """Making one is quick, and refuses whatever is no finished run of Hold'em. `values` may have to fit."""
+    """A finished run of Hold'em, as a source of values. Making one is quick, but `values` may have to fit them."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.run = run = Run(path)
@@ -95,14 +95,13 @@ class ValuedRun:
     def _digest(self) -> str:
         """A digest of the player, the structure, the field, any user's code among them, and the method of fitting."""
         files = [read_bytes(self.run.path / name, MAX_BYTES[".json"]) for name in ("run.json", "result.json")]
-        code = [
-            digest for name, digest in current_digests(self.run.manifest).items() if name.startswith(_PLAYING_PARTS)
-        ]
+        digests = current_digests(self.run.manifest)
+        code = [digest for name, digest in digests.items() if name.startswith(_PLAYING_PARTS)]
         behind = [METHOD, EFFORT, holdem.RULES_VERSION, code]
         return hashlib.sha256(b"".join([*files, json.dumps(behind).encode()])).hexdigest()
 
     def _stored(self, digest: str) -> RunValues | None:
-        """A file that is missing, damaged or outdated only costs a new fit."""
+        """The values in the run's folder, or None if their file is missing, damaged or outdated."""
         with suppress(ValueError):
             return _parsed(read_bytes(self.run.path / FILE, MAX_BYTES[".json"]), self.structure, digest)
         return None
@@ -143,7 +142,7 @@ class ValuedRun:
         return Contest(arena.settings, players, lineups, chances, calls_python)
 
     def _opposition(self) -> Opposition:
-        """Seated as in training."""
+        """The run's field, seated as it was in training."""
         parts = [stored_opposition(self.run, name) for name in self.field]
         if weights := self._plan.table_weights:
             return Opposition.drawn(parts, list(weights.values()))
