@@ -10,13 +10,19 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from evolution import Player, evolve, export
+from evolution import Player, Run, evolve, export
 from poker.holdem.cards.groups import GROUPS
 from poker.holdem.strategies.genes import SETTLED
 
 PACKAGE = Path(__file__).parents[1] / "evolution"
-GAMES = {"script-beater": "holdem", "chart": "holdem", "generalist": "holdem", "sum-champion": "sum"}
-FOLDERS = {"holdem": "holdem", "sum": "sum_poker"}
+GAMES = {
+    "script-beater": "holdem",
+    "chart": "holdem",
+    "generalist": "holdem",
+    "sum-champion": "sum",
+    "flop-champion": "flop",
+}
+FOLDERS = {"holdem": "holdem", "sum": "sum_poker", "flop": "flop"}
 NEAR_SETTLED, LARGEST_MOVE = 64, 3
 
 
@@ -34,5 +40,9 @@ for name in sys.argv[1:] or GAMES:
         write_near_settled(folder / "near-settled")
         config = shutil.copy(Path(__file__).parent / "players" / f"{name}.toml", folder)
         run = evolve(game, config=config, out=folder / "run", plots=None)
-        export(run, out=PACKAGE / "games" / FOLDERS[game] / "players" / f"{name}.json", force=True)
+        player: Run | Player = run
+        if game == "flop":  # four decimals make its file far smaller
+            genes = np.round(run.result.player["genes"], 4)
+            player = Player.of_genes(name, genes, run.parents(run.generations).kind)
+        export(player, out=PACKAGE / "games" / FOLDERS[game] / "players" / f"{name}.json", force=True)
         print(name, *(f"\n  against {score.against}: {score.summary}" for score in run.result.scores))

@@ -1,0 +1,1 @@
+"""Flop Hold'em: its arena, genomes, players and commands."""
