@@ -9,7 +9,6 @@ from evolution.core.abilities import Solvable
 from evolution.core.findings import Finding
 from evolution.core.progress import OnProgress
 from evolution.files.outputs import check_output
-from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
 from evolution.reporting.comparison import Failure, comparison, tidy_csv
 from evolution.reporting.league_table import GameResult, as_game_of_league, count_rankings, league_csv, league_table
@@ -60,7 +59,8 @@ class _Comparison:
     def announce(self, what: str) -> None:
         loop, judge = self.planned.loop, next(iter(self.design.arms.values())).judge
         each = loop.planned_games + (0 if isinstance(loop.arena, Solvable) else judge.budget)
-        announce_games(what, GameRunner(loop.arena, self.running.workers), None, each * (len(self.jobs) - self.reused))
+        runner = GameRunner(loop.arena, self.running.workers)
+        loop.scheduler.announce(what, runner, None, each, runs=len(self.jobs) - self.reused)
 
     def standings(self, rankings: int) -> Standings:
         """Rank the arms. Where a lead rests on the exploiter, the exploiter is first tried on planted leaks."""

@@ -6,6 +6,7 @@ import time
 import numpy as np
 
 from evolution.core.players import Mixture, Opposition, Script
+from evolution.core.practice import PractisingGenome
 from evolution.core.progress import LONG_SECONDS, announce
 from evolution.core.seeds import Seed
 from evolution.play.runner import GameRunner
@@ -14,6 +15,7 @@ from evolution.play.workers import uses_threads, worker_count
 
 _WORTH_TIMING = 50_000  # fewer games are not long even in plain Python, and timing them would cost more than it tells
 _SECONDS_TO_TIME = (0.02, 0.06, 0.2, 0.6)  # a sample each. A pause only ever adds time, so the fastest is believed
+_PARTS_TO_TIME = 5  # of a step of practice. The first also compiles
 
 
 def announce_games(what: str, runner: GameRunner, opposition: Opposition | None, games: int) -> None:
@@ -47,3 +49,20 @@ def announce_games(what: str, runner: GameRunner, opposition: Opposition | None,
         if forecast <= LONG_SECONDS:
             return
     announce(f"{what}, with {games:,} {arena.game_name}s,", seconds=forecast)
+
+
+def announce_practice(what: str, runner: GameRunner, games: int, *, games_a_part: int, parts: int) -> None:
+    """For learning from credit, whose games cost far more or less than plain ones. So many parts can run side by side."""
+    if games < _WORTH_TIMING:
+        return
+    arena, genome = runner.arena, runner.arena.evolved
+    assert isinstance(genome, PractisingGenome)
+    weights, seconds = genome.weights_of(genome.blank_genes()), math.inf
+    workers = min(worker_count(runner.jobs), parts)
+    for _ in range(_PARTS_TO_TIME):
+        started = time.perf_counter()
+        genome.gradient(weights, weights, pull=0, done=0, games=games_a_part, seed=Seed(0))
+        seconds = min(seconds, (time.perf_counter() - started) * games / games_a_part / workers)
+        if seconds <= LONG_SECONDS:
+            return
+    announce(f"{what}, with {games:,} {arena.game_name}s,", seconds=seconds)

@@ -15,7 +15,6 @@ from evolution.core.text import quoted
 from evolution.files.run_records import POPULATION_BYTES, Checkpoint, Result
 from evolution.files.run_writer import RunWriter
 from evolution.play.checks import exact_exploitability
-from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner, OverBudgetError
 from evolution.players.exports import to_document
 from evolution.players.loading import lone_player
@@ -111,7 +110,7 @@ class RunLoop:
         if self.plan.patience is None:
             games = self.planned_games - (reached.games if reached else 0)
             table = Opposition.joined(self.opponents) if self.opponents else None
-            announce_games("This run", self.scheduler.runner, table, games)
+            self.scheduler.announce("This run", self.scheduler.runner, table, games)
 
     @property
     def planned_games(self) -> int:

@@ -9,7 +9,9 @@ from evolution.core.abilities import Solvable
 from evolution.core.arrays import Array
 from evolution.core.players import Mixture, Opposition, Player
 from evolution.core.seeds import Seed
+from evolution.play.forecast import announce_practice
 from evolution.play.pools import on_this_machine
+from evolution.play.runner import GameRunner
 from evolution.play.workers import is_on_cluster, spread, worker_count
 from evolution.search.answers import Champion
 from evolution.search.optimisers.credit import CreditOptimiser
@@ -27,6 +29,11 @@ class _Practising(Scheduler):
     def credit(self) -> CreditOptimiser:
         assert isinstance(self.optimisers[0], CreditOptimiser)
         return self.optimisers[0]
+
+    def announce(self, what: str, runner: GameRunner, opposition: Opposition | None, games: int, runs: int = 1) -> None:
+        settings = self.credit.settings
+        parts = runs * (settings.learners if settings.learners > 1 else settings.step_parts)
+        announce_practice(what, runner, games * runs, games_a_part=settings.games_a_part, parts=parts)
 
     def _responder(self) -> Responder:
         return self.learned_response

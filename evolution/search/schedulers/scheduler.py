@@ -14,6 +14,7 @@ from evolution.core.errors import InputError
 from evolution.core.players import Mixture, Opposition, Player, distinct
 from evolution.core.seeds import Seed
 from evolution.play.behaviour import BehaviourTally
+from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
 from evolution.search.answers import Centre, Champion
 from evolution.search.handing_in import as_player
@@ -167,6 +168,10 @@ class Scheduler(ABC):
     @abstractmethod
     def _play(self, state: SearchState, number: int, done: float) -> tuple[SearchState, Generation]:
         """Play a generation, and advance the optimisers and the matchmaking."""
+
+    def announce(self, what: str, runner: GameRunner, opposition: Opposition | None, games: int, runs: int = 1) -> None:
+        """Say how long so many runs of so many games each will take on the runner's workers, if that is long."""
+        announce_games(what, runner, opposition, games * runs)
 
     def current_answer(self, state: SearchState, generation: Generation) -> Player:
         """What the run would hand in now or, if that takes a play-off, its best parent."""

@@ -2,7 +2,7 @@ import warnings
 
 import pytest
 
-from evolution import Role, SimpleArena, Space, evaluate, register
+from evolution import Role, SimpleArena, Space, evaluate, evolve, register
 from evolution.core.progress import LongWorkWarning
 from evolution.play.forecast import announce_games
 from evolution.play.runner import GameRunner
@@ -47,3 +47,16 @@ def test_a_long_evaluation_of_a_users_game_is_announced(monkeypatch):
 
     with warnings.catch_warnings(action="error"), pytest.raises(LongWorkWarning, match="This evaluation"):
         evaluate([0.5], against=[0.5], game="idle", tournaments=10**8)
+
+
+def test_a_run_that_learns_from_credit_is_foretold_from_its_practice(monkeypatch, tmp_path):
+    clock = [0.0]
+
+    def gradient(self, weights, anchor, *, games, **terms):
+        clock[0] += games / 1000
+
+    monkeypatch.setattr("evolution.play.forecast.time.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("evolution.games.flop.genomes.NetworkGenome.gradient", gradient)
+    config = {"evolution": {"generations": 6, "steps": 100, "step_games": 1000, "tournaments": 1}}
+    with warnings.catch_warnings(action="error"), pytest.raises(LongWorkWarning, match="about 10 minutes"):
+        evolve("flop", config=config, jobs=1, out=tmp_path / "run")
