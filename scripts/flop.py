@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from evolution import Mixture, Player, Run, evaluate, evolve, exploit
+from evolution import Mixture, Player, Run, evolve, exploit
 from evolution.core.findings import LinePlot, Picture, Series
 from evolution.core.seeds import Seed
 from evolution.games.flop.arena import FlopArena
@@ -35,8 +35,8 @@ def evolve_arm(arm: str, seed: int, folder: Path) -> None:
     print(f"{arm}, seed {seed}: {time.process_time() - started:.0f} s", flush=True)
 
 
-def nash_conv(player: Run | Player) -> float:
-    return float(exploit(player, game="flop").figures["nash_conv"])
+def nash_conv(run: Run) -> float:
+    return float(exploit(run).figures["nash_conv"])
 
 
 def curve(run: Run, **style: Any) -> Series:
@@ -66,12 +66,7 @@ def judge(folder: Path) -> None:
     for colour, (arm, (label, _)) in enumerate(ARMS.items()):
         for place, path in enumerate(sorted(folder.glob(f"{arm}-*"))):
             run, seed = Run(path), path.name.rpartition("-")[2]
-            won = evaluate(run, against="flop-champion", tournaments=1_000_000).figures
-            print(
-                f"{arm}, seed {seed}: NashConv {nash_conv(run):.4f} after {run.history()['games'][-1]:.2g} hands; "
-                f"against flop-champion {won['mean']:+.3f} ({won['low']:+.3f} to {won['high']:+.3f})",
-                flush=True,
-            )
+            print(f"{arm}, seed {seed}: NashConv {nash_conv(run):.4f} after {run.history()['games'][-1]:.2g} hands")
             curves.append(curve(run, label="" if place else label, colour=colour))
             if arm == "sampling":
                 swings.append(course_of_sampling(run).model_copy(update={"label": f"seed {seed}"}))

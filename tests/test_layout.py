@@ -57,4 +57,4 @@ def test_the_rest_works_without_one_games_folders_and_entry_points(tmp_path, fol
     source, games, commands, papers = json.loads(printed)
     assert source.startswith(str(tmp_path))
     assert set(games) >= set(GAMES.values()) - {GAMES[each] for each in gone} and GAMES[folder] not in games + commands
-    assert len(papers) == {"kuhn": 3, "openspiel": 5}.get(folder, 4)
+    assert len(papers) == {"kuhn": 3, "openspiel": 5, "flop": 5}.get(folder, 4)
