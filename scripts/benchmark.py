@@ -2,13 +2,21 @@
 
 import argparse
 
-PARTS = ("solver", "speed", "precision", "start-up", "leduc")  # the solver comes first, since it reports its memory
+PARTS = (
+    "solver",
+    "speed",
+    "precision",
+    "start-up",
+    "leduc",
+    "turns",
+    "credit",
+)  # the solver comes first, since it reports its memory
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--rounds", type=int, default=5, help="for speed")
+    parser.add_argument("--rounds", type=int, default=5, help="for speed and turns")
     parser.add_argument("--beside", action="append", default=[], help="another install's evopoker, for start-up")
     given = parser.parse_args()
     for part in given.parts or PARTS:
@@ -34,6 +42,14 @@ def main() -> None:
                 from leduc import leduc
 
                 leduc()
+            case "turns":
+                from turn_speed import turn_speed
+
+                turn_speed(given.rounds)
+            case "credit":
+                from learning import learning
+
+                learning()
             case _:
                 parser.error(f"there is no part {part!r}. Choose among {', '.join(PARTS)}")
 

@@ -22,7 +22,11 @@ Table = Annotated[
 Game = Annotated[str | None, Option("--game", help="The game, where no player tells it.")]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="Settings, as TOML.")]
 Genome = Annotated[
-    str | None, Option("--genome", help="For Hold'em: genes, chart, network, network-32-16 or an installed one.")
+    str | None,
+    Option(
+        "--genome",
+        help="For Hold'em: genes, chart or network. For a game of turns: table, network-64 or shared-network. Or an installed one.",
+    ),
 ]
 Seed = Annotated[int, Option("--seed", min=0, max=2**63 - 1, help="One seed, one result.")]
 Jobs = Annotated[int | None, Option("--jobs", help="Workers. By default, one a core.")]

@@ -91,7 +91,7 @@ def _play_compiled(games: _Games, room: int) -> Played:
             games.choosers,
             games.seeds,
             games.openings,
-            workspace(rules.observation_size, rules.actions),
+            workspace(rules.actions),
             payoffs,
             record,
         )
@@ -123,7 +123,7 @@ def _play_wave(games: _Games, wave: range, payoffs: Array, record: list[Decision
     first_words = (kernels.draws(games.seeds[wave], kernels.DEALING, 0) * 2.0**53).astype(np.int64).tolist()
     dealers = dict(zip(wave, first_words, strict=True))
     states = {game: rules.new_state(word % 2**32) for game, word in dealers.items()}
-    work, waiting = workspace(rules.observation_size, rules.actions), list(wave)
+    work, waiting = workspace(rules.actions), list(wave)
     for move in range(rules.longest + 1):
         playing, turns, legal, ends, observations = [], [], [], [], bytearray()  # type: ignore[var-annotated]
         for game in waiting:

@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.errors import NumbaError
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from evolution.core.arrays import Array
 from evolution.turns.rules import CHANCE, OVER
@@ -82,7 +83,8 @@ def _drawn_place(running_sums: Array, first: int, count: int, drawn: Any) -> int
 class Networks(NamedTuple):
     """Networks of any shapes, side by side.
 
-    A network's weights are its first layer as (inputs + 1, units), and then each later one as (units, inputs + 1).
+    A network's weights are its first layer as (inputs + 1, units), and then each later one as (units, inputs) and its
+    biases. Each network begins on a cache line, since a vector that lies across two is slow.
     """
 
     weights: Array  # of all the networks, in single precision
@@ -91,17 +93,17 @@ class Networks(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    active: Array  # the inputs that are not 0
     values: Array  # of one layer's units
     next_values: Array
-    running_sums: Array  # of the legal actions' weights
+    running_sums: Array  # (actions,): of the legal actions' weights
 
 
 @_part
-def _unit(weights: Array, start: int, inputs: Array, count: int) -> Any:
-    total = weights[_Index(start + count)]
+def _unit(weights: Array, start: int, unit: int, units: int, inputs: Array, count: int) -> Any:
+    """One of the `units` of a later layer, which begins at `start` and has `count` inputs."""
+    total = weights[_Index(start + units * count + unit)]
     for place in range(count):
-        total += weights[_Index(start + place)] * inputs[_Index(place)]
+        total += weights[_Index(start + unit * count + place)] * inputs[_Index(place)]
     return total
 
 
@@ -111,17 +113,18 @@ def _choose(networks: Networks, network: int, observation: Array, legal: Array, 
     if len(legal) == 1 or network < 0:
         return int(drawn * len(legal))
     weights, start, units = networks.weights, networks.starts[network], networks.units[network, 0]
-    values, next_values, active_count = work.values, work.next_values, 0
-    for place in range(len(observation)):  # most inputs are 0, and a branch for each would often be mispredicted
-        work.active[_Index(active_count)] = place
-        active_count += observation[_Index(place)] != 0
+    values, next_values = work.values, work.next_values
     for unit in range(units):
         values[_Index(unit)] = weights[_Index(start + len(observation) * units + unit)]
-    for number in range(active_count):
-        place = work.active[_Index(number)]
-        seen, row = observation[_Index(place)], start + place * units
-        for unit in range(units):
-            values[_Index(unit)] += seen * weights[_Index(row + unit)]
+    for first in range(0, len(observation), 32):  # most inputs are 0, and a branch for each would be mispredicted
+        active = np.uint32(0)
+        for offset in range(min(32, len(observation) - first)):
+            active = np.uint32(active | np.uint32(observation[_Index(first + offset)] != 0) << np.uint32(offset))
+        while active:
+            place, active = first + np.int64(trailing_zeros(active)), np.uint32(active & (active - np.uint32(1)))
+            seen, row = observation[_Index(place)], start + place * units
+            for unit in range(units):
+                values[_Index(unit)] += seen * weights[_Index(row + unit)]
     if not np.isfinite(values[0]):
         return NOT_FINITE
     start, layer = start + (len(observation) + 1) * units, 1
@@ -132,13 +135,13 @@ def _choose(networks: Networks, network: int, observation: Array, legal: Array, 
         if not next_units:
             break
         for unit in range(next_units):
-            next_values[_Index(unit)] = _unit(weights, start + unit * (units + 1), values, units)
+            next_values[_Index(unit)] = _unit(weights, start, unit, next_units, values, units)
         start, layer = start + next_units * (units + 1), layer + 1
         values, next_values, units = next_values, values, next_units
 
     sums, largest = work.running_sums, np.float32(-np.inf)
     for place in range(len(legal)):
-        sums[place] = _unit(weights, start + legal[place] * (units + 1), values, units)
+        sums[place] = _unit(weights, start, legal[place], len(sums), values, units)
         largest = max(largest, sums[place])
     total = np.float32(0)
     for place in range(len(legal)):

@@ -43,7 +43,7 @@ class NetworkShape:
     def engine_order(self, seat: int) -> Array:
         """The genes that `kernels.Networks` holds for a seat, in its order."""
         first, *later = self.for_seat(np.arange(self.genes), seat)
-        return np.concatenate([first.ravel(), *(layer.T.ravel() for layer in later)])
+        return np.concatenate([first.ravel(), *(np.append(layer[:-1].T, layer[-1]) for layer in later)])
 
     def activations(self, genes: Array, observations: Array, seats: Array | int) -> list[Array]:
         """What each layer gets, and then the outputs: each (rows, units), in the precision of the observations."""

@@ -13,6 +13,7 @@ from evolution.turns.networks import MOST_LAYERS, MOST_UNITS, NetworkShape
 from evolution.turns.players import AskedPlayer
 
 _MEMBERS = 1  # the place in a game's stream for openings from which its seats' members are drawn
+_LINE = 16  # single floats in a cache line
 
 
 class SeatedNetworks(NamedTuple):
@@ -40,7 +41,7 @@ class Seating:
                     shape, mixture = occupant
                     choosers += range(len(weights), len(weights) + len(mixture.weights))
                     running_sums += [*(place + mixture.weights.cumsum()[:-1]), place + 1]
-                    weights += list(mixture.genomes.take(_engine_order(shape, seat), axis=1).astype(np.float32))
+                    weights += list(mixture.genomes.take(_engine_order(shape, seat), axis=1))
                     units += [shape.hidden + (0,) * (MOST_LAYERS + 1 - len(shape.hidden))] * len(mixture.weights)
                     continue
                 choosers.append(kernels.RANDOM_PLAYER - (len(self.asked) + 1 if occupant else 0))
@@ -48,11 +49,11 @@ class Seating:
                 if occupant:
                     self.asked[choosers[-1]] = occupant
             self._members.append((np.array(choosers, np.int64), np.array(running_sums, float)))
-        self.networks = kernels.Networks(
-            np.concatenate([np.zeros(0, np.float32), *weights]),
-            np.cumsum([0, *map(len, weights)], dtype=np.int64),
-            np.array(units, np.int64).reshape(-1, MOST_LAYERS + 1),
-        )
+        starts = np.cumsum([0, *(len(own) + -len(own) % _LINE for own in weights)], dtype=np.int64)
+        joined = _on_cache_line(starts[-1])
+        for start, own in zip(starts, weights, strict=False):
+            joined[start : start + len(own)] = own
+        self.networks = kernels.Networks(joined, starts, np.array(units, np.int64).reshape(-1, MOST_LAYERS + 1))
 
     def choosers(self, occupants: Array, seeds: Array) -> Array:
         """(games, seats): a member of each seat's occupant, given its place among that seat's as (games, seats)."""
@@ -70,6 +71,11 @@ class Seating:
 _engine_order = lru_cache(maxsize=32)(NetworkShape.engine_order)
 
 
-def workspace(observation_size: int, actions: int) -> kernels.Workspace:
-    values = (np.zeros(size, np.float32) for size in (MOST_UNITS, MOST_UNITS, actions))
-    return kernels.Workspace(np.zeros(observation_size + 1, np.int64), *values)
+def _on_cache_line(size: int) -> Array:
+    """Single floats, all 0, of which the first begins a cache line."""
+    room = np.zeros(size + _LINE, np.float32)
+    return room[-room.ctypes.data // room.itemsize % _LINE :][:size]
+
+
+def workspace(actions: int) -> kernels.Workspace:
+    return kernels.Workspace(*map(_on_cache_line, (MOST_UNITS, MOST_UNITS, actions)))

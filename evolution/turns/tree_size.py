@@ -5,13 +5,14 @@ import random
 
 from evolution.turns.rules import CHANCE, OVER, Rules
 
+_VAST = 10**12
 _MOST = 10**1000  # or a game of very many moves would spend its time on multiplying
 
 
 def estimated_histories(rules: Rules, *, moves: int) -> int:
     """From random paths of about so many moves in all. Each stands for a tree that branches everywhere as it does."""
     generator, total, paths = random.Random(0), 0, 0
-    while moves > 0:
+    while moves > 0 and total < _VAST * (paths + moves):  # past that, no further path could make it small
         state, width, length = rules.new_state(0), 1, 1
         while (turn := state.current_player()) != OVER and length <= rules.longest:
             actions = [outcome for outcome, _ in state.chance_outcomes()] if turn == CHANCE else state.legal_actions()
