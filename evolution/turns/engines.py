@@ -122,7 +122,7 @@ def _play_wave(games: _Games, wave: range, payoffs: Array, record: list[Decision
     observe, seen = observer.set_from, observer.tensor.data
     first_words = (kernels.draws(games.seeds[wave], kernels.DEALING, 0) * 2.0**53).astype(np.int64).tolist()
     dealers = dict(zip(wave, first_words, strict=True))
-    states = {game: rules.new_state(word % 2**32) for game, word in dealers.items()}
+    states = {game: rules.new_state(word % 2**31) for game, word in dealers.items()}  # Hanabi takes no larger seed
     work, waiting = workspace(rules.actions), list(wave)
     for move in range(rules.longest + 1):
         playing, turns, legal, ends, observations = [], [], [], [], bytearray()  # type: ignore[var-annotated]

@@ -85,3 +85,8 @@ def test_a_misspelt_game_or_option_is_named():
         evaluate("random", against="random", **in_game("tictactoe_v2"))
     with pytest.raises(InputError, match="Check its options"):
         evaluate("random", against="random", **in_game("tictactoe_v3", colour=1))
+
+
+def test_hanabi_takes_every_seed_that_it_is_given():
+    figures = evaluate("random", against="random", tournaments=20, **in_game("hanabi_v5")).figures
+    assert figures["games"] == 20 and 0 <= figures["mean"] <= 25
