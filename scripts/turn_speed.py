@@ -130,7 +130,7 @@ def turn_speed(rounds: int) -> None:
         "Connect Four, OpenSpiel": (make_arena("openspiel", {"name": "connect_four"}, genome=network), 2**14),
         "Connect Four, PettingZoo": (make_arena("pettingzoo", {"name": "connect_four_v3"}, genome=network), 2**9),
     }
-    peers = {
+    peers: dict[str, Contestant] = {
         "Connect Four, pgx": in_pgx("connect_four", 4),
         "Leduc, pgx": in_pgx("leduc_holdem", 30),
         "Connect Four, OpenSpiel's bare loop": partial(bare_openspiel, "connect_four", 2**14),

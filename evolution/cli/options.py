@@ -25,7 +25,7 @@ Genome = Annotated[
     str | None,
     Option(
         "--genome",
-        help="For Hold'em: genes, chart or network. For a game of turns: table, network-64 or shared-network. Or an installed one.",
+        help="For Hold'em: genes, chart or network. For a game of turns: table, network-64 or shared-network. For flop: network or thresholds. Or an installed one.",
     ),
 ]
 Seed = Annotated[int, Option("--seed", min=0, max=2**63 - 1, help="One seed, one result.")]

@@ -26,7 +26,6 @@ from evolution.runs.notes import introduction
 from evolution.runs.progress import Listener, Progress
 from evolution.search.checkpoints import as_restored, fits, pack, unpack
 from evolution.search.method import Recipe
-from evolution.search.optimisers.credit import CreditOptimiser
 from evolution.search.schedulers import make_scheduler
 from evolution.search.schedulers.scheduler import Generation, SearchState
 
@@ -107,11 +106,8 @@ class RunLoop:
         return np.array([origin, *map(self.arena.adopt, members)])
 
     def announce(self, reached: Checkpoint | None = None) -> None:
-        """Say how long the rest of the run will take, if that is long.
-
-        A run with `patience` cannot be foretold. Nor can practice, whose games cost far more or less than plain ones.
-        """
-        if self.plan.patience is None and self.config.recipe.parts.optimiser is not CreditOptimiser:
+        """Say how long the rest of the run will take, if that is long. A run with `patience` cannot be foretold."""
+        if self.plan.patience is None:
             games = self.planned_games - (reached.games if reached else 0)
             table = Opposition.joined(self.opponents) if self.opponents else None
             self.scheduler.announce("This run", self.scheduler.runner, table, games)

@@ -83,11 +83,11 @@ class Practice:
         soaps = [Soap(shape, memory[start:]) for shape, start in zip(genome.layer_shapes, sizes, strict=False)]
         largest = genome.roles[0].space.high
         pull = 0.0 if self.is_response else learner.pull
-        gradient_of = partial(_gradient, self, weights, anchor, pull)
         for number, step in enumerate(range(learner.steps, learner.steps + settings.steps)):
             done = number / settings.steps if self.is_response else self.done
             step_size = learner.step_size * (1 - settings.step_decay * done)
             seeds = [seed / step / part for part in range(settings.step_parts)]
+            gradient_of = partial(_gradient, self, weights, anchor, pull, done)
             first, *others = on_this_machine(gradient_of, seeds, workers=self.workers, python_code=self.python_code)
             gradient = sum(others, first) / len(seeds)
             if soaps:
@@ -103,13 +103,13 @@ class Practice:
         return Learner(weights, anchor, mean, memory, learner.steps + settings.steps, learner.step_size, learner.pull)
 
 
-def _gradient(practice: Practice, weights: Array, anchor: Array, pull: float, seed: Seed) -> Array:
+def _gradient(practice: Practice, weights: Array, anchor: Array, pull: float, done: float, seed: Seed) -> Array:
     meets_rivals = (seed / "rivals").value % 1000 < 1000 * practice.rivals_share
     return practice.genome.gradient(
         weights,
         anchor,
         pull=pull,
-        done=practice.done,
+        done=done,
         games=practice.settings.games_a_part,
         seed=seed,
         rivals=practice.rivals if meets_rivals else None,

@@ -222,7 +222,9 @@ class TurnArena(Arena):
             raise InputError(
                 f"{self.rules.name} gives no observation tensor for a network to read. Choose --genome table."
             )
-        return NetworkGenome(self, hidden or usual_hidden(is_listed=bool(self.tree)), is_shared=name != network)
+        return NetworkGenome(
+            self, hidden or usual_hidden(self.rules, is_listed=bool(self.tree)), is_shared=name != network
+        )
 
     def set_genome(self, genome: Genome) -> None:
         self._genome_name = genome.name

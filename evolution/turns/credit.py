@@ -23,7 +23,8 @@ _PRIOR_TRIES = 10  # a state that came up rarely moves less, since its credit is
 # An action this rare is pushed no further, so that it can come back soon, and so that a network's weights stay small.
 RAREST_IN_A_TABLE, _RAREST_IN_A_NETWORK = 1e-4, 1e-2
 _TRACE = 0.7  # how much of the next decision's credit a decision shares
-_SPREADING = 0.04  # a pull towards random play, so that no action is given up before it is understood
+# A pull towards random play, so that no action is given up before it is understood. It is gone by the end of training.
+_FIRST_SPREADING = 0.15
 
 
 class Networks(Protocol):
@@ -131,6 +132,7 @@ def by_baseline(
     seed: Seed,
     rivals: SeatedRivals | None,
     seats: Sequence[int],
+    done: float,
 ) -> Array:
     host, shape, players = genome.host, genome.shape, len(genome.seats)
     by_seat: list[list[Occupant]] = [
@@ -155,7 +157,7 @@ def by_baseline(
     )
     payoffs = (payoffs - (host.rules.total or 0) / players) / host.random_play.spread
     roles, is_own = np.take(genome.seats, record.seats), occupants[record.games, record.seats] == 0
-    gradient = np.zeros_like(weights)
+    gradient, spreading = np.zeros_like(weights), _FIRST_SPREADING * (1 - done)
     for seat in {genome.seats[seat]: seat for seat in seats}.values():  # one of each role
         rows = np.flatnonzero(is_own & (roles == genome.seats[seat]))
         own = (
@@ -164,6 +166,6 @@ def by_baseline(
         genes = genome.of_seat(weights, seat)
         activations = shape.activations(genes, own.observations, own.seats)
         anchors = shape.activations(genome.of_seat(anchor, seat), own.observations, own.seats)[-1]
-        directions = kernels.baseline_credit(activations[-1], anchors, own, payoffs, _TRACE, pull, _SPREADING)
+        directions = kernels.baseline_credit(activations[-1], anchors, own, payoffs, _TRACE, pull, spreading)
         genome.of_seat(gradient, seat)[:] = shape.gradient(genes, activations, own.seats, directions) / games
     return gradient

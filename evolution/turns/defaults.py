@@ -7,13 +7,15 @@ from typing import Any
 from evolution.core.presets import UNIFORM_FLIPS, UNIFORM_STEPS, WHOLE_HALL
 from evolution.core.settings import Defaults
 from evolution.turns.genomes import TABLE, TurnGenome
+from evolution.turns.rules import Rules
 
 _SOLVED_EXACTLY = 100  # genes: beyond this, the linear programme would take most of the time
 _GENERATIONS = 40
 
 
-def usual_hidden(*, is_listed: bool) -> tuple[int, ...]:
-    return (64,) if is_listed else (128,)
+def usual_hidden(rules: Rules, *, is_listed: bool) -> tuple[int, ...]:
+    """Width pays in a large game, until the genes become too many to step and to store."""
+    return (64,) if is_listed else (256,) if rules.observation_size + rules.actions <= 512 else (128,)
 
 
 def turn_defaults(genome: TurnGenome, *, is_exact: bool, games_a_second: float, judges: Sequence[str]) -> Defaults:
@@ -48,8 +50,8 @@ def _practice(genome: TurnGenome, games_a_second: float) -> dict[str, Any]:
     tree = genome.host.tree
     if tree is None:
         step_games = int(min(max(games_a_second / 100, 4), 512)) // 2 * 2
-        steps = min(max(int(90 * games_a_second / step_games / _GENERATIONS), 1), 500)
-        rates = {"improve_rate": 0.02, "step_decay": 0.9, "pull": 0.05, "mean_power": 10}
+        steps = min(max(int(90 * games_a_second / step_games / _GENERATIONS), 1), 100)
+        rates = {"improve_rate": 0.03, "step_decay": 0.9, "pull": 0.03, "mean_power": 10}
         return rates | {"step_games": step_games, "steps": steps}
     edges = tree.first_edges[-1]
     step_games, games = max(4 * edges, 20_000), min(max(300_000 * edges, 20_000_000), 800_000_000)

@@ -11,6 +11,7 @@ from evolution.turns.rules import CHANCE, OVER, Rules, State, Turn
 from evolution.turns.seating import Seating, workspace
 
 _CELLS_AT_ONCE = 2**22  # of the observations that wait side by side
+_OPENED_SHARE = 0.75  # of the games in training
 _MULTIPLIER, _INCREMENT, _WORD = 6364136223846793005, 1442695040888963407, 2**64  # Knuth's generator, for chance moves
 
 
@@ -30,10 +31,10 @@ def play_games(
 ) -> Played:
     """A game for each seed, among the (games, seats) of `occupants`. It records their decisions if some are expected.
 
-    Half of the games open with 1 to `most_openings` random moves, which are no decisions.
+    Most games open with 1 to `most_openings` random moves, which are no decisions.
     """
-    drawn = kernels.draws(seeds, kernels.OPENING, 0)
-    openings = np.where(drawn < 0.5, 1 + 2 * drawn * most_openings, 0).astype(np.int64) * bool(most_openings)
+    drawn = kernels.draws(seeds, kernels.OPENING, 0) / _OPENED_SHARE
+    openings = np.where(drawn < 1, 1 + drawn * most_openings, 0).astype(np.int64) * bool(most_openings)
     games = _Games(rules, seating, seating.choosers(occupants, seeds), seeds, openings)
     if rules.compiled and not seating.asked:
         played = _play_compiled(games, expected_decisions)

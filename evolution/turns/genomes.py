@@ -158,5 +158,5 @@ class NetworkGenome(TurnGenome):
     ) -> Array:
         from evolution.turns import credit
 
-        learn = credit.network_by_replay if self.host.tree else credit.by_baseline
-        return learn(self, weights, anchor, pull, games, seed, rivals, self._learning_seats(role))
+        terms = self, weights, anchor, pull, games, seed, rivals, self._learning_seats(role)
+        return credit.network_by_replay(*terms) if self.host.tree else credit.by_baseline(*terms, done)

@@ -121,7 +121,7 @@ def _choose(networks: Networks, network: int, observation: Array, legal: Array, 
         for offset in range(min(32, len(observation) - first)):
             active = np.uint32(active | np.uint32(observation[_Index(first + offset)] != 0) << np.uint32(offset))
         while active:
-            place, active = first + np.int64(trailing_zeros(active)), np.uint32(active & (active - np.uint32(1)))
+            place, active = first + int(trailing_zeros(active)), np.uint32(active & (active - np.uint32(1)))
             seen, row = observation[_Index(place)], start + place * units
             for unit in range(units):
                 values[_Index(unit)] += seen * weights[_Index(row + unit)]
