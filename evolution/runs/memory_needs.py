@@ -15,9 +15,11 @@ from evolution.search.answers import Archive, Centre, ParentMixture
 from evolution.search.method import Recipe
 from evolution.search.optimisers.evolution_strategy import EvolutionStrategy
 from evolution.search.optimisers.genetic import GeneticAlgorithm
+from evolution.search.practice import PracticeSettings
 
 _BYTES_A_GENE = 8
 _COPIES_OF_A_POPULATION, _COPIES_WHILE_BREEDING = 3, 9  # DEAP's operators take lists
+_COPIES_OF_A_LEARNER = 20  # its weights, anchor, mean and steps' memory, as they are practised and saved
 _COPIES_OF_AN_ARCHIVE, _COPIES_WHILE_WRITING_JSON = 3, 12
 
 
@@ -27,6 +29,8 @@ def bytes_needed(arena: Arena, plan: Plan, recipe: Recipe) -> float:
     breeds = any(issubclass(search.optimiser, GeneticAlgorithm) for search in searches)
     copies = _COPIES_WHILE_BREEDING if breeds else _COPIES_OF_A_POPULATION
     populations = sum(by_role) + (copies - 1) * max(by_role)  # the roles breed one at a time
+    if isinstance(recipe.for_optimiser, PracticeSettings):
+        populations = _COPIES_OF_A_LEARNER * recipe.for_optimiser.learners * arena.size
 
     generations = _fewest_generations(arena, plan, recipe)
     memory = getattr(recipe.for_matchmaking, "memory", 0)
@@ -49,11 +53,13 @@ def _fewest_generations(arena: Arena, plan: Plan, recipe: Recipe) -> int:
 
 
 def check_fits_in_memory(arena: Arena, plan: Plan, recipe: Recipe) -> None:
-    has_memory = "memory" in recipe.table()
+    keys = recipe.table()
+    key = "learners" if isinstance(recipe.for_optimiser, PracticeSettings) else "population"
+    size = f"learners = {keys[key]:,}" if key == "learners" else f"a population of {recipe.sizes.population:,}"
     check_memory(
         bytes_needed(arena, plan, recipe),
-        f"A run with a population of {recipe.sizes.population:,} and {arena.size:,} genes",
-        f"Lower population{' or memory' if has_memory else ''} under [evolution], or choose a genome with fewer genes.",
+        f"A run with {size} and {arena.size:,} genes",
+        f"Lower {key}{' or memory' if 'memory' in keys else ''} under [evolution], or choose a genome with fewer genes.",
     )
 
 

@@ -1,5 +1,7 @@
 """Every method and optimiser in games of turns, and what credit learns from played games."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from connect_four import ConnectFour
@@ -161,3 +163,19 @@ def test_credit_is_refused_where_it_has_nothing_to_learn_from(tmp_path):
         short_run(tmp_path, "kuhn_poker", {"method": "ipca", "optimiser": "credit"})
     with pytest.raises(InputError, match="needs a table or a network"):
         evolve("kuhn", optimiser="credit", out=tmp_path)
+
+
+def test_a_run_that_learns_from_credit_needs_memory_for_its_learners_and_not_for_a_population(tmp_path):
+    def run(name, **keys):
+        config = {
+            "game": {"name": "connect_four"},
+            "evolution": {"steps": 1, "step_games": 2, "tournaments": 2, **keys},
+        }
+        config["awareness"] = {"against": ["random"], "tournaments": 2, "final": 2}
+        return evolve("openspiel", config=config, generations=1, out=tmp_path / name, plots=None, jobs=1)
+
+    with mock.patch("evolution.runs.memory_needs.check_memory") as check:
+        genes = len(run("one").result.player["genes"])
+    assert check.call_args.args[0] < 200 * 8 * genes
+    with pytest.raises(InputError, match="Lower learners"):
+        run("many", learners=1000, genome="network-1024-1024-1024")
