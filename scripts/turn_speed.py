@@ -140,9 +140,6 @@ def turn_speed(rounds: int) -> None:
     with one_blas_thread():
         games_a_second({name: ours(*case) for name, case in arenas.items()} | peers, rounds, time.process_time)
         print("Games a second, by the clock")
-        on_cores = {
-            f"{name}, {jobs} of 2 cores": ours(arena, 2 * games, jobs)
-            for name, (arena, games) in arenas.items()
-            for jobs in (1, 2)
-        }
-        games_a_second(on_cores, rounds, time.perf_counter)
+        for name, (arena, games) in arenas.items():  # a game at a time, since processes start afresh for another
+            on_cores = {f"{name}, {jobs} of 2 cores": ours(arena, 2 * games, jobs) for jobs in (1, 2)}
+            games_a_second(on_cores, rounds, time.perf_counter)

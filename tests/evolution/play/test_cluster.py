@@ -210,3 +210,26 @@ def test_a_scheduler_that_dies_gives_a_message_and_a_run_that_resumes(dask, tmp_
         True,
         False,
     ), err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "name"), [("openspiel", "connect_four"), ("pettingzoo", "tictactoe_v3")])
+def test_a_network_learns_a_game_of_turns_on_workers_as_it_does_here(dask, tmp_path, game, name):
+    config = {
+        "game": {"name": name},
+        "evolution": {
+            "genome": "network-4",
+            "generations": 2,
+            "steps": 2,
+            "step_games": 4,
+            "learners": 2,
+            "tournaments": 4,
+        },
+        "awareness": {"against": ["random"], "tournaments": 2, "final": 2},
+    }
+    local = evolve(game, config=config, out=tmp_path / "local", plots=None, jobs=1)
+    dask.add_worker(PYTHONPATH=WITH_TESTS)
+    with cluster(dask.address):
+        remote = evolve(game, config=config, out=tmp_path / "remote", plots=None)
+    assert export(remote) == export(local)
+    assert all(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values())

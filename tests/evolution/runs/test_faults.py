@@ -16,6 +16,7 @@ from joblib.externals.loky.process_executor import TerminatedWorkerError
 from tiny import EVERY_METHOD, stored, tiny, write_tiny
 
 from evolution import evolve, export, resume
+from evolution.play import pools
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
 
@@ -98,11 +99,14 @@ def test_ctrl_c_stops_cleanly(tmp_path):
 
 @pytest.mark.slow
 def test_a_killed_local_worker_stops_the_run_and_says_how_to_go_on(tmp_path):
-    config = tiny(tournaments=3000, generations=4)
+    config = tiny(tournaments=3000, generations=30)
+    for kind in list(pools._pools):  # the idle processes of an earlier test are no workers of this run
+        pools._close(*kind)
 
     def kill_a_worker(progress):
-        if progress.generation == 2:
-            threading.Timer(0.1, multiprocessing.active_children()[0].terminate).start()
+        """In every generation, since a worker that dies while it is idle is only replaced."""
+        if progress.generation >= 2:
+            threading.Timer(0.01, multiprocessing.active_children()[0].terminate).start()
 
     with parallel_config(backend="loky"), pytest.raises(TerminatedWorkerError) as error:
         evolve(config=config, out=tmp_path / "run", jobs=2, progress=kill_a_worker)

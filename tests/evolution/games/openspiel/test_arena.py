@@ -112,6 +112,7 @@ def test_the_defaults_reach_their_target(name, target, tmp_path):
         ("universal_poker(numRanks=14)", "Check its parameters"),
         pytest.param("leduc_poker(starting_player=2)", "Check its parameters", marks=pytest.mark.slow),
         ("negotiation", "draws its own chance outcomes"),
+        ("liars_dice_ir(dice_sides=4)", "perfect recall.* no observation tensor"),
     ],
 )
 def test_another_kind_of_game_is_refused_before_anything_is_written(name, words, tmp_path):
@@ -125,7 +126,6 @@ def test_another_kind_of_game_is_refused_before_anything_is_written(name, words,
     [
         ("chess", r"about 10\^\d{3} histories"),
         ("tic_tac_toe", "over 20,000 genes"),
-        pytest.param("liars_dice_ir(dice_sides=4)", "perfect recall", marks=pytest.mark.slow),
     ],
 )
 def test_a_game_that_cannot_be_listed_gets_a_network_and_refuses_a_table(name, words, tmp_path):
