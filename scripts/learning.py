@@ -50,10 +50,10 @@ def mccfr() -> Array:
 
 def learning(picture: Path = Path("runs/credit.png")) -> None:
     theirs, ours = mccfr(), credit()
-    first_ahead = ours[np.argmax(ours[:, 2] <= theirs[-1, 2])]
+    first_ahead = ours[np.argmax(ours[:, 2] <= theirs[:, 2].min())]
     for name, (seconds, games, reached) in {
         "MCCFR": theirs[-1],
-        "Credit, once ahead": first_ahead,
+        "Credit, once past MCCFR's best": first_ahead,
         "Credit": ours[-1],
     }.items():
         print(f"{name}: {reached:.4f} after {seconds:.1f} s and {games:,.0f} games")

@@ -68,3 +68,7 @@ def test_links_lead_somewhere(doc):
         target = doc.parent / name if name else doc
         assert target.exists()
         assert not anchor or anchor in anchors(target), (name, anchor)
+
+
+def test_the_manuals_connect_four_is_the_one_that_is_tested():
+    assert (ROOT / "docs/examples/connect_four.py").read_text() in (ROOT / "docs/turn-games.md").read_text("utf-8")

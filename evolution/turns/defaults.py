@@ -49,8 +49,8 @@ def credit_defaults(practice: dict[str, Any]) -> Defaults:
 def _practice(genome: TurnGenome, games_a_second: float) -> dict[str, Any]:
     tree = genome.host.tree
     if tree is None:
-        step_games = int(min(max(games_a_second / 100, 4), 512)) // 2 * 2
-        steps = min(max(int(90 * games_a_second / step_games / _GENERATIONS), 1), 100)
+        step_games = int(min(max(games_a_second / 25, 4), 512)) // 2 * 2
+        steps = min(max(int(180 * games_a_second / step_games / _GENERATIONS), 1), 100)
         rates = {"improve_rate": 0.03, "step_decay": 0.9, "pull": 0.03, "mean_power": 10}
         return rates | {"step_games": step_games, "steps": steps}
     edges = tree.first_edges[-1]
