@@ -49,7 +49,7 @@ def test_alpha_rank_reads_the_mixed_tables():
     assert not np.any(figures["invades"]) and figures["alpha_rank"] == pytest.approx([0.01, 0.99])
 
 
-@pytest.mark.parametrize(("seats", "seed"), product((3, 6), range(3)))
+@pytest.mark.parametrize(("seats", "seed"), list(product((3, 6), range(3))))
 def test_a_takeover_is_the_sum_of_the_gains_from_switching(seats, seed):
     payoffs = np.random.default_rng(seed).normal(size=(2, seats))
     players = [Player.of_genes(str(gene), [gene]) for gene in range(2)]
