@@ -41,11 +41,14 @@ class Cluster:
         return child
 
     def add_worker(self, **environment):
-        count = len(self.client.nthreads())
+        known = set(self.client.nthreads())  # by address and not by count, since one of them may be dying
         options = ["--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
         worker = self.start("worker", self.address, *options, **environment)
-        self.client.wait_for_workers(count + 1, timeout=60)
-        return worker
+        for _ in range(600):
+            if set(self.client.nthreads()) - known:
+                return worker
+            time.sleep(0.1)
+        raise TimeoutError("the worker did not join")
 
 
 @pytest.fixture
