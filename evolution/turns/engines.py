@@ -33,8 +33,10 @@ def play_games(
 
     Most games open with 1 to `most_openings` random moves, which are no decisions.
     """
-    drawn = kernels.draws(seeds, kernels.OPENING, 0) / _OPENED_SHARE
-    openings = np.where(drawn < 1, 1 + drawn * most_openings, 0).astype(np.int64) * bool(most_openings)
+    openings = np.zeros(len(seeds), np.int64)
+    if most_openings:
+        drawn = kernels.draws(seeds, kernels.OPENING, 0) / _OPENED_SHARE
+        openings = np.where(drawn < 1, 1 + drawn * most_openings, 0).astype(np.int64)
     games = _Games(rules, seating, seating.choosers(occupants, seeds), seeds, openings)
     if rules.compiled and not seating.asked:
         played = _play_compiled(games, expected_decisions)
