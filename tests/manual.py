@@ -34,8 +34,11 @@ class NearlyTheSame(doctest.OutputChecker):
         return is_near or super().check_output(want, got, optionflags)
 
 
-def run_examples(page, evopoker, checker=None):
-    """In the working folder. Python must run and give what the page shows; the commands are returned to be judged."""
+def run_examples(page, evopoker, checker=None, leave_out=()):
+    """In the working folder. Python must run and give what the page shows; the commands are returned to be judged.
+
+    A command is not run if it begins with one of the texts in `leave_out`.
+    """
     names, commands = {"__name__": "__main__"}, []
     for language, text in BLOCK.findall(page.read_text("utf-8")):
         if named := re.match(r"# (\S+\.\w+)\n", text):
@@ -53,6 +56,8 @@ def run_examples(page, evopoker, checker=None):
             names |= example.globs
         elif language == "console":
             for words, expected in COMMAND.findall(text):
+                if words.startswith(leave_out):
+                    continue
                 answer = evopoker("", *shlex.split(words))
                 commands.append(Command(words, expected, answer.code, answer.out + answer.err))
     if list(Path().glob("test_*.py")):

@@ -14,6 +14,7 @@ from tiny import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WITH_EXAMPLES = [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))]
 DRAWN = [pytest.mark.slow, pytest.mark.pictures]
+SLOW_COMMANDS = ("reproduce newman",)  # cutting down the play does not shorten these
 
 
 def shows(printed, expected):
@@ -30,16 +31,16 @@ def test_the_check_of_output_can_fail():
 
 @pytest.mark.filterwarnings("ignore:.*will take about")  # with play cut down, a forecast is far out
 @pytest.mark.parametrize(
-    "doc",
+    ("doc", "leave_out"),
     [
-        *(pytest.param(page, id=f"{page.stem}-blank") for page in WITH_EXAMPLES if page.stem != "papers"),
-        *(pytest.param(page, id=f"{page.stem}-drawn", marks=DRAWN) for page in WITH_EXAMPLES),
+        *(pytest.param(page, SLOW_COMMANDS, id=f"{page.stem}-blank") for page in WITH_EXAMPLES),
+        *(pytest.param(page, (), id=f"{page.stem}-drawn", marks=DRAWN) for page in WITH_EXAMPLES),
     ],
 )
-def test_examples(doc, evopoker, little_play):
+def test_examples(doc, leave_out, evopoker, little_play):
     faults = [
         str(command)
-        for command in run_examples(doc, evopoker)
+        for command in run_examples(doc, evopoker, leave_out=leave_out)
         if command.code or not command.expected.strip(". \n") or not shows(command.printed, command.expected)
     ]
     assert not faults, "\n".join(faults)
@@ -68,6 +69,11 @@ def test_links_lead_somewhere(doc):
         target = doc.parent / name if name else doc
         assert target.exists()
         assert not anchor or anchor in anchors(target), (name, anchor)
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert not [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme]
 
 
 def test_the_manuals_connect_four_is_the_one_that_is_tested():
