@@ -21,6 +21,11 @@ def split_layers(genes: Array, shapes: Sequence[tuple[int, int]]) -> list[Array]
     return [part.reshape(shape) for part, shape in zip(np.split(genes, ends[:-1]), shapes, strict=True)]
 
 
+def rectified(sums: Array) -> Array:
+    """Set the negative sums to 0, in place. A row of zeros makes that several times faster than a plain 0 does."""
+    return np.asarray(np.maximum(sums, np.zeros(sums.shape[-1], sums.dtype), out=sums))
+
+
 def first_layers(features: int, generator: np.random.Generator) -> Layers:
     """They give 0 for any features."""
     hidden = [generator.normal(0, np.sqrt(2 / shape[0]), shape) for shape in pairwise([features, *_HIDDEN])]
@@ -35,8 +40,7 @@ def predict(layers: Layers, features: Array) -> Array:
 def _inputs_of(layers: Layers, features: Array) -> list[Array]:
     inputs = [features]
     for layer in layers[:-1]:
-        sums = inputs[-1] @ layer
-        inputs.append(np.maximum(sums, np.zeros_like(sums), out=sums))  # several times faster than with a plain 0
+        inputs.append(rectified(inputs[-1] @ layer))
     return inputs
 
 

@@ -1,12 +1,9 @@
 """The short way to add a game: say how one game goes, and inherit the batches, mixtures and seeds."""
 
 import copy
-import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,8 +13,9 @@ from evolution.core.arrays import Array
 from evolution.core.errors import InputError, shorten
 from evolution.core.players import Mixture, Opposition, Player
 from evolution.core.presets import GENTLE_STEPS
-from evolution.core.seeds import Seed
+from evolution.core.seeds import Seed, generators
 from evolution.core.settings import Defaults
+from evolution.games.lineups import Lineups, count_lineups, draw_lineups
 from evolution.play.checks import bad_payoffs
 from evolution.play.runner import GameRunner
 from evolution.play.scoring import score
@@ -44,7 +42,7 @@ class SimpleArena(Arena):
         True
     """
 
-    games_per_task = 2000
+    games_per_task = 500
     games_to_score = games_to_score_invader = 5000
     games_to_compare = games_to_exploit = 40_000
 
@@ -57,38 +55,48 @@ class SimpleArena(Arena):
         All randomness must come from `generator`, and the genomes must not be changed.
         """
 
-    def play(self, batch: Batch) -> Outcome:
-        payoffs, squares = np.zeros(batch.tables.shape), np.zeros(batch.tables.shape)
-        counted = (name for kind in self.behaviours.values() for name in (kind.count, kind.per))
-        counts = {name: np.zeros(batch.tables.shape) for name in counted if name}
-        for row, (table, seed) in enumerate(zip(batch.tables.tolist(), batch.seeds.tolist(), strict=True)):
-            seated = [entrant for index in table if isinstance(entrant := batch.entrants[index], Mixture)]
-            for game in range(batch.games):
-                generator, result = np.random.default_rng((seed + game) % 2**64), np.zeros(len(table))
-                for chance, genomes in self._lineups(seated, generator.random(len(table))):
-                    returned = self.play_game(genomes, generator)
-                    if counts:
-                        returned = self._add_counts(returned, counts, row, chance)
-                    result += chance * self._checked(returned, genomes)
-                payoffs[row] += result
-                squares[row] += result**2
-        return Outcome(payoffs=payoffs, squares=squares, counts=counts)
+    @property
+    def python_code(self) -> object:  # type: ignore[override]
+        return type(self)
 
-    def _lineups(self, seated: Sequence[Mixture], draws: Array) -> Iterator[tuple[float, list[Array]]]:
-        """Each with its chance. One drawn member of each mixture plays, but an exact payoff needs them all."""
-        if self.is_exact and math.prod(len(mixture.weights) for mixture in seated) <= _MOST_LINEUPS:
-            for lineup in product(*(zip(mixture.weights, mixture.genomes, strict=True) for mixture in seated)):
-                weights, genomes = zip(*lineup, strict=True)
-                yield math.prod(weights), list(genomes)
-        else:
-            yield 1.0, [_member(mixture, draw) for mixture, draw in zip(seated, draws, strict=True)]
+    def play(self, batch: Batch) -> Outcome:
+        seeds = (batch.seeds[:, None] + np.arange(batch.games, dtype=np.uint64)).ravel()
+        mixtures = [entrant for entrant in batch.entrants if isinstance(entrant, Mixture)]
+        seated = batch.tables.repeat(batch.games, axis=0)
+        lineups = draw_lineups(mixtures, seated, seeds, most=_MOST_LINEUPS if self.is_exact else 1)
+        payoffs, counts = self._play_lineups(lineups, seeds[lineups.games])
+
+        def by_game(by_lineup: Array) -> Array:
+            return lineups.expected(by_lineup).reshape(len(batch.tables), batch.games, len(self.seats))
+
+        payoffs, sums = by_game(payoffs), {name: by_game(values).sum(axis=1) for name, values in counts.items()}
+        return Outcome(payoffs=payoffs.sum(axis=1), squares=(payoffs**2).sum(axis=1), counts=sums)
+
+    def _play_lineups(self, lineups: Lineups, seeds: Array) -> tuple[Array, dict[str, Array]]:
+        """The payoffs and each count, as (line-ups, seats). Whatever can wait is checked after the loop, all at once."""
+        payoffs, seats, play_game = np.empty(lineups.members.shape), len(self.seats), self.play_game
+        counted = (name for kind in self.behaviours.values() for name in (kind.count, kind.per))
+        counts = {name: np.empty(payoffs.shape) for name in counted if name}
+        for row, (genomes, generator) in enumerate(zip(lineups.seated(), generators(seeds), strict=True)):
+            returned: Any = play_game(genomes, generator)
+            if counts:
+                returned = self._keep_counts(returned, counts, row)
+            try:
+                payoffs[row], has_every_seat = returned, len(returned) == seats
+            except (TypeError, ValueError):
+                has_every_seat = False
+            if not has_every_seat:
+                raise self._bad_payoffs(returned, genomes)
+        if not (is_finite := np.isfinite(payoffs).all(axis=1)).all():
+            row = int(is_finite.argmin())
+            raise self._bad_payoffs(tuple(payoffs[row].tolist()), lineups.seated()[row])
+        return payoffs, counts
 
     def games_in(self, batch: Batch) -> int:
         if not self.is_exact:
             return super().games_in(batch)
         members = np.array([len(entrant.weights) if isinstance(entrant, Mixture) else 1 for entrant in batch.entrants])
-        lineups = members[batch.tables].prod(axis=1, dtype=float)
-        return int(np.where(lineups <= _MOST_LINEUPS, lineups, 1).sum()) * batch.games
+        return int(count_lineups(members[batch.tables], _MOST_LINEUPS).sum()) * batch.games
 
     def drawing_members(self) -> Arena:
         if not self.is_exact:
@@ -106,12 +114,12 @@ class SimpleArena(Arena):
             return None
         return score(GameRunner(self.drawing_members(), jobs=1), player, opposition, games=max(games, 2), seed=seed)
 
-    def _add_counts(self, returned: Any, counts: dict[str, Array], row: int, chance: float) -> Any:
-        """Add one game's to that table's, and give back its payoffs."""
+    def _keep_counts(self, returned: Any, counts: dict[str, Array], row: int) -> Any:
+        """Write one game's counts into their row, and give back its payoffs."""
         try:
             payoffs, counted = returned
-            for name, sums in counts.items():
-                sums[row] += chance * np.reshape(counted[name], len(self.seats))
+            for name, values in counts.items():
+                values[row] = np.reshape(counted[name], len(self.seats))
         except (TypeError, ValueError, LookupError):
             raise InputError(
                 f"The game {self.name} has behaviours, and its play_game returned {shorten(repr(returned))}. Return the "
@@ -119,12 +127,8 @@ class SimpleArena(Arena):
             ) from None
         return payoffs
 
-    def _checked(self, returned: Any, genomes: list[Array]) -> Array:
-        with suppress(TypeError, ValueError):
-            result = np.array(returned, float)
-            if result.shape == (len(genomes),) and math.isfinite(result.sum()):
-                return result
-        raise bad_payoffs(self, returned, [Mixture.even(genes[None]) for genes in genomes])
+    def _bad_payoffs(self, returned: object, genomes: Sequence[Array]) -> InputError:
+        return bad_payoffs(self, returned, [Mixture.even(genes[None]) for genes in genomes])
 
     def defaults(self) -> Defaults:
         sizes = {"population": 40, "generations": 40, "tournaments": 40, "playoff": 4000}
@@ -133,7 +137,3 @@ class SimpleArena(Arena):
 
 def _size(player: Player) -> int:
     return len(player.strategy.weights) if isinstance(player.strategy, Mixture) else 1
-
-
-def _member(mixture: Mixture, draw: float) -> Array:
-    return np.asarray(mixture.genomes[np.searchsorted(mixture.weights[:-1].cumsum(), draw, "right")])

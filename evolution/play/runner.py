@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,9 +19,9 @@ from evolution.core.seeds import Seed
 from evolution.play.behaviour import BehaviourTally
 from evolution.play.checks import checked_play
 from evolution.play.cluster import check_version, installed_version
-from evolution.play.pools import on_this_machine
+from evolution.play.python_games import on_this_machine, useful_processes
 from evolution.play.seats import play_in_every_seat, rotations
-from evolution.play.workers import check_jobs, spread, uses_threads, worker_count
+from evolution.play.workers import bundled, check_jobs, spread, uses_threads, worker_count
 
 MAX_BUNDLE = 64  # tasks: about a second of play, which bounds a reply's size and what a lost worker costs
 
@@ -118,19 +118,22 @@ class GameRunner:
         return replace(outcome, payoffs=self._with_ties(outcome.payoffs))
 
     def _play_as_seated(self, batch: Batch) -> Outcome:
-        count = len(batch.tables)
-        self.count(self.arena.games_in(batch))
-        if count * batch.games <= self.arena.games_per_task:
+        count, all_games = len(batch.tables), self.arena.games_in(batch)
+        self.count(all_games)
+        is_python = bool(self.arena.python_code) and uses_threads() and self._processes > 1
+        if count * batch.games <= self.arena.games_per_task and not (is_python and count):
             return checked_play(self.arena, batch)
-        play, code = partial(_play, self.arena, installed_version()), self.arena.python_code
-        if code and uses_threads():  # which could not share Python's work among the cores
-            tasks = ([_task(batch, *cut)] for cut in self._cuts(batch))
-            replies = on_this_machine(play, tasks, workers=worker_count(self.jobs, "processes"), python_code=code)
+        sharers = useful_processes(self.arena, all_games, self._processes) if is_python else 1
+        cuts = _Cuts.of(batch, self.arena.games_per_task, sharers)
+        play, tasks = partial(_play, self.arena, installed_version()), (_task(batch, *cut) for cut in cuts)
+        if is_python:
+            size = {"count": len(cuts), "games": all_games}
+            replies = on_this_machine(self.arena, play, bundled(tasks, 1), **size, workers=self._processes)
         else:
-            replies = spread(play, self._bundles(batch), jobs=self._workers(batch))
+            replies = spread(play, bundled(tasks, self._bundle_size(len(cuts))), jobs=self._workers(batch))
         by_table: dict[str, Array] = {}
         totals: dict[str, Array] = {}
-        for outcome, (rows, first, games) in zip(chain.from_iterable(replies), self._cuts(batch), strict=True):
+        for outcome, (rows, first, games) in zip(chain.from_iterable(replies), cuts, strict=True):
             note_work(f"{self.arena.game_name}s", rows.start * batch.games + first + games, count * batch.games)
             sums = {"payoffs": outcome.payoffs, "squares": outcome.squares, **outcome.counts}
             for name, values in sums.items():
@@ -145,23 +148,38 @@ class GameRunner:
         calls_python = any(isinstance(entrant, Script) and entrant.is_python for entrant in batch.entrants)
         return 1 if calls_python and uses_threads() else self.jobs or -1
 
-    def _bundles(self, batch: Batch) -> Iterator[list[Batch]]:
-        """A message to another process costs about as much as playing a task, so each worker gets its share in one."""
-        size = 1
-        if not uses_threads():
-            count = sum(1 for _ in self._cuts(batch))
-            size = min(math.ceil(count / worker_count(self.jobs)), MAX_BUNDLE)
-        tasks = (_task(batch, *cut) for cut in self._cuts(batch))
-        while bundle := list(islice(tasks, size)):
-            yield bundle
+    @cached_property
+    def _processes(self) -> int:
+        return worker_count(self.jobs, "processes")
 
-    def _cuts(self, batch: Batch) -> Iterator[tuple[slice, int, int]]:
-        """Each task's tables, first game and number of games."""
-        size = self.arena.games_per_task
-        tables_per_task = max(size // batch.games, 1)
-        for table in range(0, len(batch.tables), tables_per_task):
-            for first in range(0, batch.games, size):
-                yield slice(table, table + tables_per_task), first, min(size, batch.games - first)
+    def _bundle_size(self, tasks: int) -> int:
+        """A message to another process costs about as much as playing a task, so each worker gets its share in one."""
+        return 1 if uses_threads() else min(math.ceil(tasks / worker_count(self.jobs)), MAX_BUNDLE)
+
+
+@dataclass(frozen=True)
+class _Cuts:
+    """Where a batch is cut into tasks."""
+
+    tables: range  # the first of each task
+    games: range
+
+    @classmethod
+    def of(cls, batch: Batch, games_per_task: int, sharers: int) -> "_Cuts":
+        """A game in Python has its tables dealt evenly to its `sharers`. It sums each table apart, so no result changes."""
+        count, tables_per_task = len(batch.tables), max(games_per_task // batch.games, 1)
+        if sharers > 1:
+            tables_per_task = math.ceil(count / sharers / math.ceil(count / tables_per_task / sharers))
+        return cls(range(0, count, tables_per_task), range(0, batch.games, games_per_task))
+
+    def __len__(self) -> int:
+        return len(self.tables) * len(self.games)
+
+    def __iter__(self) -> Iterator[tuple[slice, int, int]]:
+        """Yield each task's tables, first game and number of games."""
+        for table in self.tables:
+            for first in self.games:
+                yield slice(table, table + self.tables.step), first, min(self.games.step, self.games.stop - first)
 
 
 def _play(arena: Arena, launcher: str, tasks: list[Batch]) -> list[Outcome]:

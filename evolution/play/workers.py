@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
 from evolution.core.blas import one_blas_thread
@@ -67,6 +68,11 @@ def spread(
         return_as = "list"
     warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # that stopping early wastes finished work
     yield from Parallel(n_jobs=jobs, prefer=prefer, return_as=return_as, batch_size=1)(map(delayed(function), tasks))
+
+
+def bundled(tasks: Iterator[Task], size: int) -> Iterator[list[Task]]:
+    while bundle := list(islice(tasks, size)):
+        yield bundle
 
 
 def with_one_blas_thread(function: Callable[[Task], Reply], task: Task) -> Reply:

@@ -112,7 +112,9 @@ def _replies(jobs: Sequence[Job], numbers: list[int], workers: int | None) -> Ge
     is_remote, comparison = is_on_cluster(), uuid.uuid4().hex
     available = worker_count(workers, prefer)
     at_once = min(available, len(numbers))
-    if not is_remote:
+    if not is_remote and any(getattr(part, "python_code", None) for part in parts[numbers[0]].values()):
+        at_once = 1  # a game in Python gains nothing from threads, so each run in turn shares it among processes
+    elif not is_remote:
         at_once = runs_that_fit([jobs[number].manifest for number in numbers], at_once)
     jobs_each = 1 if is_remote else max(available // at_once, 1)
 

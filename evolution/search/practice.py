@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from evolution.core.arena import Arena
 from evolution.core.arrays import Array
 from evolution.core.networks import Soap, split_layers
 from evolution.core.practice import PractisingGenome
 from evolution.core.seeds import Seed
 from evolution.core.settings import Count, Games, Rate, Settings
-from evolution.play.pools import on_this_machine
+from evolution.play.python_games import on_this_machine
 
 _WARMING_STEPS = 20  # SOAP knows too little of the gradients at first to take a whole step
 
@@ -26,6 +27,7 @@ class PracticeSettings(Settings):
     step_decay: Rate = 0.0  # the share of that which is gone by the end, in a straight line
     pull: float = Field(default=0.05, ge=0, le=100)  # to the anchor
     anchor_rate: Rate = 0.005  # how far the anchor moves towards the player at each step
+    weight_decay: float = Field(default=0, ge=0, le=1)  # a network's weights shrink by this times the step's size
     mean_power: float = Field(default=2, ge=0, le=1000)  # a step weighs in the result as its number to this power
     steps: Count = Field(default=100, le=10**6)  # in a generation
     step_games: Games = 1000  # behind each step, replays included
@@ -59,7 +61,7 @@ class Learner(NamedTuple):
 class Practice:
     """One generation's practice. It can be sent to a worker."""
 
-    genome: PractisingGenome
+    arena: Arena
     settings: PracticeSettings
     rivals: Any = None  # as the genome has prepared them. With none, a learner plays itself
     rivals_share: float = 1.0  # of the games. It plays itself in the others
@@ -68,7 +70,11 @@ class Practice:
     is_response: bool = False  # this is all its practice, and against fixed rivals there is no cycle to damp
     done: float = 0.0
     workers: int = 1  # for the parts of a step
-    python_code: object = None  # if the game is played in Python, as `on_this_machine` takes it
+
+    @property
+    def genome(self) -> PractisingGenome:
+        assert isinstance(self.arena.evolved, PractisingGenome)
+        return self.arena.evolved
 
     def new_learner(self, genes: Array) -> Learner:
         weights = self.genome.weights_of(genes)
@@ -88,11 +94,14 @@ class Practice:
             step_size = learner.step_size * (1 - settings.step_decay * done)
             seeds = [seed / step / part for part in range(settings.step_parts)]
             gradient_of = partial(_gradient, self, weights, anchor, pull, done)
-            first, *others = on_this_machine(gradient_of, seeds, workers=self.workers, python_code=self.python_code)
+            first, *others = on_this_machine(
+                self.arena, gradient_of, seeds, count=len(seeds), games=settings.step_games, workers=self.workers
+            )
             gradient = sum(others, first) / len(seeds)
             if soaps:
                 layers = zip(soaps, split_layers(gradient.astype(np.float32), genome.layer_shapes), strict=True)
                 step_size *= min((step + 1) / _WARMING_STEPS, 1)
+                weights *= 1 - min(step_size, 1) * settings.weight_decay
                 weights += step_size * np.concatenate([soap.direction(layer, step).ravel() for soap, layer in layers])
                 np.clip(weights, -largest, largest, out=weights)
             else:

@@ -191,7 +191,7 @@ class TurnArena(Arena):
         if not self._is_training or self.tree:
             return 0
         stated: int | None = getattr(self.settings, "openings", None)
-        return int(2 / 3 * self.random_play.decisions) if stated is None else stated
+        return int(self.random_play.decisions / 2) if stated is None else stated
 
     # Genomes
 

@@ -24,7 +24,7 @@ _PRIOR_TRIES = 10  # a state that came up rarely moves less, since its credit is
 RAREST_IN_A_TABLE, _RAREST_IN_A_NETWORK = 1e-4, 1e-2
 _TRACE = 0.7  # how much of the next decision's credit a decision shares
 # A pull towards random play, so that no action is given up before it is understood. It is gone by the end of training.
-_FIRST_SPREADING = 0.15
+_FIRST_SPREADING = 0.1
 
 
 class Networks(Protocol):

@@ -50,8 +50,9 @@ def _practice(genome: TurnGenome, games_a_second: float) -> dict[str, Any]:
     tree = genome.host.tree
     if tree is None:
         step_games = int(min(max(games_a_second / 25, 4), 512)) // 2 * 2
-        steps = min(max(int(180 * games_a_second / step_games / _GENERATIONS), 1), 100)
-        rates = {"improve_rate": 0.03, "step_decay": 0.9, "pull": 0.03, "mean_power": 10}
+        most_steps = 60 if genome.host.rules.compiled else 140  # a compiled game is for quick trials
+        steps = min(max(int(240 * games_a_second / step_games / _GENERATIONS), 1), most_steps)
+        rates = {"improve_rate": 0.02, "step_decay": 0.9, "weight_decay": 0.025, "pull": 0.03, "mean_power": 10}
         return rates | {"step_games": step_games, "steps": steps}
     edges = tree.first_edges[-1]
     step_games, games = max(4 * edges, 20_000), min(max(300_000 * edges, 20_000_000), 800_000_000)

@@ -11,7 +11,7 @@ from evolution.turns.rules import CHANCE, OVER, Rules, State, Turn
 from evolution.turns.seating import Seating, workspace
 
 _CELLS_AT_ONCE = 2**22  # of the observations that wait side by side
-_OPENED_SHARE = 0.75  # of the games in training
+_OPENED_SHARE = 0.85  # of the games in training
 _MULTIPLIER, _INCREMENT, _WORD = 6364136223846793005, 1442695040888963407, 2**64  # Knuth's generator, for chance moves
 
 

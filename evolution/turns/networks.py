@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from evolution.core.arrays import Array
-from evolution.core.networks import split_layers
+from evolution.core.networks import rectified, split_layers
 
 MOST_LAYERS, MOST_UNITS = 3, 1024  # hidden ones
 
@@ -49,12 +49,9 @@ class NetworkShape:
         """What each layer gets, and then the outputs: each (rows, units), in the precision of the observations."""
         first, *later = self.layers(genes.astype(observations.dtype, copy=False))
         values = [observations, observations @ first[: self.inputs]]
-        values[-1] += first[self.inputs + seats % self.seats]
+        values[-1] += first[self.inputs + (seats % self.seats if self.seats > 1 else 0)]
         for layer in later:
-            np.maximum(
-                values[-1], np.zeros_like(values[-1]), out=values[-1]
-            )  # several times faster than with a plain 0
-            values.append(values[-1] @ layer[:-1])
+            values.append(rectified(values[-1]) @ layer[:-1])
             values[-1] += layer[-1]
         return values
 

@@ -15,7 +15,7 @@ class TurnSettings(Settings):
 
     Attributes:
         payoffs: Whether a game that is small enough to list gives expected payoffs, or only those of played games.
-        openings: The most random moves that open a game in training. By default, two thirds of a random game's length.
+        openings: The most random moves that open a game in training. By default, half of a random game's length.
 
     Example:
         >>> class BoardSettings(TurnSettings):

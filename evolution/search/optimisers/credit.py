@@ -23,8 +23,7 @@ class CreditOptimiser(Optimiser[tuple[Learner, ...]]):
 
     @property
     def genome(self) -> PractisingGenome:
-        assert isinstance(self.arena.evolved, PractisingGenome)
-        return self.arena.evolved
+        return self.practice().genome
 
     def check(self) -> None:
         if not isinstance(self.arena.evolved, PractisingGenome):
@@ -44,7 +43,7 @@ class CreditOptimiser(Optimiser[tuple[Learner, ...]]):
         return ["population", "parent_rate", "response_generations", "first_responses"]
 
     def practice(self, **terms: Any) -> Practice:
-        return Practice(genome=self.genome, settings=self.settings, **terms)
+        return Practice(arena=self.arena, settings=self.settings, **terms)
 
     def start(self, genomes: Array) -> tuple[Learner, ...]:
         learners = [

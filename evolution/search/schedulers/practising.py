@@ -10,7 +10,7 @@ from evolution.core.arrays import Array
 from evolution.core.players import Mixture, Opposition, Player
 from evolution.core.seeds import Seed
 from evolution.play.forecast import announce_practice
-from evolution.play.pools import on_this_machine
+from evolution.play.python_games import on_this_machine
 from evolution.play.runner import GameRunner
 from evolution.play.workers import is_on_cluster, spread, worker_count
 from evolution.search.answers import Champion
@@ -46,17 +46,19 @@ class _Practising(Scheduler):
 
     def _practise(self, learners: list[Learner], rivals: Opposition | None, seed: Seed, **terms: Any) -> list[Learner]:
         """Several learners practise side by side. A lone one has the parts of each step played side by side."""
-        self.runner.count(len(learners) * self.credit.settings.games_a_generation)
+        games = len(learners) * self.credit.settings.games_a_generation
+        self.runner.count(games)
         if rivals is not None:
             terms["rivals"] = self.credit.genome.prepared_rivals(self._few_of(rivals, seed / "rivals"))
-        code, tasks = self.arena.python_code, [(learner, seed / number) for number, learner in enumerate(learners)]
+        tasks = [(learner, seed / number) for number, learner in enumerate(learners)]
         if is_on_cluster():
             return list(spread(self.credit.practice(**terms), tasks, jobs=self.runner.jobs or -1))
-        workers = worker_count(self.runner.jobs, "processes" if code else "threads")
+        workers = worker_count(self.runner.jobs, "processes" if self.arena.python_code else "threads")
         if len(tasks) > 1:
-            return list(on_this_machine(self.credit.practice(**terms), tasks, workers=workers, python_code=code))
+            practice = self.credit.practice(**terms)
+            return list(on_this_machine(self.arena, practice, tasks, count=len(tasks), games=games, workers=workers))
         workers = min(workers, self.credit.settings.step_parts)
-        return [self.credit.practice(**terms, workers=workers, python_code=code)(tasks[0])]
+        return [self.credit.practice(**terms, workers=workers)(tasks[0])]
 
     def _few_of(self, rivals: Opposition, seed: Seed) -> Opposition:
         mixture = rivals.players[0].strategy

@@ -11,9 +11,9 @@ from evolution.core.seeds import Seed
 from evolution.core.spaces import Space
 from evolution.play.runner import GameRunner
 from evolution.play.seating import lineups
+from evolution.play.workers import bundled
 
 GENES = Space(size=16, high=13, whole=True)
-
 
 OPPOSITES = np.array([[0.0] * 16, [13.0] * 16])
 
@@ -31,9 +31,7 @@ def test_a_process_gets_its_share_of_the_tasks_in_one_message():
     arena = make_arena("holdem")
 
     def messages(tasks):
-        tables, games = np.zeros((tasks, 10), int), arena.games_per_task
-        batch = Batch(entrants=Mixture.each(OPPOSITES), tables=tables, seeds=Seed(0).tables(tasks), games=games)
-        return [len(parts) for parts in GameRunner(arena, 2)._bundles(batch)]
+        return [len(parts) for parts in bundled(iter(range(tasks)), GameRunner(arena, 2)._bundle_size(tasks))]
 
     assert messages(3) == [1, 1, 1]
     with parallel_config(backend="loky"):
