@@ -11,27 +11,24 @@ from evolution.api.comparison_running import Running, compare_in_one_game, compa
 from evolution.core.errors import validated
 from evolution.core.findings import Finding
 from evolution.core.progress import OnProgress, silent
-from evolution.core.settings import MAX_GAMES, Count, Settings
+from evolution.core.settings import MAX_GAMES, Count
 from evolution.files.config_file import ConfigFile, ConfigSource, Tables, read_config
 from evolution.players.sources import PlayerSources, as_list
 from evolution.players.tables import TableSources, weighted_tables
 from evolution.runs.arms import Sweep, list_arms
 from evolution.runs.comparisons import default_folder
 from evolution.runs.league_tables import default_league_table_folder, list_games
-from evolution.runs.planning import propose, propose_for_games, report_unused
+from evolution.runs.planning import Judging, propose, propose_for_games, report_unused
 from evolution.runs.resolving import Flags, Request
 
-_Games = Annotated[Count, Field(le=MAX_GAMES)]
 
-
-class _CompareTable(Settings):
+class _CompareTable(Judging):
     seeds: int = Field(default=5, strict=True, ge=2, le=1000)
-    judge_budget: _Games | None = None
 
 
 class _Arguments(_CompareTable):
     seed: int = Field(strict=True, ge=0, lt=2**62)
-    budget: _Games | None = None
+    budget: Annotated[Count, Field(le=MAX_GAMES)] | None = None
     game: list[str]
 
 
@@ -95,8 +92,8 @@ def compare(
     Returns:
         A finding with `methods` (the arms, each with its `settings` and `by_seed`), `pairs`, any `failed` runs,
         and the lines of each setting in the `sweep`. With several games, `methods` (each with its `rank` and `score`)
-        and `pairs` are over all of them, `payoffs` has the same for the `exact` and the `sampled` games apart, `games` has
-        each game's own figures, and `skipped` has the reasons.
+        and `pairs` are over all of them, `payoffs` has the same apart for the `exact` games, the `sampled` ones
+        and those learned from `credit`, `games` has each game's own figures, and `skipped` has the reasons.
 
     Raises:
         InputError: A setting is bad, there are over 200 arms, 40 games or 5,000 runs, or `out` holds another comparison.
@@ -115,11 +112,15 @@ def compare(
     flags, first_game = Flags(genome=genome, budget=asked.budget, seed=asked.seed), next(iter(asked.game), None)
     request = Request(game=first_game, file=file, flags=flags, against=as_list(against), tables=weighted_tables(table))
 
+    by_flags = Judging(judge_budget=judge_budget and asked.judge_budget)
+    judging = Judging(judge_budget=asked.judge_budget, judge_genome=asked.judge_genome)
     is_league = len(asked.game) > 1 or bool(file.tables.games)
     if is_league:
-        plans = propose_for_games(list_games(asked.game, request), methods, asked.seeds, asked.judge_budget)
+        plans = propose_for_games(
+            list_games(asked.game, request), methods, asked.seeds, in_file=judging, by_flags=by_flags
+        )
     else:
-        plans = {"": propose(request, list_arms(methods, file, asked.seeds), asked.judge_budget)}
+        plans = {"": propose(request, list_arms(methods, file, asked.seeds), judging)}
     report_unused(plans.values())
     proposals = {name: planned.proposal for name, planned in plans.items()}
     running = Running(

@@ -11,7 +11,14 @@ from evolution.core.progress import OnProgress
 from evolution.files.outputs import check_output
 from evolution.play.runner import GameRunner
 from evolution.reporting.comparison import Failure, comparison, tidy_csv
-from evolution.reporting.league_table import GameResult, as_game_of_league, count_rankings, league_csv, league_table
+from evolution.reporting.league_table import (
+    GameResult,
+    as_game_of_league,
+    count_rankings,
+    kind_of_payoffs,
+    league_csv,
+    league_table,
+)
 from evolution.reporting.pages import publish
 from evolution.reporting.standings import Entry, Standings
 from evolution.reporting.yardsticks import Measuring, choose_yardstick
@@ -98,7 +105,10 @@ def compare_in_one_game(planned: PlannedComparison, folder: Path, running: Runni
 
 
 def compare_over_games(plans: Mapping[str, PlannedComparison], folder: Path, running: Running) -> Finding:
-    rankings = count_rankings([planned.loop.arena.is_exact for planned in plans.values()])
+    kinds = {
+        name: kind_of_payoffs(each.proposal.design, is_exact=each.loop.arena.is_exact) for name, each in plans.items()
+    }
+    rankings = count_rankings(list(kinds.values()))
     with opened_league_table(folder, list(plans)), ExitStack() as stack:
         _check_outputs(folder, force=running.force)
         games = {name: _Comparison(planned, folder_of(folder, name), running, stack) for name, planned in plans.items()}
@@ -109,7 +119,7 @@ def compare_over_games(plans: Mapping[str, PlannedComparison], folder: Path, run
         for name, game in games.items():
             standings, planned = game.standings(rankings), game.planned
             figures = game.publish(standings, name).figures if standings.entries else {}
-            results[name] = GameResult(standings, figures, planned.loop.arena.is_exact, planned.skipped, game.failures)
+            results[name] = GameResult(standings, figures, kinds[name], planned.skipped, game.failures)
         finding = league_table(results, folder, _reuse_in_words(folder, list(games.values())))
         publish(finding, folder, "compare", more={"compare.csv": league_csv(results)}, force=running.force)
         return finding

@@ -13,33 +13,38 @@ from evolution.files.disk import spreadsheet_text
 from evolution.reporting.comparison import Failure, as_csv, tidy_rows
 from evolution.reporting.overall import Overall, scores_in
 from evolution.reporting.standings import Standings
+from evolution.runs.comparisons import Design
 from evolution.runs.league_tables import folder_of
+from evolution.search.optimisers.credit import CreditOptimiser
 
 _MOST_ARMS_DRAWN, _MOST_ARMS_NAMED = 24, 5
 _PAGE, _SCORE_ROW = "compare.html", "meetings won"
-_KINDS = {"exact": "With exact payoffs", "sampled": "With sampled payoffs"}
+_KINDS = {"exact": "With exact payoffs", "sampled": "With sampled payoffs", "credit": "With credit"}
 
 
 class GameResult(NamedTuple):
     standings: Standings
     figures: Mapping[str, Any]  # those of its own comparison. Empty if every run failed
-    is_exact: bool
+    payoffs: str  # as `kind_of_payoffs` gives it
     skipped: Mapping[str, str]  # the reason, by arm
     failures: Sequence[Failure]
 
-    @property
-    def payoffs(self) -> str:
-        return "exact" if self.is_exact else "sampled"
+
+def kind_of_payoffs(design: Design, *, is_exact: bool) -> str:
+    """What a game's arms learned from. Games of each kind are also ranked apart, since the kinds cannot be compared."""
+    if all(arm.settings.get("optimiser") == CreditOptimiser.name for arm in design.arms.values()):
+        return "credit"
+    return "exact" if is_exact else "sampled"
 
 
-def count_rankings(are_exact: Sequence[bool]) -> int:
-    """The number of rankings: one for each game, one over all and, if payoffs of both kinds occur, one for each kind."""
-    return len(are_exact) + (3 if len(set(are_exact)) > 1 else 1)
+def count_rankings(kinds: Sequence[str]) -> int:
+    """The number of rankings: one for each game, one over all and, if several kinds of payoffs occur, one for each kind."""
+    return len(kinds) + 1 + (len(set(kinds)) if len(set(kinds)) > 1 else 0)
 
 
 def league_table(games: Mapping[str, GameResult], folder: Path, reuse: Sequence[str]) -> Finding:
     """The finding of a comparison over several games. `reuse` has sentences about the runs that were there already."""
-    rankings = count_rankings([game.is_exact for game in games.values()])
+    rankings = count_rankings([game.payoffs for game in games.values()])
     by_kind = {kind: {name: game for name, game in games.items() if game.payoffs == kind} for kind in _KINDS}
     by_kind = {kind: chosen for kind, chosen in by_kind.items() if chosen}
     overall = Overall([game.standings for game in games.values()], rankings)
@@ -177,7 +182,7 @@ def _picture(
         f'The row "{_SCORE_ROW}" is each arm\'s score over the games above it, where higher is better. '
         "In every row, the colour is the share of meetings won. "
         "A frame marks the best of a row, and each arm that is not established to be behind it. A dash is a pairing "
-        "that was skipped or failed. The arms stand in their order over all games."
+        "that was left out, skipped or failed. The arms stand in their order over all games."
     )
     if len(arms) < len(overall.ranked):
         caption += f" These are the best {len(arms)}."

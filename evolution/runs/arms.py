@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from evolution.core.errors import InputError, shorten
+from evolution.core.errors import InputError, shorten, suggestion
 from evolution.files.config_file import ConfigFile, Tables
 
 MAX_ARMS, MAX_RUNS = 200, 5000
@@ -41,8 +41,10 @@ def as_tables(flat: Flat) -> Tables:
     return Tables(**tables)
 
 
-def list_arms(methods: Sequence[str], file: ConfigFile, runs_each: int) -> dict[str, Flat]:
-    """What each arm changes in the shared tables."""
+def list_arms(
+    methods: Sequence[str], file: ConfigFile, runs_each: int, *, only: Sequence[str] | None = None
+) -> dict[str, Flat]:
+    """What each arm changes in the shared tables. `only` picks some of the methods and named arms."""
     named = {name: flattened(table) for name, table in file.tables.arms.items()}
     sweep = flattened(file.tables.sweep)
     if isinstance(methods, str) or len({*methods, *named}) < len(methods) + len(named):
@@ -53,6 +55,9 @@ def list_arms(methods: Sequence[str], file: ConfigFile, runs_each: int) -> dict[
             "There is nothing to compare. Name methods, or give --config a file with [arms.NAME] or [sweep]."
         )
     _check_sweep(sweep, named, file, runs_each)
+    if stray := next((name for name in only or () if name not in named), None):
+        raise InputError(f"only_arms names {shorten(stray)!r}, and there is no such arm. {suggestion(stray, named)}")
+    named = {name: changes for name, changes in named.items() if only is None or name in only}
 
     arms = {}
     for name, changes in (named or {"": {}}).items():

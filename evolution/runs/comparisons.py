@@ -38,7 +38,7 @@ class Arm(BaseModel):
     manifest: Manifest  # of its first seed's run
     judge_budget: int
     states_judge_budget: bool = False
-    judge_genome: str | None = None  # the exploiter's, if the arms' own genomes differ
+    judge_genome: str | None = None  # the exploiter's, if it is stated or the arms' own genomes differ
 
     @property
     def settings(self) -> Flat:
@@ -231,7 +231,7 @@ def _conflict(folder: Path, stored: Design, proposal: Proposal) -> str | None:
         if (old.states_judge_budget or new.states_judge_budget) and old.judge_budget != new.judge_budget:
             return f"its judge's budget is {old.judge_budget:,}"
         if old.judge_genome != new.judge_genome:
-            return "an arm with another genome would change its judge"
+            return "another judge_genome, or an arm with another genome, would change its judge"
         for player in old.manifest.players.keys() & new.manifest.players.keys() & set(proposal.users_players):
             if _playing(old.manifest.players[player]) != _playing(new.manifest.players[player]):
                 return f"the player {player} has changed since"

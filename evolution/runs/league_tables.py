@@ -5,17 +5,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from evolution.core.errors import InputError, validated
 from evolution.core.registry import find_part, missing_part, part_names
-from evolution.core.settings import keys_of
+from evolution.core.settings import Settings, keys_of
 from evolution.files.config_file import ConfigFile, Tables
 from evolution.files.disk import read_versioned, to_json, write_text
 from evolution.files.run_writer import check_unused, locked
 from evolution.runs.arms import flattened
 from evolution.runs.comparisons import Proposal, file_stem, is_extended_by, unused_folder
 from evolution.runs.config import Plan, overridden
+from evolution.runs.planning import GameTerms, Judging
 from evolution.runs.resolving import Request
 from evolution.search.parts import Sizes
 
@@ -31,7 +32,14 @@ class _GameList(BaseModel):
     games: list[str]
 
 
-def list_games(chosen: Sequence[str], shared: Request) -> dict[str, Request]:
+class _OwnTerms(Settings):
+    """The keys of [games.NAME] that are for the comparison, and not for the game's rules."""
+
+    only_arms: list[str] | None = Field(default=None, min_length=1)
+    compare: Judging = Judging()
+
+
+def list_games(chosen: Sequence[str], shared: Request) -> dict[str, GameTerms]:
     """What is asked of each game. `chosen` picks from the file's [games], or names games that it lacks."""
     names = list(chosen or shared.file.tables.games)
     if len(set(names)) < len(names):
@@ -41,7 +49,7 @@ def list_games(chosen: Sequence[str], shared: Request) -> dict[str, Request]:
     return {name: _request_for(name, shared) for name in names}
 
 
-def _request_for(name: str, shared: Request) -> Request:
+def _request_for(name: str, shared: Request) -> GameTerms:
     """A game's own settings override those of the rest of the file."""
     file = shared.file
     rules = dict(file.tables.games.get(name, {}))
@@ -56,6 +64,8 @@ def _request_for(name: str, shared: Request) -> Request:
     run_keys = {*keys_of(Plan), *keys_of(Sizes)} - set(keys_of(find_part("game", game).settings_model))
     if key := next((key for key in rules if key in run_keys), None):
         raise InputError(f"{place}: {game} has no setting {key!r}. For the runs in this game, write evolution.{key}.")
+    own_keys = set(keys_of(_OwnTerms)) - set(keys_of(find_part("game", game).settings_model))
+    own = validated(_OwnTerms, {key: rules.pop(key) for key in own_keys & rules.keys()}, place)
     own_tables = {key: rules.pop(key) for key in ("evolution", "awareness", "arms") if key in rules}
     others = validated(Tables, own_tables, place)
     if stray := next((arm for arm in others.arms if arm not in file.tables.arms), None):
@@ -69,7 +79,8 @@ def _request_for(name: str, shared: Request) -> Request:
         "awareness": file.tables.awareness | others.awareness,
         "arms": arms,
     }
-    return replace(shared, game=game, file=ConfigFile(file.tables.model_copy(update=tables), file.path))
+    request = replace(shared, game=game, file=ConfigFile(file.tables.model_copy(update=tables), file.path))
+    return GameTerms(request, own.only_arms, own.compare)
 
 
 def folder_of(table_folder: Path, game: str) -> Path:

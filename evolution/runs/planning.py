@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from evolution.core.errors import InputError, MissingPartError, report_ignored
+from evolution.core.settings import MAX_GAMES, Count, Settings
 from evolution.files.config_file import COMPARING_TABLES, Tables
 from evolution.runs.arms import Flat, as_tables, flattened, list_arms
 from evolution.runs.comparisons import Arm, Design, Proposal
@@ -16,6 +19,25 @@ from evolution.runs.launching import manifest_of
 from evolution.runs.loop import RunLoop
 from evolution.runs.notes import answer_warnings, ignored_settings
 from evolution.runs.resolving import Request, resolve, uses_opponents
+
+
+class Judging(Settings):
+    """The keys of [compare] that choose the exploiter, where a game has no exact judge."""
+
+    judge_budget: Annotated[Count, Field(le=MAX_GAMES)] | None = None
+    judge_genome: str | None = None
+
+    def under(self, other: "Judging") -> "Judging":
+        """These keys, with those that the other states in their place."""
+        return self.model_copy(update=other.model_dump(exclude_none=True))
+
+
+class GameTerms(NamedTuple):
+    """What a league table asks of one game."""
+
+    request: Request
+    only_arms: Sequence[str] | None  # the others are left out
+    judging: Judging
 
 
 class PlannedComparison(NamedTuple):
@@ -28,7 +50,7 @@ class PlannedComparison(NamedTuple):
 
 
 def propose(
-    request: Request, changes: Mapping[str, Flat], judge_budget: int | None, *, may_skip: bool = False
+    request: Request, changes: Mapping[str, Flat], judging: Judging, *, may_skip: bool = False
 ) -> PlannedComparison:
     """The comparison in which each arm makes its changes to the request."""
     _check_flags(request, changes)
@@ -52,7 +74,7 @@ def propose(
         arms[name] = Arm(
             stated=json.loads(json.dumps(stated)),  # as it will be read back
             manifest=manifest_of(loop),
-            judge_budget=judge_budget or min(plan.budget or arena.games_to_compare, arena.games_to_exploit),
+            judge_budget=judging.judge_budget or min(plan.budget or arena.games_to_compare, arena.games_to_exploit),
         )
         users_players |= {name for name in config.players if name not in arena.built_in()}
         genome_sizes[arena.genome] = arena.size
@@ -64,10 +86,11 @@ def propose(
     if not arms:
         raise next(iter(refusals.values()))
     # One judge for all: an arm would look unbeatable to an exploiter with as poor a genome or budget as its own.
+    largest_genome = max(genome_sizes, key=genome_sizes.__getitem__) if len(genome_sizes) > 1 else None
     judge = {
-        "judge_genome": max(genome_sizes, key=genome_sizes.__getitem__) if len(genome_sizes) > 1 else None,
+        "judge_genome": arena.with_genome(judging.judge_genome).genome if judging.judge_genome else largest_genome,
         "judge_budget": max(arm.judge_budget for arm in arms.values()),
-        "states_judge_budget": judge_budget is not None,
+        "states_judge_budget": judging.judge_budget is not None,
     }
     judged = {name: arms[name].model_copy(update=judge) for name in changes if name in arms}
     design = Design(game=arena.name, arms=judged)
@@ -76,14 +99,14 @@ def propose(
 
 
 def propose_for_games(
-    requests: Mapping[str, Request], methods: Sequence[str], seeds: int, judge_budget: int | None
+    games: Mapping[str, GameTerms], methods: Sequence[str], seeds: int, *, in_file: Judging, by_flags: Judging
 ) -> dict[str, PlannedComparison]:
     """An arm whose parts refuse a game is skipped there. Any other bad setting is still an error."""
     plans = {}
-    for name, request in requests.items():
-        changes = list_arms(methods, request.file, seeds * len(requests))
+    for name, (request, only_arms, judging) in games.items():
+        changes = list_arms(methods, request.file, seeds * len(games), only=only_arms)
         try:
-            plans[name] = propose(request, changes, judge_budget, may_skip=True)
+            plans[name] = propose(request, changes, in_file.under(judging).under(by_flags), may_skip=True)
         except InputError as error:
             error.add_note(f"That is in the game {name!r}.")
             raise
