@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from poker.arrays import Ints
 from poker.kernel_cache import KernelCache
-from poker.kernel_parts import KernelCompiler, Part, PartCompiler
+from poker.kernel_parts import CalledPartCompiler, KernelCompiler, Part, PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,9 +27,16 @@ _PART_OPTIONS = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 def inline(function: Function) -> Function:
     """Compile a part of a kernel. Only other kernels can call it."""
-    return cast(
-        Function, Part(function, targetoptions={**_PART_OPTIONS, "nopython": True}, pipeline_class=PartCompiler)
-    )
+    return _part(function, PartCompiler)
+
+
+def called(function: Function) -> Function:
+    """Compile a long or rarely used part, of which a kernel gets one copy. Each inlined copy would be optimised again."""
+    return _part(function, CalledPartCompiler)
+
+
+def _part(function: Function, compiler: type) -> Function:
+    return cast(Function, Part(function, targetoptions={**_PART_OPTIONS, "nopython": True}, pipeline_class=compiler))
 
 
 def kernel(function: Function) -> Function:

@@ -71,6 +71,11 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if (
+                function.linkage == Linkage.linkonce_odr
+            ):  # so that a called part loses the arguments that it never reads
+                function.linkage = Linkage.internal
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
@@ -91,9 +96,24 @@ class _PartLibrary(_KernelLibrary):
         return 0
 
 
+class _CalledPartLibrary(_PartLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.blocks and "alwaysinline" in function.attributes:
+                function.attributes.discard("alwaysinline")
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+
 class PartCompiler(Compiler):  # type: ignore[misc]
+    library_class = _PartLibrary
+
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        super().__init__(typing, target, _PartLibrary(_NoMachineCode(target.codegen()), "part"), *rest)
+        super().__init__(typing, target, self.library_class(_NoMachineCode(target.codegen()), "part"), *rest)
+
+
+class CalledPartCompiler(PartCompiler):
+    library_class = _CalledPartLibrary
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]

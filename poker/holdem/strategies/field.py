@@ -25,6 +25,7 @@ from poker.holdem.strategies.forms import (
 )
 from poker.holdem.strategies.gene_lookup import GENES
 from poker.holdem.strategies.network_lookup import BLOCK, MOST_LAYERS, SHAPE_COLUMNS, NetworkField
+from poker.holdem.strategies.valued_features import NARROW
 from poker.holdem.strategies.valued_lookup import ValuedField
 from poker.kernel_parts import passed_whole
 
@@ -46,7 +47,7 @@ class Field(NamedTuple):
     intervals: Ints
     chances: Floats  # (ranges, 169)
     callbacks: Ints  # (members, 2): the addresses of the function and of the member's record
-    networks: NetworkField
+    networks: NetworkField | None  # a kernel has no code for a kind that is absent
     valued: ValuedField | None
 
 
@@ -101,7 +102,9 @@ def _join_callbacks(forms: list[Callback]) -> Ints:
     return np.array(addresses, np.int64).reshape(-1, 2)
 
 
-def _join_networks(forms: list[NetworkWeights]) -> NetworkField:
+def _join_networks(forms: list[NetworkWeights]) -> NetworkField | None:
+    if not forms:
+        return None
     shapes, first = [], 0
     for form in forms:
         size, widths = form.connections.shape[1], (*form.widths, *[0] * MOST_LAYERS)[:MOST_LAYERS]
@@ -109,7 +112,7 @@ def _join_networks(forms: list[NetworkWeights]) -> NetworkField:
             shapes.append((first, size // 2, len(form.widths), *widths))
             first += size
     weights = _on_cache_lines(first)
-    np.concatenate([weights[:0], *(form.connections.ravel() for form in forms)], out=weights)
+    np.concatenate([form.connections.ravel() for form in forms], out=weights)
     return NetworkField(np.array(shapes, np.int64).reshape(-1, SHAPE_COLUMNS), weights)
 
 
@@ -124,7 +127,7 @@ def _join_valued(forms: list[ValuedWeights], structure: Structure) -> ValuedFiel
         return None
     members = [weights for form in forms for weights in form.feature_weights]
     return ValuedField(
-        ExactIcm.of(structure),
+        None if all(weights.shape[1] == NARROW for weights in members) else ExactIcm.of(structure),
         np.concatenate([form.valuations for form in forms]),
         np.array([weights.shape[1] for weights in members]),
         np.cumsum([0, *(weights.size for weights in members[:-1])]),

@@ -64,7 +64,7 @@ def _next_pusher(lineup: Lineup, table: Table, survey: StackSurvey, betting: Bet
         largest_behind, short_behind = max(largest_behind, stack), short_behind + (stack <= short)
     for turn in range(first, stop):
         member = lineup.slots[table.seats[Word(turn)]]
-        played = network_range(lineup.field.networks, member, betting, values[Word(turn * MOST_VALUES) :])
+        played = network_range(lineup.field.networks, member, betting, values[Word(turn * MOST_VALUES) :])  # type: ignore[arg-type]
         if is_in_range(played, hand_at(table, turn)):
             return turn
     return stop

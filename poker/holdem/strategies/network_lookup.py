@@ -110,10 +110,11 @@ def is_in_range(played: NetworkRange, hand: int) -> bool:
 
 @inline
 def ask_network(
-    networks: NetworkField, member: int, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats
+    networks: NetworkField | None, member: int, table: Table, betting: Betting, turn: int, hands: Ints, chances: Floats
 ) -> None:
-    values = scratch(MOST_VALUES, np.float32)
-    store(values, 0, network_inputs(table, betting, turn, other_stacks(table, turn)))
-    played = network_range(networks, member, betting, values)
-    for number in range(len(hands)):
-        chances[number] = is_in_range(played, hands[number])
+    if networks is not None:
+        values = scratch(MOST_VALUES, np.float32)
+        store(values, 0, network_inputs(table, betting, turn, other_stacks(table, turn)))
+        played = network_range(networks, member, betting, values)
+        for number in range(len(hands)):
+            chances[number] = is_in_range(played, hands[number])

@@ -36,8 +36,9 @@ from poker.holdem.strategies.lineup import (
 from poker.holdem.strategies.network_betting import play_networks, survey_stacks
 from poker.holdem.strategies.valued_features import NARROW, Rivals
 from poker.holdem.strategies.valued_lookup import ValuedField, gain_along_curves, pushes_hand
-from poker.jit import implements, inline, lowest_bit, scratch, signed
+from poker.jit import called, implements, inline, lowest_bit, scratch, signed
 
+_FEW_MEMBERS = 4  # whose tables take little time to make
 _SPOTS_A_LEVEL = (MAX_SEATS + 1) * MAX_SEATS
 # Moves the four bits of a table's byte 16 places apart, so that each has a bit for every turn.
 _SPREAD = np.array([sum((byte >> bit & 1) << 16 * bit for bit in range(MUST_BE_ASKED + 1)) for byte in range(16)])
@@ -75,8 +76,11 @@ class Anyone(NamedTuple):
 BettingPath = OnlyGenes | OnlyNarrowViews | OnlyNetworks | DecisionTables | AskedAmongTables | Anyone
 
 
-def fastest_path(forms: Sequence[Form], structure: Structure) -> BettingPath:
-    if all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
+def fastest_path(forms: Sequence[Form], structure: Structure, *, measures_luck: bool = False) -> BettingPath:
+    """Luck asks a player about many hands at once, which a table answers faster than genes do. It is also one kernel less."""
+    suits_tables = measures_luck and all(isinstance(form, Chromosomes) for form in forms)
+    suits_tables &= sum(len(form.weights) for form in forms) <= _FEW_MEMBERS
+    if not suits_tables and all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
         return OnlyGenes()
     if all(isinstance(form, ValuedWeights) and form.feature_weights.shape[2] == NARROW for form in forms):
         return OnlyNarrowViews()
@@ -227,8 +231,13 @@ def _narrow_view_pushes(lineup: Lineup, table: Table, betting: Betting, turn: in
 def _play_only_networks(path: OnlyNetworks, lineup: Lineup, table: Table) -> Action:
     survey = survey_stacks(table)
     if not _all_must_choose(table, survey.shortest):
-        return play_from(lineup, table, open_betting(table), 0)
+        return _play_rare_hand(lineup, table)
     return play_networks(lineup, table, survey)
+
+
+@called
+def _play_rare_hand(lineup: Lineup, table: Table) -> Action:
+    return play_from(lineup, table, open_betting(table), 0)
 
 
 @inline

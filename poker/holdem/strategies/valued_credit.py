@@ -67,7 +67,7 @@ def _finish_and_credit(credit: ValuedCredit, lineup: Lineup, table: Table, actio
             rivals = rivals_of(table, betting, turn)
             member, rows = lineup.slots[seat], credit.sums.shape[1]
             terms, lines = charts.terms[member, table.blinds.level], both_lines(lineup, table, betting, turn, action)
-            gain = _gain_of_pushing(Valuation(terms, charts.icm, rivals.chips), rows, table, lines, turn)
+            gain = _gain_of_pushing(terms, charts.icm, rivals.chips, rows, table, lines, turn)
             position = fill_features(terms, charts.icm, rows, table, betting, turn, rivals, features)
             hand = hand_at(table, turn)
             target = min(max(gain / position.scale, -3.0), 3.0)
@@ -87,17 +87,20 @@ def _towards(found: float, expected: float) -> float:
 
 
 @inline
-def _gain_of_pushing(valuation: Valuation, rows: int, table: Table, lines: tuple[Action, Action], turn: int) -> float:
+def _gain_of_pushing(
+    terms: Floats, icm: ExactIcm | None, chips: float, rows: int, table: Table, lines: tuple[Action, Action], turn: int
+) -> float:
     endings, values, chances = scratch(CELLS, np.float64), scratch(CELLS, np.float64), scratch(REPLAYED, np.float64)
-    for other in range(0 if rows == NARROW else table.players):  # a valuation reads every lane
+    is_wide = icm is not None and rows != NARROW
+    for other in range(table.players if is_wide else 0):  # a valuation reads every lane
         store(endings, other * ENDINGS, filled(1.0, ENDINGS))
-    settle_lines(table, lines, turn, True, rows != NARROW, endings, chances)
+    settle_lines(table, lines, turn, True, is_wide, endings, chances)
     first = turn * ENDINGS
-    if rows == NARROW:
+    if icm is None or not is_wide:
         stacks = load(endings, first, REPLAYED)
-        store(values, first, winners_chances(valuation.terms, table.players, stacks, table.blinds.big, valuation.chips))
+        store(values, first, winners_chances(terms, table.players, stacks, table.blinds.big, chips))
     else:
-        value_endings(valuation, table, turn, endings, REPLAYED, values)
+        value_endings(Valuation(terms, icm, chips), table, turn, endings, REPLAYED, values)
     gain = 0.0
     for ending in range(REPLAYED):
         gain += chances[ending] * values[first + ending] * (1 if ending >> 1 else -1)

@@ -15,7 +15,7 @@ from poker.holdem.engine.table import Betting, Table, after_folding, antes, dead
 from poker.holdem.engine.worth import CELLS, ENDINGS, ExactIcm, value_endings
 from poker.holdem.strategies.chart_situations import ALL_IN, NO_BET, SEVERAL, SPOTS
 from poker.holdem.strategies.valuation import Valuation, winners_chances
-from poker.jit import highest_bit, inline, scratch, signed
+from poker.jit import called, highest_bit, inline, scratch, signed
 from poker.vectors import filled, lane_of, larger, load, of_four, store
 
 KNOTS = 8  # at 1, 2, 4 ... 128 big blinds
@@ -112,7 +112,7 @@ def rivals_of(table: Table, betting: Betting, turn: int) -> Rivals:
 @inline
 def fill_features(
     terms: Floats,
-    icm: ExactIcm,
+    icm: ExactIcm | None,
     rows: int,
     table: Table,
     betting: Betting,
@@ -122,7 +122,7 @@ def fill_features(
 ) -> WeightPlace:
     """Fill in the features: `BY_DEPTH` for the rows from `3 * knot` on, and then one for each row after the knots'."""
     stack, unit = float(table.stacks[Word(turn)]), table.blinds.big + antes(table) * 2 / 3
-    forced = _forced_in(table, betting, turn) if rows != NARROW and betting.all_ins == 1 else -1
+    forced = _forced_in(table, betting, turn) if icm is not None and rows != NARROW and betting.all_ins == 1 else -1
     all_ins = betting.all_ins + int(forced >= 0)
     rivals = Rivals(
         by_choice.a,
@@ -131,7 +131,7 @@ def fill_features(
         by_choice.largest,
         by_choice.chips,
     )
-    if rows == NARROW:
+    if icm is None or rows == NARROW:
         price, steal, scale = _winners_prices(terms, table, betting, turn, rivals)
     else:
         price, steal, scale = _table_prices(terms, icm, table, all_ins, turn, rivals, features)
@@ -192,7 +192,7 @@ def _winners_prices(
     return -lane_of(changes, 1) - 0.5, lane_of(changes, 2), scale
 
 
-@inline
+@called
 def _table_prices(
     terms: Floats, icm: ExactIcm, table: Table, all_ins: int, turn: int, rivals: Rivals, features: Floats
 ) -> tuple[float, float, float]:
@@ -265,7 +265,7 @@ def _play_out(table: Table, roles: Ints, endings: Floats) -> None:
             store(endings, row, load(endings, row, ENDINGS) + pot * wins)
 
 
-@inline
+@called
 def _describe_stacks(table: Table, turn: int, rivals: Rivals, unit: float, is_widest: bool, features: Floats) -> None:
     """Fill in how short the player, two rivals and the shortest other stack are, alone and in pairs."""
     short, stacks = scratch(4, np.float64), scratch(4, np.float64)

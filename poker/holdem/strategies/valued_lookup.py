@@ -34,7 +34,7 @@ _LESSER = np.argsort(np.eye(HANDS) - 2 * NEVER_BEHIND, axis=1, kind="stable").as
 class ValuedField(NamedTuple):
     """Every valued chart of a field."""
 
-    icm: ExactIcm
+    icm: ExactIcm | None  # none if every view is narrow, which leaves the code of wider ones out of the kernel
     terms: Floats  # (members, levels, terms): their valuations
     rows: Ints  # (members,): the width of each one's view
     starts: Ints  # (members,): its first weight
