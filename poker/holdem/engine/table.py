@@ -128,3 +128,9 @@ def shortest_stack(table: Table) -> int:
 def covers_blinds(table: Table, stack: int) -> bool:
     """Whether a stack has chips behind, whatever it must post."""
     return stack > table.blinds.ante + table.blinds.big + table.blinds.big_ante
+
+
+@inline
+def all_must_choose(table: Table, shortest: int) -> bool:
+    """Whether every player has a choice, as the fast paths assume. A blind all-in or equal blinds take a choice away."""
+    return covers_blinds(table, shortest) and table.blinds.small < table.blinds.big

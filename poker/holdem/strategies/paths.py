@@ -12,7 +12,7 @@ from poker.arrays import Floats, Ints
 from poker.chance import Word
 from poker.holdem.engine.betting import act, ask_player, betting_before, is_asked, open_betting, play_betting
 from poker.holdem.engine.structure import MAX_SEATS, Structure
-from poker.holdem.engine.table import Action, Betting, Table, covers_blinds, hand_at, holding
+from poker.holdem.engine.table import Action, Betting, Table, all_must_choose, hand_at, holding
 from poker.holdem.strategies.decision_tables import (
     CALLS,
     EDGES,
@@ -34,9 +34,9 @@ from poker.holdem.strategies.lineup import (
     wants_to_push,
 )
 from poker.holdem.strategies.network_betting import play_networks, survey_stacks
-from poker.holdem.strategies.valued_features import NARROW, Rivals
-from poker.holdem.strategies.valued_lookup import ValuedField, gain_along_curves, pushes_hand
-from poker.jit import called, implements, inline, lowest_bit, scratch, signed
+from poker.holdem.strategies.valued_betting import play_narrow_views
+from poker.holdem.strategies.valued_features import NARROW
+from poker.jit import called, implements, inline, lowest_bit, signed
 
 _FEW_MEMBERS = 4  # whose tables take little time to make
 _SPOTS_A_LEVEL = (MAX_SEATS + 1) * MAX_SEATS
@@ -119,7 +119,7 @@ def _play_genes(path: OnlyGenes, lineup: Lineup, table: Table) -> Action:
         wishes |= gene_wishes(lineup, table, turn, GROUPS_OF_CARDS[holding(table, turn)]) >> 15 - turn
         shortest = min(shortest, table.stacks[turn])
     opens, calls = wishes & 0xFFFF, wishes >> 16  # a bit for each turn: who would open, and who would call
-    if not _all_must_choose(table, shortest):
+    if not all_must_choose(table, shortest):
         return _play_in_turn(table, opens, calls, calls)
     big_blind = 1 << table.players - 1
     opener = _first_of(opens | big_blind)  # the big blind takes the pot when the rest fold
@@ -129,22 +129,22 @@ def _play_genes(path: OnlyGenes, lineup: Lineup, table: Table) -> Action:
 
 @implements(play_betting, DecisionTables)
 def _play_from_tables(path: DecisionTables, lineup: Lineup, table: Table) -> Action:
-    wishes, all_must_choose = _look_up_wishes(path, lineup, table)
-    return _follow_wishes(table, wishes, all_must_choose)
+    wishes, all_choose = _look_up_wishes(path, lineup, table)
+    return _follow_wishes(table, wishes, all_choose)
 
 
 @implements(play_betting, AskedAmongTables)
 def _play_asked_among_tables(path: AskedAmongTables, lineup: Lineup, table: Table) -> Action:
     """Look up the players who have tables, then ask each other player in turn, given the betting before that turn."""
-    wishes, all_must_choose = _look_up_wishes(path.tables, lineup, table)
-    action, waiting = _follow_wishes(table, wishes, all_must_choose), wishes >> 16 * MUST_BE_ASKED
+    wishes, all_choose = _look_up_wishes(path.tables, lineup, table)
+    action, waiting = _follow_wishes(table, wishes, all_choose), wishes >> 16 * MUST_BE_ASKED
     while waiting:
         turn = lowest_bit(waiting)
         waiting &= waiting - 1
         betting = betting_before(table, action, turn)
         if is_asked(table, betting, turn) and wants_to_push(lineup, table, betting, turn):
             wishes |= _EVERY_WISH << turn
-            action = _follow_wishes(table, wishes, all_must_choose)
+            action = _follow_wishes(table, wishes, all_choose)
     return action
 
 
@@ -156,13 +156,13 @@ def _look_up_wishes(path: DecisionTables, lineup: Lineup, table: Table) -> tuple
             break
         wishes |= _SPREAD[path.pushes[Word(_row_at(path, lineup, table, turn) + hand_at(table, turn))]] << turn
         shortest = min(shortest, table.stacks[turn])
-    return wishes, _all_must_choose(table, shortest)
+    return wishes, all_must_choose(table, shortest)
 
 
 @inline
-def _follow_wishes(table: Table, wishes: int, all_must_choose: bool) -> Action:
+def _follow_wishes(table: Table, wishes: int, all_choose: bool) -> Action:
     opens, calls, overcalls = wishes & 0xFFFF, wishes >> 16 & 0xFFFF, wishes >> 32 & 0xFFFF
-    if not all_must_choose:
+    if not all_choose:
         return _play_in_turn(table, opens, calls, overcalls)
     big_blind = 1 << table.players - 1
     opener = _first_of(opens | big_blind)
@@ -190,47 +190,13 @@ def _row_at(path: DecisionTables, lineup: Lineup, table: Table, turn: int) -> in
 
 @implements(play_betting, OnlyNarrowViews)
 def _play_narrow_views(path: OnlyNarrowViews, lineup: Lineup, table: Table) -> Action:
-    """Play a table of narrow valued charts. Until two are all-in, one pass over the stacks gives every player's rivals."""
-    behind, largest, shortest, chips = scratch(MAX_SEATS, np.int64), 0, table.stacks[0], 0
-    for turn in range(table.players - 1, -1, -1):
-        stack = table.stacks[Word(turn)]
-        behind[Word(turn)], largest, shortest, chips = largest, max(largest, stack), min(shortest, stack), chips + stack
-    betting, turn, big_blind = open_betting(table), 0, table.players - 1
-    if _all_must_choose(table, shortest):
-        while turn < big_blind:
-            rivals = Rivals(
-                big_blind, big_blind - 1 if turn < big_blind - 1 else -1, -1, behind[Word(turn)], float(chips)
-            )
-            if _narrow_view_pushes(lineup, table, Betting(0, 0, 0, 0), turn, rivals):
-                break
-            turn += 1
-        if turn == big_blind:
-            return Action(0, 1 << big_blind)
-        opener, bet = turn, table.stacks[Word(turn)]
-        betting = Betting(1 << opener, 1 << opener, 1, bet)
-        for turn in range(opener + 1, table.players):
-            rivals = Rivals(
-                opener, big_blind if turn < big_blind else -1, -1, max(behind[Word(turn)], bet), float(chips)
-            )
-            if _narrow_view_pushes(lineup, table, betting, turn, rivals):
-                break
-        else:
-            return Action(betting.pushed, betting.staying)
-        betting, turn = act(table, betting, turn, True), turn + 1
-    return play_from(lineup, table, betting, turn)
-
-
-@inline
-def _narrow_view_pushes(lineup: Lineup, table: Table, betting: Betting, turn: int, rivals: Rivals) -> bool:
-    charts: ValuedField = lineup.field.valued  # type: ignore[assignment]
-    member = lineup.slots[table.seats[Word(turn)]]
-    return pushes_hand(gain_along_curves(charts, member, NARROW, table, betting, turn, rivals), hand_at(table, turn))
+    return play_narrow_views(lineup, table)
 
 
 @implements(play_betting, OnlyNetworks)
 def _play_only_networks(path: OnlyNetworks, lineup: Lineup, table: Table) -> Action:
     survey = survey_stacks(table)
-    if not _all_must_choose(table, survey.shortest):
+    if not all_must_choose(table, survey.shortest):
         return _play_rare_hand(lineup, table)
     return play_networks(lineup, table, survey)
 
@@ -253,9 +219,3 @@ def _play_in_turn(table: Table, opens: int, calls: int, overcalls: int) -> Actio
         wishes = overcalls if betting.all_ins > 1 else calls if betting.pushed else opens
         betting = act(table, betting, turn, wishes >> turn & 1 == 1)
     return Action(betting.pushed, betting.staying)
-
-
-@inline
-def _all_must_choose(table: Table, shortest: int) -> bool:
-    """Whether every player has a choice, as the fast paths assume. A blind all-in or equal blinds take a choice away."""
-    return covers_blinds(table, shortest) and table.blinds.small < table.blinds.big

@@ -24,17 +24,19 @@ class Valuation(NamedTuple):
 
 
 @inline
-def _counted_as(terms: Floats, stacks: Vector, cost: Vector, big: float, chips: float) -> Vector:
-    """The stacks as the valuation counts them. A cost fades for a stack too short to pay it."""
-    worth = 1.0 + (terms[STILL_IN] - cost) * big / (stacks + big) + stacks * (terms[BIG_STACK] / chips)
-    return stacks * larger(worth, LEAST_WORTH)
+def _counted_as(terms: Floats, stacks: Vector, cost: Vector, big: float, chips: float) -> tuple[Vector, Vector]:
+    """The stacks as the valuation counts them, as a fraction, since dividing is slow. A short stack's cost fades."""
+    below = (stacks + big) * chips
+    worth = below + (terms[STILL_IN] - cost) * (big * chips) + stacks * terms[BIG_STACK] * (stacks + big)
+    return stacks * larger(worth, LEAST_WORTH * below), below
 
 
 @inline
 def winners_chances(terms: Floats, players: int, stacks: Vector, big: float, chips: float) -> Vector:
     """Quickly value several possible stacks of one player, where the winner takes all. Other stacks are not adjusted."""
-    counted = _counted_as(terms, stacks, 0.0, big, chips) * terms[Word(EDGES_BY_PLAYERS + players)]
-    return counted / (counted + larger(chips - stacks, 0.0))
+    counted, below = _counted_as(terms, stacks, 0.0, big, chips)
+    counted *= terms[Word(EDGES_BY_PLAYERS + players)]
+    return counted / (counted + larger(chips - stacks, 0.0) * below)
 
 
 @implements(value_endings, Valuation)
@@ -58,7 +60,8 @@ def _adjust(terms: Floats, table: Table, chips: float, endings: Floats) -> None:
         is_later, is_third_on, is_last = ahead > 0.5, ahead > 1.5, ahead > alive - 1.5
         cost = (1.0 - is_later) * terms[NEXT_BIG_BLIND] + is_last * terms[NEXT_SMALL_BLIND]
         cost += (is_later - is_third_on) * terms[BIG_BLIND_AFTER_NEXT]
-        change = (_counted_as(terms, stacks, cost, big, chips) - stacks) * (alive > 2.5)
+        counted, below = _counted_as(terms, stacks, cost, big, chips)
+        change = (counted / below - stacks) * (alive > 2.5)
         if_busted, own = _BUSTED_STACK * big, placing_chips(table, table.stacks, turn)
         for other in range(players):  # of those who bust together, the larger stack places higher
             if_busted *= _PER_LARGER_STACK if placing_chips(table, table.stacks, other) > own else 1.0

@@ -14,7 +14,6 @@ from poker.holdem.strategies.valued_features import (
     AT_KNOTS,
     BY_DEPTH,
     MOST_FEATURES,
-    Rivals,
     WeightPlace,
     fill_features,
     rivals_of,
@@ -42,17 +41,8 @@ class ValuedField(NamedTuple):
 
 
 @inline
-def gain_along_curves(
-    charts: ValuedField, member: int, rows: int, table: Table, betting: Betting, turn: int, rivals: Rivals
-) -> Vector:
-    """The gain of pushing in this spot, as a coefficient for each of the hands' curves."""
-    features, terms = scratch(MOST_FEATURES, np.float64), charts.terms[Word(member), Word(table.blinds.level)]
-    position = fill_features(terms, charts.icm, rows, table, betting, turn, rivals, features)
-    return weighted_features(charts, member, rows, position, features)
-
-
-@inline
 def weighted_features(charts: ValuedField, member: int, rows: int, position: WeightPlace, features: Floats) -> Vector:
+    """The gain of pushing in this spot, as a coefficient for each of the hands' curves."""
     first = charts.starts[Word(member)] + position.spot * rows * CURVE_COUNT
     by_depth = by_stacks = filled(0.0, CURVE_COUNT)  # two sums, so that neither waits for the other
     for feature in range(BY_DEPTH):
@@ -94,6 +84,8 @@ def ask_valued(
     """Fill in whether a valued chart pushes each of `hands`. With no such charts in the field, this compiles to nothing."""
     if charts is not None:
         rows, rivals = charts.rows[Word(member)], rivals_of(table, betting, turn)
-        curves = gain_along_curves(charts, member, rows, table, betting, turn, rivals)
+        features, terms = scratch(MOST_FEATURES, np.float64), charts.terms[Word(member), Word(table.blinds.level)]
+        position = fill_features(terms, charts.icm, rows, table, betting, turn, rivals, features)
+        curves = weighted_features(charts, member, rows, position, features)
         for number in range(len(hands)):
             chances[number] = pushes_hand(curves, hands[number])
