@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from poker.arrays import Ints
 from poker.kernel_cache import KernelCache
+from poker.kernel_helpers import Kernel
 from poker.kernel_parts import CalledPartCompiler, KernelCompiler, Part, PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -43,7 +43,7 @@ def kernel(function: Function) -> Function:
     """Compile an entry point, cached on disk until any file of its game changes."""
     # numba watches only the function's own file, but it names the cache after the function.
     function.__qualname__ += "_" + _fingerprint(function.__module__.split(".")[1])
-    compiled = numba.njit(**OPTIONS, pipeline_class=KernelCompiler)(function)
+    compiled = Kernel(function, targetoptions={**OPTIONS, "nopython": True}, pipeline_class=KernelCompiler)
     with suppress(RuntimeError):  # nowhere to write a cache
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)

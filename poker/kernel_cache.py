@@ -20,6 +20,11 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._cache_file = _CheckedFiles(Path(self.cache_path), self._impl.filename_base)
 
+    def path_of(self, signature: Any, context: Any) -> Path:
+        """Where the kernel of this signature is kept, once it is compiled."""
+        files: _CheckedFiles = self._cache_file
+        return files.path(self._index_key(signature, context.codegen()))
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Load a kernel without importing numba's whole compiler, which takes half a second and is not needed."""
         return self._load_overload(signature, context)
@@ -35,19 +40,19 @@ class _CheckedFiles:
     def __init__(self, folder: Path, name: str) -> None:
         self.folder, self.name = folder, name
 
-    def _path(self, key: object) -> Path:
+    def path(self, key: object) -> Path:
         digest = hashlib.sha256(f"{numba.__version__} {key}".encode()).hexdigest()
         return self.folder / f"{self.name}.{digest[:16]}.nbc"
 
     def load(self, key: object) -> Any:
         with suppress(OSError):
-            stored = self._path(key).read_bytes()
+            stored = self.path(key).read_bytes()
             if hashlib.sha256(stored[_CHECK:]).digest() == stored[:_CHECK]:
                 return pickle.loads(stored[_CHECK:])
         return None
 
     def save(self, key: object, compiled: Any) -> None:
-        content, path = dumps(compiled), self._path(key)
+        content, path = dumps(compiled), self.path(key)
         draft = path.with_suffix(f".{os.getpid()}.tmp")
         try:
             draft.write_bytes(hashlib.sha256(content).digest() + content)

@@ -4,6 +4,7 @@ numba would optimise each part with all that it calls, and make machine code of 
 of the wait in a first run. Here a part stays as LLVM's text until a kernel takes it in.
 """
 
+import gc
 from typing import Any, TypeVar
 
 from llvmlite.binding import Linkage
@@ -121,3 +122,13 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
         library = _KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
+
+    def compile_extra(self, function: Any) -> Any:
+        """Compiling makes millions of objects that last, so looking for garbage among them only costs time."""
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if was_collecting:
+                gc.enable()

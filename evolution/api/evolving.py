@@ -10,6 +10,7 @@ from evolution.core.errors import report_ignored
 from evolution.files.config_file import ConfigSource, read_config
 from evolution.files.run_folder import Run
 from evolution.files.run_writer import check_unused
+from evolution.play.rehearsals import compiling_ahead
 from evolution.players.sources import PlayerSource, PlayerSources, as_list
 from evolution.players.tables import TableSources, weighted_tables
 from evolution.reporting.run_pictures import pictures_to_replace
@@ -105,8 +106,9 @@ def evolve(
     name = f"{datetime.now():%Y%m%d-%H%M%S}-{loop.arena.name}-{loop.plan.method}"
     run = Run(free_folder(name) if out is None else out)
     check_unused(run.path)
-    loop.announce()
-    start(loop, run, progress)
+    with compiling_ahead(loop.test_runner, loop.rehearsals):
+        loop.announce()
+        start(loop, run, progress)
     return _with_plots(run, plots)
 
 
@@ -153,7 +155,7 @@ def resume(
     loop = reopen(run, totals, jobs)
     manifest = checked_manifest(run, allow_changes=allow_changes)
     pictures = [] if plots is None else pictures_to_replace(run, plots)
-    with ignoring_changes_by_play([manifest]):
+    with ignoring_changes_by_play([manifest]), compiling_ahead(loop.test_runner, loop.rehearsals):
         go_on(run, loop, manifest, totals, progress, pictures=pictures, force=force)
     return _with_plots(run, plots, force)
 

@@ -1,9 +1,10 @@
 """One page that tells the story of a run."""
 
+from functools import partial
 from pathlib import Path
 
 from evolution.api.arguments import public
-from evolution.api.exploiting import SearchBudget, bound_in_words, invaders_arena, weakness
+from evolution.api.exploiting import SearchBudget, bound_in_words, invaders_arena, search_rehearsals, weakness
 from evolution.core.abilities import HasExplorer
 from evolution.core.arena import Arena
 from evolution.core.errors import validated
@@ -12,6 +13,7 @@ from evolution.core.progress import OnProgress, silent
 from evolution.core.seeds import Seed
 from evolution.files.outputs import check_output, start_record
 from evolution.files.run_folder import Run
+from evolution.play.rehearsals import compiling_ahead
 from evolution.play.runner import GameRunner
 from evolution.players.exports import from_document
 from evolution.reporting.diagnostics import diagnose
@@ -71,7 +73,10 @@ def report(
     check_output(run.path / "report.html", force=force)
     source, fresh = Seed(seed) / "report", min(budget, invaders.games_to_score_invader)
     exploiter = GameRunner(invaders, jobs)
-    leak = weakness(exploiter, player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress)
+    with compiling_ahead(exploiter, partial(search_rehearsals, exploiter, player)):
+        leak = weakness(
+            exploiter, player, budget=budget, seed=source / "exploit", games_to_score=fresh, progress=progress
+        )
     progress("Playing generation against generation", None)
     diagnostics = diagnose(run, games=budget, seed=source / "diagnostics", jobs=jobs)
     progress("Playing the result and the first generation", None)

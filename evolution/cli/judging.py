@@ -34,8 +34,7 @@ def evaluate(
 ) -> None:
     """Score a player against given opponents, with a 95% interval."""
     arguments = options.for_python(locals())
-    with metered(scheduler) as meter:
-        meter.step("Playing", None)
+    with metered(scheduler, what="Playing"):
         result = evolution.evaluate(**arguments)
     tell(result, as_json)
 
@@ -60,7 +59,7 @@ def round_robin(
 
     folder = out or Path("runs", "round-robin")
     check_page_folder(folder, "round-robin", force=force)
-    with metered(scheduler) as meter:
+    with metered(scheduler, what="Loading the players") as meter:
         finding = evolution.round_robin(**arguments, progress=meter.step)
     tell(finding, as_json)
     publish(finding, folder, "round-robin", force=force)
@@ -83,7 +82,7 @@ def exploit(
 ) -> None:
     """How beatable a player is: exactly, or by training an invader."""
     arguments = options.for_python(locals())
-    with metered(scheduler) as meter:
+    with metered(scheduler, what="Preparing the search for a leak") as meter:
         finding = evolution.exploit(**arguments, progress=meter.step)
     tell(finding, as_json)
 
@@ -114,7 +113,7 @@ def compare(
 ) -> None:
     """Compare methods or settings over seeds. Repeat the command to resume it, or to add seeds, arms or games."""
     arguments = options.for_python(locals())
-    with metered(scheduler) as meter:
+    with metered(scheduler, what="Checking every arm's settings") as meter:
         finding = evolution.compare(**arguments, progress=meter.follow_comparison)
     tell(finding, as_json)
     if finding.figures["failed"]:
@@ -152,7 +151,7 @@ def reproduce(
     from evolution.files.outputs import check_page_folder
 
     check_page_folder(out or Path("runs", paper), paper, force=force)
-    with metered() as meter:
+    with metered(what="Reproducing the paper") as meter:
         finding = evolution.reproduce(paper, quick=quick, seed=seed, jobs=jobs, progress=meter.step)
     tell(finding, as_json)
     publish(finding, out or Path("runs", paper), paper, force=force)

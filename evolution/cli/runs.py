@@ -48,7 +48,7 @@ def evolve(
 ) -> None:
     """Evolve a player, and leave its history, plots and champion in a run folder."""
     arguments = options.for_python(locals())
-    with metered(scheduler) as meter:
+    with metered(scheduler, what="Preparing the run") as meter:
         run = evolution.evolve(**arguments, progress=meter.follow_run)
     _show_result(run, as_json)
 
@@ -67,7 +67,7 @@ def resume(
 ) -> None:
     """Finish a stopped run, or extend a finished one."""
     arguments = options.for_python(locals())
-    with metered(scheduler) as meter:
+    with metered(scheduler, what="Opening the run") as meter:
         finished = evolution.resume(**arguments, progress=meter.follow_run)
     _show_result(finished, as_json)
 
@@ -118,7 +118,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Exploit and diagnose a run, and write it all as RUN/report.html."""
-    with metered() as meter:
+    with metered(what="Preparing the search for a leak") as meter:
         finding = evolution.report(run, budget=budget, seed=seed, jobs=jobs, progress=meter.step, force=force)
     tell(finding, as_json)
 

@@ -1,6 +1,7 @@
 """What only some games can do. A game has an ability if it has the method; a hook with a default is on `Arena`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from evolution.core.arrays import Array
@@ -126,3 +127,13 @@ class Learner(Protocol):
 
     def improve(self, genomes: Array, credit: Array, rate: float, role: int) -> Array:
         """The role's (genomes, genes), moved by the share `rate` of the way to what the credit favours."""
+
+
+@runtime_checkable
+class CompilesAhead(Protocol):
+    """A game whose kernels take long to compile, and which other processes can compile for it."""
+
+    def compiling_ahead(
+        self, rehearsals: Callable[[], Iterable[Callable[[], object]]], *, helpers: Callable[[], int]
+    ) -> AbstractContextManager[None]:
+        """If the block has to compile, `helpers()` processes meanwhile compile what these tiny pieces of work need."""

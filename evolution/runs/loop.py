@@ -3,6 +3,7 @@
 import math
 import threading
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from evolution.core.text import quoted
 from evolution.files.run_records import POPULATION_BYTES, Checkpoint, Result
 from evolution.files.run_writer import RunWriter
 from evolution.play.checks import exact_exploitability
+from evolution.play.rehearsals import Rehearsal, scoring, stand_in
 from evolution.play.runner import GameRunner, OverBudgetError
 from evolution.players.exports import to_document
 from evolution.players.loading import lone_player
@@ -118,6 +120,12 @@ class RunLoop:
         scheduler, plan = self.scheduler, self.plan
         games = scheduler.games_for(plan.generations or MAX_GENERATIONS)
         return min(games, max(plan.budget or games, scheduler.games_for(1))) + scheduler.playoff_games
+
+    def rehearsals(self) -> list[Rehearsal]:
+        """What the run plays beside its generations: the tests against each opposition, and the champion's portrait."""
+        player = stand_in(self.test_runner)
+        tests = [scoring(self.test_runner, player, opposition) for opposition in self.players.values()]
+        return [*tests, partial(self.arena.portrait, player)]
 
     def fits(self, checkpoint: Checkpoint) -> bool:
         return fits(self.scheduler, checkpoint.state, self.first_state)

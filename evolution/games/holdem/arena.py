@@ -37,6 +37,7 @@ from poker.holdem.engine.structure import HANDS_BEFORE_STALL, Structure
 from poker.holdem.solving.icm import icm_values
 from poker.holdem.strategies.network_lookup import MOST_LAYERS, MOST_UNITS
 from poker.holdem.strategies.play import play as play_tournaments
+from poker.kernel_helpers import compiling_ahead
 
 _STALLS_WORTH_A_WORD = 0.01
 _BEHAVIOURS = {
@@ -106,6 +107,7 @@ class HoldemArena(Arena):
         self.games_to_exploit = self.evolved.games_to_exploit
         self.games_to_score_invader = self.evolved.games_to_score_invader
 
+    compiling_ahead = staticmethod(compiling_ahead)
     genome_of, engine_player = genome_of, engine_player  # functions, so that the judges need not import this module
 
     def entrant(self, player: Player, role: int) -> Entrant:

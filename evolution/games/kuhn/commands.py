@@ -217,7 +217,7 @@ def adapt(
     from evolution.games.kuhn.adaptive import gain_against_risk, one_opponent
 
     arena, robots = _robots(context, sheet, *filter(None, [robot]))
-    with metered() as meter:
+    with metered(what="Playing") as meter:
         if robots:
             finding = one_opponent(arena.settings, *robots[0], risk=arena.settings.risk, hands=hands, seed=seed)
         else:

@@ -33,8 +33,7 @@ def tournament(
 
     folder = out or Path("runs", "sum-tournament")
     check_page_folder(folder, "tournament", force=force)
-    with metered() as meter:
-        meter.step("Playing", None)
+    with metered(what="Playing"):
         finding = sum_tournament.tournament(
             players or (), games=games, seed=seed, may_refuse=refusal, config=config, jobs=jobs
         )

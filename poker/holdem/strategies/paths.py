@@ -38,7 +38,6 @@ from poker.holdem.strategies.valued_betting import play_narrow_views
 from poker.holdem.strategies.valued_features import NARROW
 from poker.jit import called, implements, inline, lowest_bit, signed
 
-_FEW_MEMBERS = 4  # whose tables take little time to make
 _SPOTS_A_LEVEL = (MAX_SEATS + 1) * MAX_SEATS
 # Moves the four bits of a table's byte 16 places apart, so that each has a bit for every turn.
 _SPREAD = np.array([sum((byte >> bit & 1) << 16 * bit for bit in range(MUST_BE_ASKED + 1)) for byte in range(16)])
@@ -79,7 +78,6 @@ BettingPath = OnlyGenes | OnlyNarrowViews | OnlyNetworks | DecisionTables | Aske
 def fastest_path(forms: Sequence[Form], structure: Structure, *, measures_luck: bool = False) -> BettingPath:
     """Luck asks a player about many hands at once, which a table answers faster than genes do. It is also one kernel less."""
     suits_tables = measures_luck and all(isinstance(form, Chromosomes) for form in forms)
-    suits_tables &= sum(len(form.weights) for form in forms) <= _FEW_MEMBERS
     if not suits_tables and all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
         return OnlyGenes()
     if all(isinstance(form, ValuedWeights) and form.feature_weights.shape[2] == NARROW for form in forms):

@@ -18,7 +18,7 @@ from poker.holdem.strategies.field import Field, compile_field
 from poker.holdem.strategies.forms import Compilable, compiled
 from poker.holdem.strategies.gene_lookup import GENES
 from poker.holdem.strategies.lineup import Lineup, draw_lineup, lineup_varies
-from poker.holdem.strategies.paths import Anyone, BettingPath, OnlyGenes, fastest_path
+from poker.holdem.strategies.paths import Anyone, AskedAmongTables, BettingPath, OnlyGenes, fastest_path
 from poker.jit import kernel, scratch
 from poker.vectors import filled, lane_of, load, store
 
@@ -81,7 +81,8 @@ def play(
         path = Anyone() if isinstance(watcher, HandLog) else fastest_path(forms, structure, measures_luck=corrected > 0)
         if isinstance(path, OnlyGenes | DecisionTables) and not (structure.has_antes or corrected or watcher):
             schedule = schedule._replace(antes=None)  # a kernel with no code for antes; slower paths gain too little
-        luck = Luck.of(structure, corrected) if corrected else None
+        # Asking a player takes far longer than passing by the code for luck, so one kernel serves with and without it.
+        luck = Luck.of(structure, corrected) if corrected or isinstance(path, AskedAmongTables) else None
         _play_tables(field, path, schedule, tables, seeds, tournaments, tally, luck, watcher)
         if practice:
             generator, uncounted = np.random.default_rng(seeds[:1]), _blank_tally(tables[:1])

@@ -31,7 +31,7 @@ def titles(figure):
 def test_each_role_has_its_measures_and_diversity_in_the_history_and_the_progress_line():
     calls = []
     run = run_of("kuhn", "boldness", progress=calls.append)
-    with metered() as meter:
+    with metered(what="Evolving") as meter:
         meter.follow_run(seen := calls[1])
     history = run.history()
     for role, name in enumerate(("Ann", "Beth")):
