@@ -15,6 +15,7 @@ from poker.holdem.cards.equity import range_equity
 from poker.holdem.cards.equity_tables import suit_swaps
 from poker.holdem.cards.evaluator import read_board, strength, strengths
 from poker.jit import inline, kernel, lowest_bit, scratch
+from poker.vectors import filled, load, store, sum_of_lanes
 
 MAX_RANGES = 10
 SAMPLES = 400_000
@@ -23,6 +24,9 @@ _THREE_HANDS = 12**3  # deals, which are always listed
 _QUICK = 2e9  # comparisons
 _DEALS_WORTH_A_SWEEP = 2000
 _MOST_DRAWS, _FEWEST_SAMPLES = 10**7, 2000
+_LANES, _PADDED_HOLDINGS = 8, 1328
+_RANGE_LANES = MAX_RANGES * _LANES
+_SHARES = 1 / np.arange(MAX_RANGES + 1).clip(1)  # of a pot, by the number of winners
 _STRENGTHS = 7488  # 7,462, rounded up to whole words
 _WORDS = _STRENGTHS // 64
 _CARD_BITS = (1 << HOLDINGS.astype(np.int64)).sum(axis=1)
@@ -44,6 +48,14 @@ class _Spot(NamedTuple):
     holdings: Ints  # those in any range
 
 
+class _Deals(NamedTuple):
+    """Every way to deal one holding from each range, with no card twice. The last range's holdings go in vector lanes."""
+
+    others: Ints  # (rows, ranges - 1): a holding of each range but the last. With no rows, two ranges are swept
+    last: Ints  # (lanes,): the last range's holdings, padded
+    weights: Floats  # (rows, lanes): each deal's, which is 0 if it has a card twice
+
+
 def pot_shares(
     ranges: Sequence[Floats], board: Sequence[int], dead: Sequence[int], progress: Callable[[int, int], None]
 ) -> Equities:
@@ -63,11 +75,14 @@ def pot_shares(
     sizes = np.count_nonzero(weights, axis=1).tolist()
     work = math.prod(sizes) * len(sizes) * math.comb(len(deck), BOARD - len(board)) / len(spot.symmetries)
     if len(sizes) == 2 and math.prod(sizes) > _DEALS_WORTH_A_SWEEP:
-        return _over_boards(spot, weights, np.zeros((0, 2), np.int64), progress)
+        no_deals = _Deals(np.zeros((0, 1), np.int64), np.zeros(0, np.int64), np.zeros((0, 0)))
+        return Equities(_over_boards(spot, weights, no_deals, progress), np.zeros(2), 0)
     if math.prod(sizes) <= max(_THREE_HANDS, _DEALS_WORTH_A_SWEEP) or (
         math.prod(sizes) <= _MOST_DEALS and work <= _QUICK
     ):
-        return _over_boards(spot, weights, _every_deal(weights), progress)
+        by_size = np.argsort(sizes, kind="stable")
+        shares = _over_boards(spot, weights[by_size], _every_deal(weights[by_size]), progress)
+        return Equities(shares[by_size.argsort()], np.zeros(len(sizes)), 0)
     return _sampled(spot, weights)
 
 
@@ -97,19 +112,22 @@ def _symmetries(weights: Floats, board: Sequence[int], dead: Sequence[int]) -> I
     return np.asarray(cards[keeps])
 
 
-def _every_deal(weights: Floats) -> Ints:
-    """(deals, ranges): every way to deal one holding from each range with no card twice."""
-    deals, used = np.zeros((1, 0), np.int64), np.zeros(1, np.int64)
-    for holdings in map(np.flatnonzero, weights):
+def _every_deal(weights: Floats) -> _Deals:
+    others, used = np.zeros((1, 0), np.int64), np.zeros(1, np.int64)
+    for holdings in map(np.flatnonzero, weights[:-1]):
         rows, added = np.nonzero(used[:, None] & _CARD_BITS[holdings] == 0)
-        deals, used = np.column_stack([deals[rows], holdings[added]]), used[rows] | _CARD_BITS[holdings[added]]
-    if not len(deals):
+        others, used = np.column_stack([others[rows], holdings[added]]), used[rows] | _CARD_BITS[holdings[added]]
+    last = np.flatnonzero(weights[-1])
+    of_others = np.take_along_axis(weights[:-1].T, others, axis=0).prod(axis=1)
+    of_deals = np.outer(of_others, weights[-1, last]) * (used[:, None] & _CARD_BITS[last] == 0)
+    if not of_deals.any():
         raise _cannot_be_dealt()
-    return deals
+    padding = 0, -len(last) % _LANES
+    return _Deals(others, np.pad(last, padding, "edge"), np.ascontiguousarray(np.pad(of_deals, [(0, 0), padding])))
 
 
-def _over_boards(spot: _Spot, weights: Floats, deals: Ints, progress: Callable[[int, int], None]) -> Equities:
-    """Find exact shares by going through every board. Empty `deals` stands for all the deals of two ranges."""
+def _over_boards(spot: _Spot, weights: Floats, deals: _Deals, progress: Callable[[int, int], None]) -> Floats:
+    """Find exact shares by going through every board."""
     totals, missing, size = np.zeros(len(weights)), BOARD - len(spot.board), len(spot.deck)
     boards = math.comb(size, missing)
     for first in range(size - missing + 1 if missing else 1):
@@ -117,11 +135,11 @@ def _over_boards(spot: _Spot, weights: Floats, deals: Ints, progress: Callable[[
         progress(boards - math.comb(size - first - 1, missing) * bool(missing), boards)
     if not totals.sum() > 1e-12:
         raise _cannot_be_dealt()
-    return Equities(totals / totals.sum(), np.zeros(len(totals)), 0)
+    return np.asarray(totals / totals.sum())
 
 
 @kernel
-def _add_boards(spot: _Spot, first: int, weights: Floats, deals: Ints, totals: Floats) -> None:
+def _add_boards(spot: _Spot, first: int, weights: Floats, deals: _Deals, totals: Floats) -> None:
     """Add to `totals` every board whose lowest new card is `deck[first]`. Boards alike but for suits are rated once."""
     cards, places, held = scratch(BOARD, np.int64), scratch(BOARD, np.int64), scratch(1326, np.int64)
     given = len(spot.board)
@@ -137,8 +155,8 @@ def _add_boards(spot: _Spot, first: int, weights: Floats, deals: Ints, totals: F
                 held[holding] = (
                     0 if _CARD_BITS[holding] & bits else strength(board, HOLDINGS[holding, 0], HOLDINGS[holding, 1])
                 )
-            if len(deals):
-                _add_deals(deals, held, weights, copies, totals)
+            if len(deals.others):
+                _add_deals(deals, held, copies, totals)
             else:
                 _add_two_ranges(spot.holdings, held, weights, copies, totals)
         place = BOARD - 1
@@ -172,15 +190,35 @@ def _copies(cards: Ints, symmetries: Ints) -> int:
 
 
 @inline
-def _add_deals(deals: Ints, held: Ints, weights: Floats, copies: int, totals: Floats) -> None:
-    for deal in range(len(deals)):
-        best, winners, weight = 0, 0, float(copies)
+def _add_deals(deals: _Deals, held: Ints, copies: int, totals: Floats) -> None:
+    """Add every range's share on one board. `held` has each holding's strength, which is 0 if the board has its card."""
+    lanes, last, strengths_of_last = len(deals.last), len(totals) - 1, scratch(_PADDED_HOLDINGS, np.float64)
+    for lane in range(lanes):
+        strengths_of_last[lane] = held[Word(deals.last[lane])]
+    by_range, zeros = scratch(_RANGE_LANES, np.float64), filled(0.0, _LANES)
+    by_range[:] = 0.0
+    for row in range(len(deals.others)):
+        best, winners, worst = 0, 0, _STRENGTHS
+        for player in range(last):
+            value = held[Word(deals.others[row, player])]
+            winners, best, worst = 1 if value > best else winners + (value == best), max(best, value), min(worst, value)
+        if not worst:
+            continue
+        dealt = not_losing = winning = zeros  # the weight of the last range's holdings that do so
+        for lane in range(0, lanes, _LANES):
+            values, weights = load(strengths_of_last, lane, _LANES), load(deals.weights, row * lanes + lane, _LANES)
+            dealt += weights * (values > 0)
+            not_losing += weights * (values > best - 1)
+            winning += weights * (values > best)
+        tied = (not_losing - winning) * _SHARES[Word(winners + 1)]
         for player in range(len(totals)):
-            value = held[Word(deals[deal, player])]
-            weight *= weights[player, Word(deals[deal, player])] * (value > 0)
-            winners, best = 1 if value > best else winners + (value == best), max(best, value)
-        for player in range(len(totals)):
-            totals[player] += weight / winners * (held[Word(deals[deal, player])] == best)
+            share = winning + tied
+            if player < last:
+                is_best = held[Word(deals.others[row, player])] == best
+                share = ((dealt - not_losing) * _SHARES[Word(winners)] + tied) * int(is_best)
+            store(by_range, player * _LANES, load(by_range, player * _LANES, _LANES) + share)
+    for player in range(len(totals)):
+        totals[player] += copies * sum_of_lanes(load(by_range, player * _LANES, _LANES))
 
 
 @inline

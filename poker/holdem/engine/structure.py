@@ -18,6 +18,7 @@ from poker.arrays import Floats, Ints
 from poker.errors import RulesError
 
 MAX_SEATS = 10
+MAX_STACK = 10**10  # in a spot
 HANDS_BEFORE_STALL = 400  # at the last level; then the remaining places are drawn
 
 Chips = Annotated[int, Field(strict=True, ge=0, le=10**9)]

@@ -10,9 +10,9 @@ import numpy as np
 from poker.arrays import Floats, Ints
 from poker.errors import RulesError
 from poker.holdem.cards.trios import FINISHES
-from poker.holdem.engine.structure import MAX_SEATS, Blinds, Structure
+from poker.holdem.engine.structure import MAX_SEATS, MAX_STACK, Blinds, Structure
 from poker.holdem.strategies.forms import Compilable
-from poker.holdem.strategies.spot import MAX_STACK, Spot, push_chances_at
+from poker.holdem.strategies.spot import Spot, push_chances_at
 from poker.holdem.text.names import FOLD, NOT_ASKED, PUSH
 
 LISTED_FINISHES: dict[int, list[tuple[int, ...]]] = {1: [(0,)], 2: [(0, 1), (0, 0), (1, 0)], 3: FINISHES}

@@ -11,7 +11,7 @@ from poker.errors import RulesError
 from poker.holdem.cards.deck import HANDS
 from poker.holdem.cards.groups import GROUP_OF_HAND, GROUPS
 from poker.holdem.engine.betting import betting_after, is_asked
-from poker.holdem.engine.structure import Structure
+from poker.holdem.engine.structure import MAX_STACK, Structure
 from poker.holdem.engine.table import Table
 from poker.holdem.strategies.banded_lookup import situation
 from poker.holdem.strategies.chart_situations import covers_of
@@ -20,8 +20,6 @@ from poker.holdem.strategies.forms import Compilable, RandomGenes, ValuedWeights
 from poker.holdem.strategies.gene_lookup import GENES
 from poker.holdem.strategies.lineup import Lineup, ask_anyone, seat_genes
 from poker.jit import kernel, scratch
-
-MAX_STACK = 10**10
 
 
 @dataclass(frozen=True)

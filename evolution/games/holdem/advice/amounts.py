@@ -14,8 +14,7 @@ from evolution.games.holdem.text.amount_lists import listed
 from evolution.games.holdem.text.amounts import Amount, check_depth, naming, read_stack, whole_stack
 from evolution.games.holdem.text.structure_sheet import TypedStructure, read_ante, read_level
 from poker.errors import RulesError
-from poker.holdem.engine.structure import Blinds, Structure
-from poker.holdem.strategies.spot import MAX_STACK
+from poker.holdem.engine.structure import MAX_STACK, Blinds, Structure
 
 Amounts = str | Path | Sequence[float | str]
 Prizes = Amounts | Mapping[int | str, float | str]

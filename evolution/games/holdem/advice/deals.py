@@ -20,8 +20,8 @@ from evolution.games.holdem.advice.amounts import (
     structure_of,
 )
 from evolution.games.holdem.advice.lobby_sheets import ChipCounts
+from evolution.games.holdem.advice.moments import Moment, check_no_moment
 from evolution.games.holdem.advice.money import WINNER_TAKES_ALL, given_payouts, paid_already, prizes_in_words
-from evolution.games.holdem.advice.run_values import Moment, RunSpots, check_no_moment
 from poker.holdem.solving.icm import icm_values
 from poker.holdem.solving.race import MAX_PLAYERS, race_values
 from poker.holdem.text.names import seat_name
@@ -70,7 +70,7 @@ def icm(
     """
     moment = Moment(level, hands_left, seat)
     if values is not None:
-        return _deal_by_play(RunSpots(values, config), stacks, payouts, moment, progress)
+        return _deal_by_play(values, config, stacks, payouts, moment, progress)
     check_no_moment(moment)
     if level is not None:
         raise InputError("The independent chip model knows no blinds. Add --values RUN, or leave out --level.")
@@ -92,8 +92,16 @@ def icm(
 
 
 def _deal_by_play(
-    spots: RunSpots, stacks: Amounts | None, payouts: Prizes | None, moment: Moment, progress: OnProgress
+    run: str | os.PathLike[str],
+    config: ConfigSource,
+    stacks: Amounts | None,
+    payouts: Prizes | None,
+    moment: Moment,
+    progress: OnProgress,
 ) -> Finding:
+    from evolution.games.holdem.advice.run_values import RunSpots  # slow to import, with the engine behind it
+
+    spots = RunSpots(run, config)
     typed = read_table(stacks, None, level=moment.level, config=spots.config)
     money, chips = spots.deal(typed, payouts, moment, progress), np.array(typed.stacks)
     values, by_icm = money.worth.of_stacks(chips) * sum(money.prizes), icm_values(chips, np.array(money.prizes))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
 from evolution.core.arrays import Array
 from evolution.core.progress import OnProgress
@@ -73,6 +72,8 @@ def _is_settled(decided: Decided) -> bool:
 def _risk(question: Question, solution: Solution, error: float) -> float:
     """The expected loss from choosing by gains that have a normal error: for the worst hand asked, or else the range."""
     sureness = np.abs(solution.gains) / max(error, 1e-12)
+    from scipy.special import ndtr  # slow to import
+
     by_hand = error * (np.exp(-(sureness**2) / 2) / np.sqrt(2 * np.pi) - sureness * ndtr(-sureness))
     by_hand[list(question.locked)] = 0
     if question.asked is None:

@@ -3,7 +3,6 @@
 import os
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from evolution.games.holdem.advice import deciding
 from evolution.games.holdem.advice.amounts import Prizes, TypedTable, structure_of
 from evolution.games.holdem.advice.deciding import Question, decide, error_at
 from evolution.games.holdem.advice.field_ranges import field_ranges
+from evolution.games.holdem.advice.moments import Moment
 from evolution.games.holdem.advice.money import Money, given_payouts, prizes_in_words
 from evolution.games.holdem.seats import turns_by_name
 from evolution.games.holdem.values import soundness
@@ -31,14 +31,6 @@ _CHIP_ROUNDING = 0.01  # of all the chips: what counting stacks roughly can chan
 _PRIZE_ROUNDING = 0.002  # of the prizes: what paying in whole money can change
 _MOST_LEVELS_LISTED = 12
 _ROUGHEST_DEAL = 3  # times the error at which playing on stops
-
-
-class Moment(NamedTuple):
-    """What a user says of a spot, beside its stacks and blinds."""
-
-    level: int | None
-    hands_left: int | None  # at this level, this one included
-    seat: int | str | None  # of the player with the run's edge
 
 
 class RunSpots:
@@ -279,13 +271,6 @@ class RunSpots:
                 "Copy the run to a folder that you can write to."
             )
         return notes
-
-
-def check_no_moment(moment: Moment) -> None:
-    """Refuse --hands-left and --seat in a command that has no --values."""
-    for flag, given in (("--hands-left", moment.hands_left), ("--seat", moment.seat)):
-        if given is not None:
-            raise InputError(f"{flag} means nothing to the independent chip model. Add --values RUN, or leave it out.")
 
 
 def check_one_plain_table(**arguments: object) -> None:

@@ -16,9 +16,10 @@ from evolution.games.holdem.advice.amounts import Amounts, Prizes, read_table
 from evolution.games.holdem.advice.beside_icm import BesideIcm
 from evolution.games.holdem.advice.bounties import with_bounties
 from evolution.games.holdem.advice.deciding import Question
+from evolution.games.holdem.advice.moments import Moment, check_no_moment
 from evolution.games.holdem.advice.money import WINNER_TAKES_ALL, Money, at_one_table, given_payouts, prizes_in_words
 from evolution.games.holdem.advice.other_tables import among_tables, read_other_tables
-from evolution.games.holdem.advice.run_values import Moment, RunSpots, check_no_moment, check_one_plain_table
+from evolution.games.holdem.advice.run_values import RunSpots, check_one_plain_table
 from evolution.games.holdem.arena import load_holdem
 from evolution.games.holdem.one_holding import PrizePool, gains_in_money, hand_advice, read_hand
 from evolution.games.holdem.seats import read_actions

@@ -8,7 +8,7 @@ from evolution.games.holdem.genomes.by_situation import HoldemGenome
 from evolution.games.holdem.genomes.genome import RARELY, TournamentGenome
 from evolution.games.holdem.spots import DEEPEST_ADVICE, TINY_STACK
 from poker.holdem.cards.deck import HAND_NAMES, HOLDINGS_PER_HAND
-from poker.holdem.strategies.spot import MAX_STACK
+from poker.holdem.engine.structure import MAX_STACK
 from poker.holdem.text.names import seat_name
 
 _SCRIPTS = ("table.js", "lookups.js", "valued.js", "network.js", "controls.js")
