@@ -10,6 +10,7 @@ PARTS = (
     "leduc",
     "turns",
     "credit",
+    "python",
 )  # the solver comes first, since it reports its memory
 
 
@@ -50,6 +51,10 @@ def main() -> None:
                 from learning import learning
 
                 learning()
+            case "python":
+                from python_speed import python_speed
+
+                python_speed()
             case _:
                 parser.error(f"there is no part {part!r}. Choose among {', '.join(PARTS)}")
 

@@ -2,12 +2,14 @@
 
 import os
 import resource
+import shlex
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +17,20 @@ from evolution.holdem import ranges, solve
 
 # Its tests are large enough to have their luck subtracted, so it compiles what a whole run does.
 _TINY_RUN = (
-    "[evolution]\ngenerations = 1\ntournaments = 10\nplayoff = 500\n[awareness]\ntournaments = 300\nfinal = 300\n"
+    "[evolution]\ngenerations = 1\ntournaments = 300\npopulation = 10\n[awareness]\ntournaments = 300\nfinal = 300\n"
+)
+_FIRST_USES = {
+    **{
+        f"evolve of {genome}": f"evolve --config tiny.toml --genome {genome}"
+        for genome in ("genes", "network", "chart")
+    },
+    "exploit": "exploit settled --budget 100000",
+}
+_SHORT_COMMANDS = (
+    "ranges settled --stacks 900,900",
+    "evaluate settled --against mixed --tournaments 1000",
+    "equity AK QJ T9",
+    "icm --stacks 5000,3000,2000 --payouts 50,30,20",
 )
 _STACKS = [5200, 3100, 8000, 2400, 4400, 1500, 6100, 3800, 2900]
 
@@ -26,31 +41,24 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def _starts(program: str) -> dict[str, float]:
-    """Time the commands' starts with an empty compile cache, and then with that cache filled."""
+def _cold_and_warm(program: str, words: str, *, repeats: int) -> tuple[float, float]:
+    """A command's seconds with an empty compile cache, and its fewest once that cache is filled."""
     with TemporaryDirectory() as folder:
         Path(folder, "tiny.toml").write_text(_TINY_RUN)
-
-        def timed(words: str) -> float:
-            environment = os.environ | {"NUMBA_CACHE_DIR": folder}
-            command = [program, *words.split()]
-            return _seconds(
-                partial(subprocess.run, command, cwd=folder, env=environment, capture_output=True, check=True)
-            )
-
-        first, later = (timed(f"evolve --config tiny.toml --out {name}") for name in ("first", "later"))
-        commands = ("ranges settled --stacks 900,900", "evaluate settled --against mixed --tournaments 1000")
-        short = {words.split()[0]: min(timed(words) for _ in range(4)) for words in commands}
-    return {"compiling for a first evolve": first - later, **short}
+        command, environment = [*shlex.split(program), *words.split()], os.environ | {"NUMBA_CACHE_DIR": folder}
+        run = partial(subprocess.run, command, cwd=folder, env=environment, capture_output=True, check=True)
+        return _seconds(run), min(_seconds(run) for _ in range(repeats))
 
 
 def start_up(others: Sequence[str]) -> None:
     """Print the start-up times. `others` are the `evopoker` commands of other installs, which take turns with this one."""
-    programs = [str(Path(sys.executable).with_name("evopoker")), *others]
-    rounds = [[_starts(program) for program in programs] for _ in range(2)]
-    for place, program in enumerate(programs):
-        times = (f"{name} {min(timed[place][name] for timed in rounds):.2f} s" for name in rounds[0][place])
-        print(f"{program}: {', '.join(times)}")
+    programs = [shlex.quote(str(Path(sys.executable).with_name("evopoker"))), *others]
+    for (name, words), program in product(_FIRST_USES.items(), programs):
+        cold, warm = _cold_and_warm(program, words, repeats=1)
+        print(f"{program}: a first {name} takes {cold:.1f} s, of which compiling is {cold - warm:.1f} s", flush=True)
+    for words, program in product(_SHORT_COMMANDS, programs):
+        cold, warm = _cold_and_warm(program, words, repeats=3)
+        print(f"{program}: {words.split()[0]} takes {warm:.2f} s, and {cold:.1f} s at its first use", flush=True)
 
 
 def solver() -> None:

@@ -393,6 +393,10 @@ class TurnArena(Arena):
 
     # Reports and exports
 
+    def __str__(self) -> str:
+        """The settings in words, without those for training that are left as they were."""
+        return ", ".join(f"{name} {value}" for name, value in self.settings.model_dump().items()) or "no settings"
+
     def export_extras(self, player: Player) -> dict[str, Any]:
         extras: dict[str, Any] = {}
         if self.tree:

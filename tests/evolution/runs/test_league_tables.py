@@ -201,3 +201,30 @@ def test_more_rankings_need_a_larger_gap():
     figures = {"a": dict(enumerate([1.0, 2, 3, 4])), "b": dict(enumerate([2.0, 3.5, 3.8, 5.6]))}
     (alone,), (among_many,) = paired_tests(figures), paired_tests(figures, rankings=15)
     assert alone.is_significant and not among_many.is_significant and among_many.detectable > 2 * alone.detectable
+
+
+def test_a_game_may_have_fewer_arms_and_credit_is_ranked_apart():
+    played = {"game": "openspiel", "name": "kuhn_poker", "payoffs": "sampled"}
+    games = {
+        "plain": played | {"evolution": {"improve_rate": 0, "population": 6, "tournaments": 10}},
+        "learned": played | {"evolution": {"generations": 2}, "only_arms": ["league", "hall-of-fame"]},
+    }
+    terms = {"seeds": 2, "budget": 2000, "jobs": 1, "config": {"awareness": {"against": []}}}
+    found = compare(["league", "hall-of-fame", "sampling"], games=games, **terms).figures
+    assert [(game["payoffs"], len(game["methods"])) for game in found["games"]] == [("sampled", 3), ("credit", 2)]
+    assert list(found["payoffs"]) == ["sampled", "credit"] and not found["skipped"]
+    with pytest.raises(InputError, match=r"only_arms names 'leage'.*league"):
+        compare(["league"], games={"kuhn": {"only_arms": ["leage"]}})
+
+
+def test_a_games_own_judge_lies_between_the_files_and_the_flags(monkeypatch):
+    def judges(plans, *_):
+        return [tuple(planned.proposal.design.arms["league"].judge) for planned in plans.values()]
+
+    monkeypatch.setattr("evolution.api.comparing.compare_over_games", judges)
+    games = {"holdem": {"compare": {"judge_genome": "wide-chart", "judge_budget": 30}}, "sum": {}}
+    terms = {"games": games, "config": {"compare": {"judge_budget": 20}}, "out": "out"}
+    assert compare(["league"], **terms) == [(30, "wide-chart"), (20, None)]
+    assert compare(["league"], **terms, judge_budget=40) == [(40, "wide-chart"), (40, None)]
+    with pytest.raises(InputError, match="no sum genome 'chart'"):
+        compare(["league"], game="sum", config={"compare": {"judge_genome": "chart"}})
