@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from collections.abc import Sequence
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -16,7 +17,7 @@ class Nothing(SimpleArena):
 
     name, seats, roles = "nothing", (0, 0), (Role("player", Space(size=4)),)
 
-    def play_game(self, genomes, generator):
+    def play_game(self, genomes: Sequence[np.ndarray], generator: np.random.Generator) -> tuple[int, int]:
         return 1, -1
 
 
@@ -25,7 +26,7 @@ class Duel(Nothing):
 
     name, rounds = "duel", 40
 
-    def play_game(self, genomes, generator):
+    def play_game(self, genomes: Sequence[np.ndarray], generator: np.random.Generator) -> tuple[int, int]:
         lead, nerves = 0, [genes.tolist() for genes in genomes]
         for number in range(self.rounds):
             first, second = (nerve[number % 4] for nerve in nerves)

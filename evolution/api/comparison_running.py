@@ -15,7 +15,7 @@ from evolution.reporting.league_table import (
     GameResult,
     as_game_of_league,
     count_rankings,
-    kind_of_payoffs,
+    kinds_of_payoffs,
     league_csv,
     league_table,
 )
@@ -105,9 +105,7 @@ def compare_in_one_game(planned: PlannedComparison, folder: Path, running: Runni
 
 
 def compare_over_games(plans: Mapping[str, PlannedComparison], folder: Path, running: Running) -> Finding:
-    kinds = {
-        name: kind_of_payoffs(each.proposal.design, is_exact=each.loop.arena.is_exact) for name, each in plans.items()
-    }
+    kinds = kinds_of_payoffs(plans)
     rankings = count_rankings(list(kinds.values()))
     with opened_league_table(folder, list(plans)), ExitStack() as stack:
         _check_outputs(folder, force=running.force)

@@ -241,6 +241,7 @@ def race(
         heats = min(heats, 1)
     for heat in range(heats):
         entrants, each = [candidates[index] for index in running.tolist()], games // heats // len(running)
+        each -= each % runner.fewest_games  # which would otherwise be rounded up, past the games allowed
         result = challenge(runner, entrants, opposition, role=role, games=each, seed=seed / heat)
         totals[running] += judge(result) * result.games
         running = running[np.argsort(-totals[running], kind="stable")[: math.ceil(len(running) / 2)]]

@@ -13,8 +13,8 @@ from evolution.files.disk import spreadsheet_text
 from evolution.reporting.comparison import Failure, as_csv, tidy_rows
 from evolution.reporting.overall import Overall, scores_in
 from evolution.reporting.standings import Standings
-from evolution.runs.comparisons import Design
 from evolution.runs.league_tables import folder_of
+from evolution.runs.planning import PlannedComparison
 from evolution.search.optimisers.credit import CreditOptimiser
 
 _MOST_ARMS_DRAWN, _MOST_ARMS_NAMED = 24, 5
@@ -25,16 +25,23 @@ _KINDS = {"exact": "With exact payoffs", "sampled": "With sampled payoffs", "cre
 class GameResult(NamedTuple):
     standings: Standings
     figures: Mapping[str, Any]  # those of its own comparison. Empty if every run failed
-    payoffs: str  # as `kind_of_payoffs` gives it
+    payoffs: str  # as `kinds_of_payoffs` gives it
     skipped: Mapping[str, str]  # the reason, by arm
     failures: Sequence[Failure]
 
 
-def kind_of_payoffs(design: Design, *, is_exact: bool) -> str:
-    """What a game's arms learned from. Games of each kind are also ranked apart, since the kinds cannot be compared."""
-    if all(arm.settings.get("optimiser") == CreditOptimiser.name for arm in design.arms.values()):
-        return "credit"
-    return "exact" if is_exact else "sampled"
+def kinds_of_payoffs(plans: Mapping[str, PlannedComparison]) -> dict[str, str]:
+    """Each game's kind, "exact" or "sampled". Games learned from "credit" are a third kind, beside sampled ones that are not.
+
+    The games of each kind are also ranked apart, since figures of different kinds cannot be compared.
+    """
+    kinds = {name: "exact" if planned.loop.arena.is_exact else "sampled" for name, planned in plans.items()}
+    learned = {
+        name: "credit"
+        for name, planned in plans.items()
+        if all(arm.settings.get("optimiser") == CreditOptimiser.name for arm in planned.proposal.design.arms.values())
+    }
+    return kinds | learned if "sampled" in (kinds | learned).values() else kinds
 
 
 def count_rankings(kinds: Sequence[str]) -> int:

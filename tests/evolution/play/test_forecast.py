@@ -1,3 +1,4 @@
+import time
 import warnings
 
 import pytest
@@ -43,6 +44,7 @@ def test_a_long_evaluation_of_a_users_game_is_announced(monkeypatch):
         name, seats, roles = "idle", (0, 0), (Role("player", Space(size=1)),)
 
         def play_game(self, genomes, generator):
+            time.sleep(1e-4)
             return 0, 0
 
     with warnings.catch_warnings(action="error"), pytest.raises(LongWorkWarning, match="This evaluation"):

@@ -44,8 +44,9 @@ def variant(base=SeatedLuck, **changes):
 @pytest.mark.parametrize("seats", [2, 3])
 def test_a_player_does_not_beat_its_own_copy_and_the_seats_add_no_width(seats):
     variant(seats=(0,) * seats)
-    figures = evaluate([0.5], against=[0.5], game="seated", tournaments=3000).figures
-    assert figures["low"] < 0 < figures["high"]
+    found = [evaluate([0.5], against=[0.5], game="seated", tournaments=3000, seed=seed, jobs=1) for seed in range(20)]
+    assert sum(each.figures["low"] < 0 < each.figures["high"] for each in found) >= 17
+    figures = found[0].figures
     assert figures["high"] - figures["low"] == pytest.approx(3.92 * 0.1 * math.sqrt((1 - 1 / seats) / 3000), rel=0.06)
 
 

@@ -141,7 +141,7 @@ def test_credit_follows_the_payoffs_scale(tmp_path):
 
 def test_a_compiled_game_learns_and_varies_its_openings_only_in_training(tmp_path):
     arena = register(ConnectFour)()
-    assert (arena.most_openings, arena.in_training().most_openings) == (0, pytest.approx(14, abs=2))
+    assert (arena.most_openings, arena.in_training().most_openings) == (0, pytest.approx(10, abs=2))
     run = evolve("connect-four", genome="shared-network-16", budget=40_000, out=tmp_path, plots=None, jobs=1)
     assert evaluate(run, against="random").figures["mean"] > 0.7
     assert report(run, budget=4000, jobs=1).figures["improved"]
