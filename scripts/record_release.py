@@ -1,6 +1,6 @@
 """Record what this version offers and stores, for `tests/test_promises.py`: `python scripts/record_release.py`.
 
-It writes `tests/released/VERSION`, and refuses if that is there. It needs the `openspiel` extra.
+It writes `tests/released/VERSION`, and refuses if that is there. It needs the `openspiel` and `pettingzoo` extras.
 """
 
 import inspect
@@ -17,13 +17,15 @@ import numpy as np
 from typer.main import get_command
 
 import evolution
-from evolution import holdem
+from evolution import flop, holdem
 from evolution.cli import make_app
 
 _SMALL = {"population": 8, "generations": 2, "seed": 1}
 _GENES = {"tournaments": 10}
 _TESTS = {"tournaments": 20, "final": 200}
 _CHART = {"genome": "chart", "population": 4, "tournaments": 2000}
+_PRACTICE = {"optimiser": "credit", "steps": 3, "step_games": 16, "tournaments": 10}
+_PLAYED_KUHN = {"name": "kuhn_poker", "payoffs": "sampled"}
 RUNS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "league": ("holdem", {}, _GENES),
     "cma-es": ("holdem", {}, _GENES | {"optimiser": "cma-es"}),
@@ -35,7 +37,13 @@ RUNS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "network": ("holdem", {"seats": 3}, _GENES | {"genome": "network-4-3", "table": ["mixed", "settled=3"]}),
     "map": ("holdem", {}, _GENES | {"optimiser": "map-elites", "against": ["mixed"], "map_tournaments": 50}),
     "matrix": ("matrix", {}, {"response_generations": 2}),
-    **{method: ("kuhn", {}, {"method": method}) for method in ("pfsp", "ipca", "pdcoea")},
+    **{method: ("kuhn", {}, {"method": method}) for method in ("pfsp", "ipca", "pdcoea", "fitness-sharing", "spatial")},
+    "credit-table": ("openspiel", _PLAYED_KUHN, _PRACTICE | {"learners": 2}),
+    "credit-psro": ("openspiel", _PLAYED_KUHN, _PRACTICE | {"method": "nash-memory", "archive_tournaments": 20}),
+    "listed-network": ("openspiel", _PLAYED_KUHN, _PRACTICE | {"genome": "network-4"}),
+    "large-network": ("openspiel", {"name": "connect_four"}, _PRACTICE | {"genome": "shared-network-4-3"}),
+    "pettingzoo": ("pettingzoo", {"name": "tictactoe_v3"}, _PRACTICE | {"genome": "network-4"}),
+    "flop": ("flop", {}, _GENES | {"genome": "thresholds"}),
 }
 COMPARISON: dict[str, Any] = {
     "arms": {"rare": {"mutation": 0.1}},
@@ -55,7 +63,7 @@ def calls(name: str, function: Any) -> Iterator[str]:
 
 
 def names() -> Iterator[str]:
-    for prefix, module in (("", evolution), ("holdem.", holdem)):
+    for prefix, module in (("", evolution), ("holdem.", holdem), ("flop.", flop)):
         for name in module.__all__:
             yield prefix + name
             if inspect.isfunction(getattr(module, name)):
@@ -77,6 +85,16 @@ def spots(player: str, count: int = 20) -> Iterator[dict[str, Any]]:
         yield {"player": player, "stacks": stacks, "level": level, "after": after, "share": share}
 
 
+def turns(run: str, count: int = 4) -> Iterator[dict[str, Any]]:
+    """What a stored network of a game of turns does with some random observations."""
+    generator, player = np.random.default_rng(0), f"{run}/champion.json"
+    first, *_, last = json.loads(Path(player).read_text())["layers"][0]
+    for number in range(count):
+        observation, legal = generator.integers(2, size=len(first["weights"])), np.ones(len(last["biases"]), bool)
+        chances = evolution.policy(player).probabilities(observation, legal, number % 2)
+        yield {"player": player, "seat": number % 2, "observation": observation.tolist(), "chances": chances.tolist()}
+
+
 def main() -> None:
     root = Path(__file__).parents[1]
     folder = root / "tests/released" / version("evopoker")
@@ -88,7 +106,8 @@ def main() -> None:
     os.chdir(folder)  # so that nothing stored names this machine's paths
     Path("surface.txt").write_text("\n".join(sorted([*names(), *flags("evopoker", get_command(make_app()))])) + "\n")
     for name, (game, rules, settings) in RUNS.items():
-        config = {"game": rules, "evolution": _SMALL | settings, "awareness": _TESTS}
+        small = {key: size for key, size in _SMALL.items() if key != "population" or "steps" not in settings}
+        config = {"game": rules, "evolution": small | settings, "awareness": _TESTS}
         evolution.export(evolution.evolve(game, config=config, out=name, plots=None), out=f"{name}.csv")
     for terms in (COMPARISON, LEAGUE):
         evolution.compare(**terms, seeds=2, jobs=1)
@@ -97,6 +116,8 @@ def main() -> None:
     players = [f"{name}/champion.json" for name in RUNS if "chart" in name or name == "network"]
     played = [spot for player in players for spot in spots(player)]
     Path("ranges.json").write_text(json.dumps(played, indent=1))
+    choices = [choice for name in ("listed-network", "large-network", "pettingzoo") for choice in turns(name)]
+    Path("turns.json").write_text(json.dumps(choices))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from evolution.turns.rules import Rules
 
 _SOLVED_EXACTLY = 100  # genes: beyond this, the linear programme would take most of the time
 _GENERATIONS = 40
+_SECONDS_OF_PRACTICE = 330  # in a game that is not listed: about the most that a default run takes on one core
 
 
 def usual_hidden(rules: Rules, *, is_listed: bool) -> tuple[int, ...]:
@@ -51,7 +52,8 @@ def _practice(genome: TurnGenome, games_a_second: float) -> dict[str, Any]:
     if tree is None:
         step_games = int(min(max(games_a_second / 25, 4), 512)) // 2 * 2
         most_steps = 60 if genome.host.rules.compiled else 140  # a compiled game is for quick trials
-        steps = min(max(int(240 * games_a_second / step_games / _GENERATIONS), 1), most_steps)
+        games = _SECONDS_OF_PRACTICE / (1 / games_a_second + _seconds_to_learn_a_game(genome))
+        steps = min(max(int(games / step_games / _GENERATIONS), 1), most_steps)
         rates = {"improve_rate": 0.02, "step_decay": 0.9, "weight_decay": 0.025, "pull": 0.03, "mean_power": 10}
         return rates | {"step_games": step_games, "steps": steps}
     edges = tree.first_edges[-1]
@@ -61,6 +63,12 @@ def _practice(genome: TurnGenome, games_a_second: float) -> dict[str, Any]:
     else:
         rates, games = {"improve_rate": 0.02, "step_decay": 0.9, "pull": 0.3, "mean_power": 4}, games // 2
     return rates | {"step_games": step_games, "steps": games // step_games // _GENERATIONS}
+
+
+def _seconds_to_learn_a_game(genome: TurnGenome) -> float:
+    """Roughly, beside playing it. It goes by sizes and not by a clock, so that every machine has the same defaults."""
+    microseconds_a_decision = genome.roles[0].space.size / 10_000 + genome.host.rules.actions / 40
+    return genome.host.random_play.decisions * microseconds_a_decision / 1e6
 
 
 def _bred_table(genome: TurnGenome, *, is_exact: bool) -> Defaults:
