@@ -114,23 +114,36 @@ def train(runner: GameRunner, target: Player, budget: int, seed: Seed, progress:
 
 
 def _practise(runner: GameRunner, target: Player, games: int, seed: Seed, report: Callable[[], None]) -> Array:
-    """Candidates: where a learner stands after practice against the target, and the target itself if it has this genome.
+    """Candidates: where learners stand after practice against the target, and the target itself if it has this genome.
 
-    The learner starts blank. Credit could hardly raise an action that the target has all but given up.
+    One learner starts blank, since credit could hardly raise an action that the target has all but given up. Another
+    starts as the target, since in a large game a blank one would spend the budget on learning to play at all.
     """
+    origin = runner.arena.adopt(target)
+    if origin is None:
+        return _practise_from(None, runner, target, games, seed, report)
+    learned = [
+        _practise_from(start, runner, target, games // 2, seed / number, report)
+        for number, start in enumerate((None, origin))
+    ]
+    return np.vstack([*learned, origin])
+
+
+def _practise_from(
+    start: Array | None, runner: GameRunner, target: Player, games: int, seed: Seed, report: Callable[[], None]
+) -> Array:
     arena, table = runner.arena, [Opposition.of(target)]
     defaults = arena.defaults().with_credit
     assert defaults is not None
     keys = {"matchmaking": Fixed.name, **defaults.for_method(Fixed.name), "generations": _PRACTICE_GENERATIONS}
     keys |= within_budget(keys, {"budget": max(games, 1)}, len(arena.roles))
     recipe = Recipe.of(Parts(Fixed, CreditOptimiser, Champion), keys, "The exploiter")
-    scheduler = PracticeScheduler(recipe, runner, seed=seed, opponents=table)
+    scheduler = PracticeScheduler(recipe, runner, seed=seed, opponents=table, origin=_alone(start))
     state, generations = scheduler.start(), max(min(games // scheduler.games_for(1), _PRACTICE_GENERATIONS), 1)
     for done in range(generations):
         state, played = scheduler.step(state, done + 1, done / generations)
         report()
-    origin = arena.adopt(target)
-    return np.vstack([played.parents.genomes, *([] if origin is None else [origin])])
+    return played.parents.genomes
 
 
 def _starts(arena: Arena, target: Player, seed: Seed) -> Array:

@@ -179,3 +179,11 @@ def test_a_run_that_learns_from_credit_needs_memory_for_its_learners_and_not_for
     assert check.call_args.args[0] < 200 * 8 * genes
     with pytest.raises(InputError, match="Lower learners"):
         run("many", learners=1000, genome="network-1024-1024-1024")
+
+
+@pytest.mark.slow
+def test_the_exploiter_finds_the_leak_of_a_player_that_trained_for_far_longer(tmp_path):
+    """A blank learner with this budget loses to the target. Connect Four's first player can always win."""
+    register(ConnectFour)
+    run = evolve("connect-four", genome="shared-network-128", budget=300_000, out=tmp_path, plots=None)
+    assert exploit(run, budget=30_000).figures["gain_low"] > 0.3
