@@ -79,7 +79,11 @@ class _Comparison:
         if not unchecked:
             return standings
         jobs = [replace(self.jobs[entry.arm, entry.seed], calibrates=True) for entry in unchecked]
-        for error in carry_out_all(jobs, self.running.workers, self.running.progress).values():
+
+        def progress(what: str, done: float | None) -> None:
+            self.running.progress(f"Trying the exploiter on planted leaks, {what}", done)
+
+        for error in carry_out_all(jobs, self.running.workers, progress).values():
             raise error
         return Standings(self.design, self._entries(), rankings)
 
@@ -88,6 +92,7 @@ class _Comparison:
         return [Entry.of(*key, job) for key, job in self.jobs.items() if key not in failed]
 
     def publish(self, standings: Standings, name_in_league: str | None = None) -> Finding:
+        self.running.progress(f"Drawing the page of {name_in_league or 'the comparison'}", None)
         reuse = _reuse_in_words(self.folder, [self])
         finding = comparison(standings, self.running.sweep, self.failures, self.folder, reuse)
         if name_in_league is not None:

@@ -67,6 +67,7 @@ def spread(
     if not _backend(prefer).supports_return_generator:
         return_as = "list"
     warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # that stopping early wastes finished work
+    warnings.filterwarnings("ignore", "A worker stopped while", module="joblib")  # loky renews one that has grown
     yield from Parallel(n_jobs=jobs, prefer=prefer, return_as=return_as, batch_size=1)(map(delayed(function), tasks))
 
 

@@ -31,10 +31,10 @@ class Champion(Answer[None]):
     plays_games = reads_only_parents = True
 
     def conclude(self, state: None, remembered: Remembered, seed: Seed) -> Player:
-        rule, winners = self.matchmaking, []
+        rule, winners, games = self.matchmaking, [], self.sizes.playoff // len(remembered.parents)
         rivals = rule.playoff_rivals(remembered.matchmaking, join_genomes(remembered.parents))
         for role, finalists in enumerate(map(distinct, remembered.parents)):
-            entrants, games, deals = Mixture.each(finalists), self.sizes.playoff, seed / "play-off" / role
+            entrants, deals = Mixture.each(finalists), seed / "play-off" / role
             winner = race(self.runner, entrants, rivals, role=role, games=games, seed=deals, judge=rule.fitness_of)
             winners.append(finalists[winner])
         return Player.of_genes("champion", np.concatenate(winners))

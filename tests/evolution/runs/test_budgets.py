@@ -83,3 +83,11 @@ def test_the_forecast_counts_the_tables_among_the_archives(tmp_path, seats):
     config = {"evolution": keys}
     planned = RunLoop(resolve(Request(game="known", file=read_config(config))), jobs=1).planned_games
     assert 0.6 * planned < evolve("known", config=config, out=tmp_path, plots=None, jobs=1).result.games <= planned
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_the_roles_share_one_play_off_within_the_budget(tmp_path, players):
+    game = {"name": f"kuhn_poker(players={players})", "payoffs": "sampled"}
+    config = {"game": game, "evolution": {"population": 10, "tournaments": 10}, "awareness": {"against": []}}
+    run = evolve("openspiel", config=config, method="sampling", budget=20_000, out=tmp_path, plots=None, jobs=1)
+    assert 19_000 < run.result.games <= 20_000
