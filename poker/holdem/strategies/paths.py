@@ -75,10 +75,8 @@ class Anyone(NamedTuple):
 BettingPath = OnlyGenes | OnlyNarrowViews | OnlyNetworks | DecisionTables | AskedAmongTables | Anyone
 
 
-def fastest_path(forms: Sequence[Form], structure: Structure, *, measures_luck: bool = False) -> BettingPath:
-    """Luck asks a player about many hands at once, which a table answers faster than genes do. It is also one kernel less."""
-    suits_tables = measures_luck and all(isinstance(form, Chromosomes) for form in forms)
-    if not suits_tables and all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
+def fastest_path(forms: Sequence[Form], structure: Structure) -> BettingPath:
+    if all(isinstance(form, Chromosomes | RandomGenes) for form in forms):
         return OnlyGenes()
     if all(isinstance(form, ValuedWeights) and form.feature_weights.shape[2] == NARROW for form in forms):
         return OnlyNarrowViews()

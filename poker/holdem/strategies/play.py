@@ -78,7 +78,7 @@ def play(
     with compiled(players, structure) as forms:
         field = compile_field(forms, structure)
         # Each mix of types is a kernel to compile, and a trace needs no speed.
-        path = Anyone() if isinstance(watcher, HandLog) else fastest_path(forms, structure, measures_luck=corrected > 0)
+        path = Anyone() if isinstance(watcher, HandLog) else fastest_path(forms, structure)
         if isinstance(path, OnlyGenes | DecisionTables) and not (structure.has_antes or corrected or watcher):
             schedule = schedule._replace(antes=None)  # a kernel with no code for antes; slower paths gain too little
         # Asking a player takes far longer than passing by the code for luck, so one kernel serves with and without it.

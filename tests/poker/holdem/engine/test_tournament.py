@@ -114,7 +114,7 @@ def test_a_fast_path_plays_as_the_general_one(monkeypatch, kind, structure, corr
     players = players_of(kind, structure)
     assert not isinstance(fastest_path([player.compiled(structure) for player in players], structure), AskedAmongTables)
     fast = one_table(players, 1000, structure, corrected=corrected)
-    monkeypatch.setattr("poker.holdem.strategies.play.fastest_path", lambda *_, **__: Anyone())
+    monkeypatch.setattr("poker.holdem.strategies.play.fastest_path", lambda *_: Anyone())
     np.testing.assert_equal(tuple(fast), tuple(one_table(players, 1000, structure, corrected=corrected)))
 
 

@@ -119,7 +119,7 @@ def assert_plays_as_asking_everyone(path, structure, players, tables, corrected,
         return playing.play(structure, players, tables, seeds, tournaments=40, corrected=corrected)
 
     fast = tally()
-    monkeypatch.setattr(playing, "fastest_path", lambda *_, **__: Anyone())
+    monkeypatch.setattr(playing, "fastest_path", lambda *_: Anyone())
     plain = tally()
     assert fast.hands.tolist() == plain.hands.tolist() and fast.prizes.tolist() == plain.prizes.tolist()
 
