@@ -91,8 +91,8 @@ def test_every_released_command_and_flag_is_still_accepted(surface):
 
 def test_there_is_a_released_run_of_every_game_and_method():
     manifests = [json.loads((run / "run.json").read_text()) for run in RUNS]
-    assert {manifest["game"] for manifest in manifests} >= {"holdem", "kuhn", "newman", "sum"}
-    assert len({manifest["config"]["evolution"]["method"] for manifest in manifests}) == 9
+    assert {manifest["game"] for manifest in manifests} >= {"holdem", "kuhn", "newman", "sum", "flop", "pettingzoo"}
+    assert len({manifest["config"]["evolution"]["method"] for manifest in manifests}) == 11
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,15 @@ def test_a_released_runs_pictures_are_drawn(tmp_path, folder):
     assert len(pictures) >= 2
     for pixels in pictures:  # axes and text are grey, so colour is data
         assert min(pixels.shape[:2]) > 200 and (np.ptp(pixels, axis=2) > 0.1).sum() > 100
+
+
+@pytest.mark.parametrize("record", sorted(RELEASED.glob("*/turns.json")), ids=lambda path: path.parent.name)
+def test_a_stored_network_of_a_game_of_turns_plays_as_it_did_in_its_release(record):
+    for turn in json.loads(record.read_text()):
+        player, legal = evolution.policy(record.parent / turn["player"]), np.ones(len(turn["chances"]), bool)
+        assert player.probabilities(turn["observation"], legal, turn["seat"]) == pytest.approx(
+            turn["chances"], abs=1e-6
+        )
 
 
 # The records of a range that played some hand and folded one that is never behind it. Such a range now plays both.
