@@ -50,8 +50,9 @@ def test_a_helper_compiles_what_a_rehearsal_lacks_and_a_full_cache_needs_no_rehe
 def test_processes_that_need_one_kernel_at_once_compile_it_once(tmp_path):
     program = (
         "from evolution import evaluate; from poker.holdem.strategies.play import _play_tables as kernel;"
-        "evaluate('settled', against='settled', tournaments=5, jobs=1); print(len(kernel.stats.cache_misses))"
+        "evaluate('settled', against='settled', tournaments=5, jobs=1); print(len(kernel.stats.cache_misses), len(kernel.overloads))"
     )
     terms = {"env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, "stdout": subprocess.PIPE}
     children = [subprocess.Popen([sys.executable, "-c", program], **terms) for _ in range(3)]
-    assert sorted(int(child.communicate(timeout=300)[0]) for child in children) == [0, 0, 1]
+    compiled, used = zip(*(map(int, child.communicate(timeout=300)[0].split()) for child in children), strict=True)
+    assert used == (sum(compiled),) * 3

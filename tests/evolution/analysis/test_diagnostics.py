@@ -49,10 +49,16 @@ def evolved_course(edge, seed):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 @pytest.mark.parametrize(
     ("edge", "verdict"),
-    [(lambda a, b: np.tanh(a - b), "progresses"), (lambda a, b: np.sin(a - b), "cycles"), (lambda a, b: 0, "drifts")],
+    [(lambda a, b: np.tanh(a - b), "progresses"), (lambda a, b: np.sin(a - b), "cycles")],
 )
 def test_the_verdict_on_arenas_built_to_do_each(edge, verdict, seed):
     assert evolved_course(edge, seed).verdict == verdict
+
+
+@pytest.mark.parametrize(("seeds", "most_false"), [(1, 0), pytest.param(200, 17, marks=pytest.mark.slow)])
+def test_an_arena_with_no_edges_drifts_at_the_level_of_the_test(seeds, most_false):
+    """One run in twenty shows a trend by chance. Over 17 of 200 would happen once in a hundred times."""
+    assert sum(evolved_course(lambda a, b: 0, seed).verdict != "drifts" for seed in range(seeds)) <= most_false
 
 
 def course_of(skills, games, seed=0):

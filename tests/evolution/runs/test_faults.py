@@ -100,8 +100,8 @@ def test_ctrl_c_stops_cleanly(tmp_path):
 @pytest.mark.slow
 def test_a_killed_local_worker_stops_the_run_and_says_how_to_go_on(tmp_path):
     config = tiny(tournaments=3000, generations=30)
-    for kind in list(pools._pools):  # the idle processes of an earlier test are no workers of this run
-        pools._close(*kind)
+    for workers in list(pools._processes):  # the idle processes of an earlier test are no workers of this run
+        pools.end_processes(workers)
 
     def kill_a_worker(progress):
         """In every generation, since a worker that dies while it is idle is only replaced."""
