@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
+
+from evolution.core.models import LazyModel
 
 
 def _as_lists(values: Any) -> Any:
@@ -15,11 +17,7 @@ def _as_lists(values: Any) -> Any:
 Numbers = Annotated[Any, BeforeValidator(_as_lists)]
 
 
-class _Content(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
-class Series(_Content):
+class Series(LazyModel):
     label: str = ""
     x: Numbers
     y: Numbers
@@ -31,7 +29,7 @@ class Series(_Content):
     lift: int = 0  # a line is drawn so many of its widths higher, so that it does not hide an equal one
 
 
-class LinePlot(_Content):
+class LinePlot(LazyModel):
     kind: Literal["chart"] = "chart"
     title: str = ""
     x_label: str = ""
@@ -44,7 +42,7 @@ class LinePlot(_Content):
     x_ticks: list[float] = Field(default_factory=list)  # the values to mark, if not round ones
 
 
-class Heatmap(_Content):
+class Heatmap(LazyModel):
     kind: Literal["heatmap"] = "heatmap"
     title: str = ""
     x_label: str = ""
@@ -60,7 +58,7 @@ class Heatmap(_Content):
     framed: list[tuple[int, int]] = Field(default_factory=list)  # the row and column of each cell that stands out
 
 
-class Grid(_Content):
+class Grid(LazyModel):
     """A square of named cells, shaded from 0 to 1."""
 
     kind: Literal["grid"] = "grid"
@@ -73,7 +71,7 @@ class Grid(_Content):
 Panel = Annotated[LinePlot | Heatmap | Grid, Field(discriminator="kind")]
 
 
-class Picture(_Content):
+class Picture(LazyModel):
     name: str = Field(pattern=r"^[a-z0-9-]+$")  # becomes a file's name
     caption: str
     panels: list[Panel]
@@ -81,7 +79,7 @@ class Picture(_Content):
     is_narrow: bool = Field(default=False, exclude=True)  # drawn for a phone, with each panel as narrow as it can be
 
 
-class TextTable(_Content):
+class TextTable(LazyModel):
     title: str = ""
     columns: list[str]
     rows: list[list[str]]  # what follows a line break in a cell is small print
@@ -90,7 +88,7 @@ class TextTable(_Content):
     links: dict[str, str] = Field(default_factory=dict, exclude=True)  # addresses, by the text of a row's first cell
 
 
-class Section(_Content):
+class Section(LazyModel):
     title: str = ""
     text: list[str] = Field(default_factory=list)
     answers: int = Field(default=0, exclude=True)  # so many of the first paragraphs are the page's answer
@@ -100,7 +98,7 @@ class Section(_Content):
     viewer_template: str = Field(default="", exclude=True)  # its Jinja source, which is never stored
 
 
-class Page(_Content):
+class Page(LazyModel):
     title: str
     sections: list[Section]
     links: dict[str, str] = Field(default_factory=dict)  # the relative addresses of related pages, by their labels

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from evolution.core.models import LazyModel
+
 MAX_GAMES = 10**10
 MAX_POPULATION = 5000
 
@@ -15,7 +17,7 @@ Games = Annotated[int, Field(strict=True, ge=1, le=10**8)]
 SeedNumber = Annotated[int, Field(strict=True, ge=0, lt=2**63)]
 
 
-class Settings(BaseModel):
+class Settings(LazyModel):
     """The base of a game's or a part's own settings: a frozen pydantic model that refuses unknown keys.
 
     Give every field a default, and a type that TOML can hold. A value that fails its field is an `InputError`.
@@ -27,7 +29,7 @@ class Settings(BaseModel):
         10
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False)
 
 
 @dataclass(frozen=True, kw_only=True)
