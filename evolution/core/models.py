@@ -13,4 +13,5 @@ class LazyModel(BaseModel):
     @classmethod
     def model_rebuild(cls, **options: Any) -> bool | None:
         """Build the model without reading the caller's local names. Inside a comprehension, that crashes Python 3.13.0."""
-        return super().model_rebuild(**options | {"_parent_namespace_depth": 0})
+        options["_parent_namespace_depth"] = 0
+        return super().model_rebuild(**options)
