@@ -12,14 +12,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from filelock import FileLock, Timeout
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from poker.kernel_cache import KernelCache
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 Rehearsals = Callable[[], Iterable[Callable[[], object]]]
 
@@ -62,23 +64,27 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
 
     def compile_unless_taken(self, signature: Any) -> None:
         if lock := self._lock_if_missing(signature):
-            with suppress(Timeout), lock.acquire(0):
+            with suppress(TimeoutError), lock.acquire(0):
                 super().compile(signature)
 
     def wanted(self, signature: Any) -> _Wanted:
         return _Wanted(self.py_func.__module__, self.py_func.__name__, signature)
 
-    def _lock_if_missing(self, signature: Any) -> FileLock | None:
+    def _lock_if_missing(self, signature: Any) -> "FileLock | None":
         if not isinstance(self._cache, KernelCache) or signature in self.overloads:
             return None
         path = self._cache.path_of(signature, self.targetctx)
-        return None if path.exists() else FileLock(path.with_suffix(".lock"))
+        if path.exists():
+            return None
+        from filelock import FileLock  # slow to import, and a full cache needs no lock
+
+        return FileLock(path.with_suffix(".lock"))
 
 
-def _acquired(lock: FileLock) -> AbstractContextManager[Any]:
+def _acquired(lock: "FileLock") -> AbstractContextManager[Any]:
     """While another process holds the lock, take work from the far end of the helpers' list."""
     while _ahead:
-        with suppress(Timeout):
+        with suppress(TimeoutError):
             return lock.acquire(0)
         _ahead.pop().compile_unless_taken()
     return lock.acquire(_LONGEST_WAIT)

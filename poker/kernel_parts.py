@@ -72,10 +72,8 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if (
-                function.linkage == Linkage.linkonce_odr
-            ):  # so that a called part loses the arguments that it never reads
+        for function in self._final_module.functions:  # an internal part loses the arguments that it never reads
+            if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)

@@ -112,13 +112,11 @@ def compare(
     flags, first_game = Flags(genome=genome, budget=asked.budget, seed=asked.seed), next(iter(asked.game), None)
     request = Request(game=first_game, file=file, flags=flags, against=as_list(against), tables=weighted_tables(table))
 
-    by_flags = Judging(judge_budget=judge_budget and asked.judge_budget)
     judging = Judging(judge_budget=asked.judge_budget, judge_genome=asked.judge_genome)
     is_league = len(asked.game) > 1 or bool(file.tables.games)
     if is_league:
-        plans = propose_for_games(
-            list_games(asked.game, request), methods, asked.seeds, in_file=judging, by_flags=by_flags
-        )
+        terms, by_flags = list_games(asked.game, request), Judging(judge_budget=judge_budget)
+        plans = propose_for_games(terms, methods, asked.seeds, in_file=judging, by_flags=by_flags)
     else:
         plans = {"": propose(request, list_arms(methods, file, asked.seeds), judging)}
     report_unused(plans.values())

@@ -36,20 +36,12 @@ def count_lineups(sizes: Array, most: int) -> Array:
 
 def draw_lineups(mixtures: Sequence[Mixture], seated: Array, seeds: Array, *, most: int) -> Lineups:
     """The line-ups of the games that `seated` gives, as (games, seats) of indices into `mixtures`."""
-    genomes, sizes = (
-        [genes for each in mixtures for genes in each.genomes],
-        np.array([len(each.weights) for each in mixtures]),
-    )
-    games = np.arange(len(seated))
-    if len(genomes) == len(mixtures):
-        return Lineups(genomes, seated, games, np.ones(len(games)))
+    genomes = [genes for each in mixtures for genes in each.genomes]
+    sizes, games = np.array([len(each.weights) for each in mixtures]), np.arange(len(seated))
     firsts, counts = sizes.cumsum() - sizes, count_lineups(sizes[seated], most)
-    draws = (random_words(seeds, range(GENERATOR_WORDS, GENERATOR_WORDS + seated.shape[1])) >> np.uint64(11)) * 2.0**-53
-    members = firsts[seated]
-    for place in np.flatnonzero(sizes > 1).tolist():
-        members[seated == place] += np.searchsorted(
-            mixtures[place].weights[:-1].cumsum(), draws[seated == place], "right"
-        )
+    members = firsts[seated] + _drawn_members(mixtures, seated, seeds)
+    if (counts == 1).all():
+        return Lineups(genomes, members, games, np.ones(len(games)))
     games = games.repeat(counts)
     members, chances, is_listed = members[games], np.ones(len(games)), counts[games] > 1
     # The number of a listed line-up within its game has a digit for each seat.
@@ -59,3 +51,15 @@ def draw_lineups(mixtures: Sequence[Mixture], seated: Array, seeds: Array, *, mo
         members[is_listed, seat] = firsts[mixture] + digits
     chances[is_listed] = np.concatenate([each.weights for each in mixtures])[members[is_listed]].prod(axis=1)
     return Lineups(genomes, members, games, chances)
+
+
+def _drawn_members(mixtures: Sequence[Mixture], seated: Array, seeds: Array) -> Array:
+    """(games, seats): the place of a drawn member within each seat's mixture."""
+    drawn = np.zeros(seated.shape, np.int64)
+    if with_choice := {place: each for place, each in enumerate(mixtures) if len(each.weights) > 1}:
+        words = random_words(seeds, range(GENERATOR_WORDS, GENERATOR_WORDS + seated.shape[1]))
+        draws = (words >> np.uint64(11)) * 2.0**-53
+        for place, mixture in with_choice.items():
+            is_seated = seated == place
+            drawn[is_seated] = np.searchsorted(mixture.weights[:-1].cumsum(), draws[is_seated], "right")
+    return drawn
